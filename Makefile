@@ -1,18 +1,156 @@
+# `make help` lists the targets. A variant of the module is this file run with another BUILD and EXTRA_CFLAGS.
+
 BUILD ?= build
-LUA_INCDIR ?= /usr/include/lua5.4
+LUA_VERSION ?= 5.4
+PREFIX ?= /usr/local
+LUADIR ?= $(PREFIX)/share/lua/$(LUA_VERSION)
+LIBDIR ?= $(PREFIX)/lib/lua/$(LUA_VERSION)
+
+# $(call lazy,NAME,COMMAND) runs the command once, at the first use of NAME, which is after `setup` has finished.
+lazy = $(eval $1 := $$(shell $2))$($1)
+folder_with = for d in $2; do if [ -f "$$$$d/$1" ]; then echo "$$$$d"; break; fi; done
+include_roots = /usr/include /usr/local/include /opt/homebrew/include
+lua_folders = $(foreach name,lua5.4 lua54 lua/5.4 .,$(include_roots:=/$(name)))
+
+LUA ?= $(call lazy,LUA,command -v lua5.4 || command -v lua54 || echo lua)
+LUAJIT ?= luajit
+LUA_INCDIR ?= $(call lazy,LUA_INCDIR,$(call folder_with,lua.h,$(lua_folders)))
+LUAJIT_INCDIR ?= $(call lazy,LUAJIT_INCDIR,$(call folder_with,luajit.h,$(include_roots:=/luajit-2.1)))
+# Debian's busted script starts Lua 5.1 unless it is handed to an interpreter.
+BUSTED ?= $(LUA) $(call lazy,BUSTED_SCRIPT,command -v busted || echo busted)
+
+ifeq ($(shell uname -s),Darwin)
+LIBFLAG ?= -bundle -undefined dynamic_lookup
+else
+LIBFLAG ?= -shared
+endif
+
 CFLAGS ?= -g
+WARNINGS = -Wall -Wextra -Wconversion -Wshadow
+INCLUDES = -Icsrc $(patsubst %,-isystem %,$(filter-out /usr/include /usr/include/.,$(LUA_INCDIR) $(CGLM_INCDIR)))
+# Without contraction, every build rounds alike and gives the same events. Userdata is not aligned as cglm expects.
 STC_CFLAGS = -std=c11 -O3 -fPIC -fno-plt -fno-math-errno -ffp-contract=off -fvisibility=hidden -DCGLM_ALL_UNALIGNED \
-             -Wall -Wextra -Wconversion -Wshadow -Icsrc -isystem $(LUA_INCDIR)
+             $(WARNINGS) $(INCLUDES)
+LTO ?=
+COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(STC_CFLAGS) $(LTO) $(EXTRA_CFLAGS)
+LINK = $(COMPILE) $(LIBFLAG) $(LDFLAGS) $(EXTRA_LDFLAGS)
+SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-SOURCES := $(wildcard csrc/*/*.c)
+SOURCES := $(sort $(wildcard csrc/*/*.c))
 OBJECTS := $(SOURCES:csrc/%.c=$(BUILD)/obj/%.o)
+MODULE := $(BUILD)/stc/core.so
 
-$(BUILD)/stc/core.so: $(OBJECTS)
-	@mkdir -p $(@D)
-	$(CC) -shared $(LDFLAGS) -o $@ $^ -lm
+# Put before a command, this makes `require "stc"` load the checkout, in child processes too.
+LUA_ENV = LUA_PATH='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;$(or $(LUA_PATH),;)' \
+          LUA_CPATH='$(if $(filter /%,$(BUILD)),,$(CURDIR)/)$(BUILD)/?.so;$(or $(LUA_CPATH),;)'
 
-$(BUILD)/obj/%.o: csrc/%.c
+MAKEFLAGS += --no-print-directory
+.DELETE_ON_ERROR:
+.PHONY: all setup demo test asan luajit scalar test-asan test-luajit test-scalar install uninstall rock git-rockspec \
+        clean clean-build help FORCE
+
+# What follows these goals on the command line must wait for them, even under -j.
+ifneq ($(filter setup% clean%,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+all: $(MODULE) ## Build the Lua 5.4 module into build/
+
+setup: ## Install the missing packages that building, testing and installing need
+	@sh .ci/install base
+
+demo: $(MODULE) ## Play a small tower defence and write its replay
+	@$(LUA_ENV) $(LUA) examples/demo/main.lua
+
+test: $(MODULE) ## Run the specs; SPEC=spec/NAME_spec.lua picks files or passes options to busted
+	@$(LUA_ENV) $(TEST_ENV) $(BUSTED) --cpath='$(BUILD)/?.so' $(SPEC)
+
+# Building ------------------------------------------------------------------------------------------------------------
+
+$(MODULE): $(OBJECTS) $(BUILD)/obj/link-command
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(STC_CFLAGS) -MMD -MP -c -o $@ $<
+	@echo "  LINK $@"
+	@$(LINK) -o $@ $(OBJECTS) -lm
+
+$(BUILD)/obj/%.o: csrc/%.c $(BUILD)/obj/compile-command
+	@mkdir -p $(@D)
+	@echo "  CC   $<"
+	@$(COMPILE) -MMD -MP -c -o $@ $<
+
+# These files change only when their text does, so new flags or a deleted source rebuild what they should.
+record = mkdir -p $(@D) && text='$(subst ','\'',$1)' && { [ "$$text" = "$$(cat $@ 2>&1)" ] || printf '%s\n' "$$text" > $@; }
+need_header = echo '\#include <$1>' | $(CC) $(CPPFLAGS) $(CFLAGS) $(INCLUDES) -M -x c - > /dev/null 2>&1 \
+              || { echo "stc: cannot find $1. $2" >&2; exit 1; }
+
+$(BUILD)/obj/compile-command: FORCE
+	@command -v $(firstword $(CC)) > /dev/null || { echo "stc: no C compiler ($(CC)). Run 'make setup'." >&2; exit 1; }
+	@$(call need_header,cglm/struct.h,Install cglm (Debian and Ubuntu: apt install libcglm-dev) or set CGLM_INCDIR.)
+	@$(call need_header,lua.h,Install Lua's headers (liblua5.4-dev or libluajit-5.1-dev) or set LUA_INCDIR.)
+	@$(call record,$(COMPILE))
+
+$(BUILD)/obj/link-command: FORCE
+	@$(call record,$(LINK) $(OBJECTS))
 
 -include $(OBJECTS:.o=.d)
+
+# Variants ------------------------------------------------------------------------------------------------------------
+
+# The interpreter is not instrumented, so the runtime is preloaded. `nodelete` keeps the names in leak reports.
+ASAN_VARIANT = BUILD=$(BUILD)/asan LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) $(SANITIZE)' EXTRA_LDFLAGS=-Wl,-z,nodelete \
+               TEST_ENV="LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) UBSAN_OPTIONS=print_stacktrace=1"
+LUAJIT_VARIANT = BUILD=$(BUILD)/luajit LUA=$(LUAJIT) LUA_INCDIR=$(LUAJIT_INCDIR)
+SCALAR_VARIANT = BUILD=$(BUILD)/scalar EXTRA_CFLAGS='$(EXTRA_CFLAGS) -DSTC_NO_SIMD'
+
+asan: ## Build with AddressSanitizer and UBSan into build/asan/
+	@$(MAKE) $(ASAN_VARIANT) all
+
+luajit: ## Build for LuaJIT and LÖVE into build/luajit/
+	@$(MAKE) $(LUAJIT_VARIANT) all
+
+scalar: ## Build without vector code into build/scalar/
+	@$(MAKE) $(SCALAR_VARIANT) all
+
+test-asan: asan ## Run the specs under the sanitizers
+	@$(MAKE) $(ASAN_VARIANT) test
+
+test-luajit: luajit ## Run the specs on LuaJIT
+	@$(MAKE) $(LUAJIT_VARIANT) test
+
+test-scalar: scalar ## Run the specs without vector code
+	@$(MAKE) $(SCALAR_VARIANT) test
+
+# Packaging -----------------------------------------------------------------------------------------------------------
+
+ROCKSPEC = rockspec/stc-dev-1.rockspec
+
+install: $(MODULE) ## Install without luarocks, under PREFIX (/usr/local)
+	@cd lua && find . -type f ! -name '.*' | while read -r file; do \
+	  install -d "$(DESTDIR)$(LUADIR)/$${file%/*}" && install -m 644 "$$file" "$(DESTDIR)$(LUADIR)/$$file" || exit 1; \
+	done
+	@install -d "$(DESTDIR)$(LIBDIR)/stc" && install -m 755 $(MODULE) "$(DESTDIR)$(LIBDIR)/stc/core.so"
+
+uninstall: ## Remove what `make install` installed
+	rm -rf "$(DESTDIR)$(LUADIR)/stc" "$(DESTDIR)$(LIBDIR)/stc"
+
+# The rockspec names build/stc-dev.tar.gz as its source, whatever BUILD is.
+rock: ## Pack the source rock stc-dev-1.src.rock
+	@rm -rf build/stc-dev && mkdir -p build/stc-dev
+	@cp -R csrc lua rockspec Makefile LICENSE $(wildcard README.md docs examples) build/stc-dev
+	@tar -C build -czf build/stc-dev.tar.gz stc-dev && rm -rf build/stc-dev
+	luarocks --lua-version $(LUA_VERSION) pack $(ROCKSPEC)
+
+git-rockspec: ## Write build/stc-dev-1.rockspec, whose source is this git repository
+	@mkdir -p build
+	sed 's|url = ".*"|url = "git+file://$(CURDIR)"|' $(ROCKSPEC) > build/$(notdir $(ROCKSPEC))
+
+clean: clean-build ## Remove all that was built
+	rm -f stc-*.rock
+
+clean-build:
+	rm -rf $(BUILD)
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F '|' '{ printf "%-17s%s\n", $$1, $$2 }'
+
+# A source rock holds none of these.
+include $(wildcard .ci/*.mk bench/*.mk spec/native/*.mk spec/frontends/*.mk)

@@ -1,0 +1,52 @@
+# Formatters and linters. Those that Debian does not package are installed into TOOLS by `make setup-lint`.
+
+TOOLS ?= $(CURDIR)/build/tools
+with_tools = PATH="$(TOOLS)/node_modules/.bin:$(TOOLS)/luals/bin:$$PATH"
+
+# FILES narrows any of these targets to some files.
+FILES ?= $(wildcard $(shell git ls-files --cached --others --exclude-standard))
+C_FILES = $(filter %.c %.h %.cpp %.hpp,$(FILES))
+LUA_FILES = $(filter %.lua %.rockspec .busted .luacheckrc,$(FILES))
+WEB_FILES = $(filter %.js %.mjs %.css %.html,$(FILES))
+SHELL_FILES = $(shell grep -lE '^.!.*\b(ba)?sh$$' $(filter-out %.png %.md,$(FILES)) /dev/null)
+# $(call over,FILES,COMMAND) skips a command that has no files to work on.
+over = $(if $1,@echo '$2' && $(with_tools) $2 $1)
+in_parallel = printf '%s\n' $1 | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I '{}'
+tidy = $(if $1,@echo clang-tidy && $(call in_parallel,$1) clang-tidy --quiet '{}' -- $2 -fno-caret-diagnostics)
+
+.PHONY: setup-lint format lint lint-c lint-cpp lint-lua lint-web lint-shell lint-types
+
+setup-lint: ## Install the linters; needs npm and micromamba
+	@sh .ci/install base bench lint
+	@command -v npm > /dev/null || sh .ci/install node
+	@[ -x "$(TOOLS)/node_modules/.bin/biome" ] || npm install --prefix "$(TOOLS)" --no-save --no-audit --no-fund \
+	  @johnnymorganz/stylua-bin@2.5.2 @biomejs/biome@2.6.11
+	@[ -x "$(TOOLS)/luals/bin/lua-language-server" ] || \
+	  micromamba create -q -y -p "$(TOOLS)/luals" -c conda-forge lua-language-server=3.17.1
+
+format: ## Format all code
+	$(call over,$(C_FILES),clang-format -i)
+	$(call over,$(LUA_FILES),stylua)
+	$(call over,$(WEB_FILES),biome format --write --no-errors-on-unmatched)
+
+lint: lint-lua lint-web lint-shell lint-c lint-cpp ## Check all code with the formatters and linters
+
+lint-c:
+	$(call over,$(C_FILES),clang-format --dry-run --Werror)
+	$(call tidy,$(filter %.c,$(C_FILES)),$(STC_CFLAGS) -I. $(TIDY_CFLAGS))
+
+lint-cpp:
+	$(call tidy,$(filter %.cpp,$(C_FILES)),$$(pkg-config --cflags bullet ode fcl | sed 's/-I/-isystem /g') -std=c++17)
+
+lint-lua:
+	$(call over,$(LUA_FILES),stylua --check)
+	$(call over,$(LUA_FILES),luacheck --quiet)
+
+lint-web:
+	$(call over,$(WEB_FILES),biome ci --error-on-warnings --no-errors-on-unmatched)
+
+lint-shell:
+	$(call over,$(SHELL_FILES),shellcheck --external-sources)
+
+lint-types: ## Check lua/ and examples/ against the annotations
+	$(with_tools) lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals --metapath=$(BUILD)/luals/meta
