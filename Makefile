@@ -132,12 +132,13 @@ install: $(MODULE) ## Install without luarocks, under PREFIX (/usr/local)
 uninstall: ## Remove what `make install` installed
 	rm -rf "$(DESTDIR)$(LUADIR)/stc" "$(DESTDIR)$(LIBDIR)/stc"
 
-# The rockspec names build/stc-dev.tar.gz as its source, whatever BUILD is.
+# A source rock is a zip of the rockspec and its archive. `luarocks pack` would need this machine's path in the former.
 rock: ## Pack the source rock stc-dev-1.src.rock
 	@rm -rf build/stc-dev && mkdir -p build/stc-dev
 	@cp -R csrc lua rockspec Makefile LICENSE $(wildcard README.md docs examples) build/stc-dev
 	@tar -C build -czf build/stc-dev.tar.gz stc-dev && rm -rf build/stc-dev
-	luarocks --lua-version $(LUA_VERSION) pack $(ROCKSPEC)
+	@rm -f stc-dev-1.src.rock
+	zip -q -j stc-dev-1.src.rock $(ROCKSPEC) build/stc-dev.tar.gz
 
 git-rockspec: ## Write build/stc-dev-1.rockspec, whose source is this git repository
 	@mkdir -p build

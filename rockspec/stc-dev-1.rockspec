@@ -2,8 +2,8 @@ rockspec_format = "3.0"
 package = "stc"
 version = "dev-1"
 
--- `luarocks make` builds the checkout and ignores this. `make rock` writes the archive and packs it.
-source = { url = "file://build/stc-dev.tar.gz" }
+-- `luarocks make` builds the checkout and ignores this. `make rock` packs this archive into the source rock.
+source = { url = "file://stc-dev.tar.gz" }
 
 description = {
   summary = "3D collision detection for Lua game scripts",
