@@ -1,0 +1,40 @@
+/* Four floats at a time: SSE2, NEON, or a scalar twin (-DSTC_NO_SIMD). All three give the same results, for NaN too.
+ * Nothing in memory needs to be aligned.
+ *
+ * StcF4   stc_f4_load, _store, _splat, _set, _add, _sub, _mul, _div, _sqrt, _abs
+ *         stc_f4_min(a, b), _max(a, b)     `b` where either is NaN
+ *         stc_f4_le, _lt                   a mask
+ *         stc_f4_select(mask, yes, no)
+ *         stc_f4_yzx, _zxy                 turn the first three lanes
+ *         stc_f4_transpose(rows)
+ *         stc_f4_store_truncated           to int32_t; the values must fit
+ *         stc_f4_from_bytes(word)          its four bytes, lowest first
+ * StcM4   stc_m4_and, _or, and stc_m4_bits, with lane 0 as bit 0
+ * stc_bytes_within(words, limit)           bit i: no byte of words[i] is above that of `limit`, for 16 words
+ */
+#pragma once
+
+#include "base/compiler.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__SSE2__) && !defined(STC_NO_SIMD)
+#include "base/simd_sse2.h"
+#elif defined(__aarch64__) && !defined(STC_NO_SIMD)
+#include "base/simd_neon.h"
+#else
+#include "base/simd_scalar.h"
+#endif
+
+/* The index of the lowest set bit. `bits` is not 0. */
+static inline uint32_t stc_lowest_bit(uint32_t bits) {
+#if defined(__GNUC__)
+    return (uint32_t)__builtin_ctz(bits);
+#else
+    uint32_t index = 0;
+    while (!(bits >> index & 1)) index++;
+    return index;
+#endif
+}

@@ -1,0 +1,54 @@
+/* Included by simd.h alone. */
+#pragma once
+
+#include <arm_neon.h>
+#include <stdint.h>
+
+typedef float32x4_t StcF4;
+typedef uint32x4_t StcM4;
+
+static inline StcF4 stc_f4_load(const float *from) { return vld1q_f32(from); }
+static inline void stc_f4_store(float *to, StcF4 v) { vst1q_f32(to, v); }
+static inline StcF4 stc_f4_splat(float x) { return vdupq_n_f32(x); }
+static inline StcF4 stc_f4_set(float x, float y, float z, float w) { return (StcF4){x, y, z, w}; }
+static inline StcF4 stc_f4_add(StcF4 a, StcF4 b) { return vaddq_f32(a, b); }
+static inline StcF4 stc_f4_sub(StcF4 a, StcF4 b) { return vsubq_f32(a, b); }
+static inline StcF4 stc_f4_mul(StcF4 a, StcF4 b) { return vmulq_f32(a, b); }
+static inline StcF4 stc_f4_div(StcF4 a, StcF4 b) { return vdivq_f32(a, b); }
+static inline StcF4 stc_f4_sqrt(StcF4 v) { return vsqrtq_f32(v); }
+static inline StcF4 stc_f4_abs(StcF4 v) { return vabsq_f32(v); }
+static inline StcM4 stc_f4_le(StcF4 a, StcF4 b) { return vcleq_f32(a, b); }
+static inline StcM4 stc_f4_lt(StcF4 a, StcF4 b) { return vcltq_f32(a, b); }
+static inline StcF4 stc_f4_select(StcM4 mask, StcF4 yes, StcF4 no) { return vbslq_f32(mask, yes, no); }
+/* vminq_f32 and vmaxq_f32 treat NaN unlike SSE2. */
+static inline StcF4 stc_f4_min(StcF4 a, StcF4 b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
+static inline StcF4 stc_f4_max(StcF4 a, StcF4 b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+static inline StcF4 stc_f4_yzx(StcF4 v) { return (StcF4){v[1], v[2], v[0], v[3]}; }
+static inline StcF4 stc_f4_zxy(StcF4 v) { return (StcF4){v[2], v[0], v[1], v[3]}; }
+static inline void stc_f4_store_truncated(int32_t *to, StcF4 v) { vst1q_s32(to, vcvtq_s32_f32(v)); }
+static inline StcM4 stc_m4_and(StcM4 a, StcM4 b) { return vandq_u32(a, b); }
+static inline StcM4 stc_m4_or(StcM4 a, StcM4 b) { return vorrq_u32(a, b); }
+static inline uint32_t stc_m4_bits(StcM4 mask) { return vaddvq_u32(vandq_u32(mask, (StcM4){1, 2, 4, 8})); }
+
+static inline void stc_f4_transpose(StcF4 rows[4]) {
+    float32x4x2_t even = vzipq_f32(rows[0], rows[2]), odd = vzipq_f32(rows[1], rows[3]);
+    float32x4x2_t low = vzipq_f32(even.val[0], odd.val[0]), high = vzipq_f32(even.val[1], odd.val[1]);
+    rows[0] = low.val[0];
+    rows[1] = low.val[1];
+    rows[2] = high.val[0];
+    rows[3] = high.val[1];
+}
+
+static inline StcF4 stc_f4_from_bytes(uint32_t word) {
+    return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(word)))));
+}
+
+static inline uint32_t stc_bytes_within(const uint32_t *words, uint32_t limit) {
+    uint8x16_t limits = vreinterpretq_u8_u32(vdupq_n_u32(limit));
+    uint32_t bits = 0;
+    for (int i = 0; i < 16; i += 4) {
+        uint8x16_t excess = vqsubq_u8(vreinterpretq_u8_u32(vld1q_u32(words + i)), limits);
+        bits |= stc_m4_bits(vceqzq_u32(vreinterpretq_u32_u8(excess))) << i;
+    }
+    return bits;
+}

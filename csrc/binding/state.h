@@ -1,0 +1,63 @@
+/* What the module keeps for each Lua state, and how its functions reach it.
+ *
+ * The rule for every function of the binding: any Lua allocation may run a finalizer, and any read of a script's table
+ * a metamethod, and either may change anything. So read all arguments and allocate first; only then look at bodies and
+ * managers, and change them in steps that cannot fail. Raw table writes may fail but run no script. */
+#pragma once
+
+#include "base/compiler.h"
+#include "binding/compat.h"
+
+#include <stdint.h>
+
+/* Every function is registered by stc_register, and so has these upvalues. */
+#define STC_UP_STATE lua_upvalueindex(1)
+#define STC_UP_NAME lua_upvalueindex(2)
+#define STC_UP_SHARED lua_upvalueindex(3) /* a table, indexed by StcShared */
+#define STC_UP_SHAPE_META lua_upvalueindex(4)
+#define STC_UP_BODY_META lua_upvalueindex(5)
+#define STC_UP_MANAGER_META lua_upvalueindex(6)
+#define STC_UPVALUES 6
+
+typedef enum {
+    STC_SHARED_MODULE = 1,
+    STC_SHARED_STATE,
+    STC_SHARED_CALLBACKS,    /* a manager's address -> its callbacks; weak values */
+    STC_SHARED_MEETINGS,     /* the set of managers that are delivering impacts; weak keys */
+    STC_SHARED_SHAPE_TYPES,  /* see script_shapes.c */
+    STC_SHARED_SCRATCH_META, /* see scratch.c */
+    STC_SHARED_WEAK_KEYS,    /* a metatable */
+    STC_SHARED_TEST_SHAPES,  /* see script_hooks.c */
+    STC_SHARED_PLACE_SHAPE,  /* see script_shapes.c */
+    STC_SHARED_END
+} StcShared;
+
+typedef struct StcState {
+    uint32_t lock;             /* how many filters and functions of script-defined shapes are running */
+    struct StcManager *doomed; /* finalized while the core was using them; freed as soon as it is done */
+} StcState;
+
+static inline StcState *stc_state(lua_State *L) { return lua_touserdata(L, STC_UP_STATE); }
+
+static inline void stc_push_shared(lua_State *L, StcShared which) { (void)lua_rawgeti(L, STC_UP_SHARED, which); }
+
+/* The block of the userdata at `index` if it has that metatable, or NULL. */
+static inline void *stc_to_object(lua_State *L, int index, int metatable) {
+    void *block = lua_touserdata(L, index);
+    if (!block || !lua_getmetatable(L, index)) return NULL;
+    bool same = lua_rawequal(L, -1, metatable);
+    lua_pop(L, 1);
+    return same ? block : NULL;
+}
+
+/* Pushes `function` with the running function's upvalues, under its own name. */
+void stc_push_function(lua_State *L, const char *name, lua_CFunction function);
+
+/* Puts the functions, up to a NULL name, into the table on top of the stack. */
+void stc_register(lua_State *L, const luaL_Reg *functions);
+
+/* Raises if a filter or a function of a script-defined shape is running. */
+void stc_check_unlocked(lua_State *L, const StcState *state);
+
+/* lua_pcall, during which scripts may query but not change. On failure the error is on top of the stack. */
+bool stc_call_locked(lua_State *L, int arguments, int results);

@@ -1,0 +1,103 @@
+/* Shapes as plain values, and what every type can do. A local shape and a world-space one are the same struct. */
+#pragma once
+
+#include "base/box.h"
+#include "base/transform.h"
+
+enum {
+    STC_SPHERE = 1,
+    STC_AABB,
+    STC_PLANE,
+    STC_OBB,
+    STC_CAPSULE,
+    STC_CYLINDER,
+    STC_HULL,
+    STC_MESH,
+    STC_HEIGHTFIELD,
+    STC_FIRST_SCRIPT_TYPE /* this and all above are defined by scripts */
+};
+
+typedef struct {
+    vec3s center;
+    float radius;
+} StcSphere;
+
+typedef struct {
+    vec3s normal; /* unit */
+    vec3s point;  /* on the plane */
+    bool solid;
+} StcPlane;
+
+typedef struct {
+    vec3s center;
+    vec3s axes[3]; /* unit, at right angles, right-handed */
+    vec3s half_extents;
+} StcObb;
+
+/* A capsule or a cylinder: `half_length` along `axis` either way leads to the centre of a cap. */
+typedef struct {
+    vec3s center;
+    vec3s axis; /* unit */
+    float half_length, radius;
+    versors orientation; /* takes +y to `axis` */
+} StcRod;
+
+/* A hull, mesh or heightfield: shared geometry, whose point p lies at origin + basis * p. */
+typedef struct {
+    vec3s origin;
+    vec3s basis[3];       /* columns */
+    const void *geometry; /* one block with no pointers in it, never changed once built */
+} StcInstance;
+
+typedef struct {
+    uint32_t type;
+    union {
+        StcSphere sphere;
+        StcBox aabb;
+        StcPlane plane;
+        StcObb obb;
+        StcRod rod;
+        StcInstance instance;
+        StcBox script_bounds;
+    };
+} StcShape;
+
+/* Every body holds one, so its size counts. */
+_Static_assert(sizeof(StcShape) <= 72, "a shape has grown");
+
+typedef struct {
+    StcDvec from, delta; /* it ends at from + delta */
+} StcRay;
+
+typedef struct {
+    double fraction;
+    StcDvec point, normal;
+    uint32_t triangle; /* from 1; 0 for a shape without triangles */
+} StcHit;
+
+typedef void StcLineSink(void *context, StcDvec from, StcDvec to);
+
+static inline bool stc_is_scripted(const StcShape *shape) { return shape->type >= STC_FIRST_SCRIPT_TYPE; }
+static inline bool stc_is_surface(const StcShape *shape) {
+    return shape->type == STC_MESH || shape->type == STC_HEIGHTFIELD;
+}
+static inline bool stc_is_bounded_convex(const StcShape *shape) {
+    return shape->type <= STC_HULL && shape->type != STC_PLANE;
+}
+
+/* "sphere", "aabb" and so on, for a built-in type. */
+const char *stc_shape_type_name(uint32_t type);
+
+/* A built-in shape under `inner` (or NULL) and then `outer`, as one transform: an AABB is refitted only once.
+ * `out` may be `local`. */
+void stc_shape_transform(const StcShape *local, const StcTransform *inner, const StcTransform *outer, StcShape *out);
+
+/* Tight, never NaN, and infinite along the axes where a plane is unbounded. Script-defined shapes too. */
+StcBox stc_shape_bounds(const StcShape *shape);
+
+/* The first hit at a fraction of at most `limit`; a miss leaves *out alone. The ray has a length. Script-defined shapes
+ * are never hit. */
+bool stc_shape_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out);
+
+/* The lines of a wireframe. A script-defined shape draws its bounds. */
+void stc_shape_draw(const StcShape *shape, StcLineSink *sink, void *context);

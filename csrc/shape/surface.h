@@ -1,0 +1,18 @@
+/* The triangles of a mesh or heightfield, in world space. */
+#pragma once
+
+#include "shape/shape.h"
+
+typedef struct {
+    StcDvec corners[3];
+    uint32_t number; /* from 1 */
+    /* Bit i: the edge from corner i to the next is shared with a triangle that continues flat or rises from it, seen
+     * from the front (counter-clockwise) or from the back. Nothing on that side can catch on such an edge. */
+    uint8_t inner_edges_front, inner_edges_back;
+} StcTriangle;
+
+/* Returns false to stop. */
+typedef bool StcTriangleVisitor(void *context, const StcTriangle *triangle);
+
+/* Visits every triangle that may overlap the finite `box`, in a fixed order. False if the visitor stopped. */
+bool stc_surface_visit_box(const StcShape *surface, const StcBox *box, StcTriangleVisitor *visit, void *context);
