@@ -1,0 +1,191 @@
+-- manager:explain: the first true reason why two bodies do or don't get a callback, and what to do about it.
+local check = require("stc.check")
+local core = require("stc.core")
+
+local SHAPE_NAMES = { "sphere", "aabb", "plane", "obb", "capsule", "cylinder", "hull", "mesh", "heightfield" }
+
+local function type_text(body_type) return type(body_type) == "string" and body_type or ("%.0f"):format(body_type) end
+
+local function show_type(body_type)
+  return type(body_type) == "string" and check.quote(body_type) or type_text(body_type)
+end
+
+local function show_call(kind, type_a, type_b)
+  return ("on_%s(%s, %s)"):format(kind, show_type(type_a), show_type(type_b))
+end
+
+local function show_body(body, ordinal)
+  local name = body:get_name()
+  local label = name and "body " .. check.quote(name) or "the " .. ordinal .. " body"
+  return label .. " (type " .. show_type(body:get_type()) .. ")"
+end
+
+local function show_shape(shape)
+  local kind, name = SHAPE_NAMES[shape:get_type()] or "script-defined shape", shape:get_name()
+  return name and kind .. " " .. check.quote(name) or kind
+end
+
+-- What can be wrong with one body alone, in the order in which it is reported.
+local BODY_FAULTS = {
+  function(manager, body)
+    if manager:has(body) then return nil end
+    if not body:get_manager() then return "is not in this manager: add it with manager:add(body)" end
+    return "is not in this manager but in another: remove it there, then add it with manager:add(body)"
+  end,
+  function(_, body) return not body:is_enabled() and "is disabled: call body:set_enabled(true)" end,
+  function(_, body) return #body:get_shapes() == 0 and "has no shapes: give it one with body:add_shape(shape)" end,
+}
+
+local function is_near_miss(actual, wanted)
+  if actual == wanted then return false end
+  if type(actual) ~= "string" or type(wanted) ~= "string" then return type_text(actual) == type_text(wanted) end
+  return core.suggest(actual, { wanted }) ~= nil
+end
+
+-- The rule that comes nearest to fitting, as { rule, actual, wanted }. A rule that fits the other type is best.
+local function find_near_miss(rules, type_a, type_b)
+  local has_rule, best, best_score = {}, nil, 0
+  for _, rule in ipairs(rules) do
+    has_rule[rule[1]], has_rule[rule[2]] = true, true
+  end
+  local function consider(rule, actual, wanted, other, other_wanted)
+    if not is_near_miss(actual, wanted) then return end
+    local fit = other == other_wanted and 3 or is_near_miss(other, other_wanted) and 2 or has_rule[actual] and 0 or 1
+    local same_letters = type_text(actual):lower() == type_text(wanted):lower()
+    local score = fit * (same_letters and 1.25 or 1)
+    if score > best_score then
+      best, best_score = { rule = rule, actual = actual, wanted = wanted }, score
+    end
+  end
+  for _, rule in ipairs(rules) do
+    for side = 1, 2 do
+      consider(rule, type_a, rule[side], type_b, rule[3 - side])
+      consider(rule, type_b, rule[side], type_a, rule[3 - side])
+    end
+  end
+  return best
+end
+
+local function explain_no_callback(rules, type_a, type_b)
+  local shown_a, shown_b = show_type(type_a), show_type(type_b)
+  local cause = ("there is no callback for the types %s and %s"):format(shown_a, shown_b)
+  local miss = find_near_miss(rules, type_a, type_b)
+  if not miss then return ("%s: register one, such as manager:on_enter(%s, %s, fn)"):format(cause, shown_a, shown_b) end
+  return ("%s, but there is %s: did you mean %s for %s?%s"):format(
+    cause,
+    show_call(miss.rule[3], miss.rule[1], miss.rule[2]),
+    show_type(miss.wanted),
+    show_type(miss.actual),
+    type(miss.actual) ~= type(miss.wanted) and " A number and a string are different types." or ""
+  )
+end
+
+-- The callbacks for two types, by kind, as they were registered.
+local function find_callbacks(rules, type_a, type_b)
+  local callbacks = {}
+  for _, rule in ipairs(rules) do
+    if (rule[1] == type_a and rule[2] == type_b) or (rule[1] == type_b and rule[2] == type_a) then
+      callbacks[rule[3]] = show_call(rule[3], rule[1], rule[2])
+    end
+  end
+  return callbacks
+end
+
+local function has_entered(manager, a, b)
+  for _, pair in ipairs(core.get_pairs(manager)) do
+    if (pair[1] == a and pair[2] == b) or (pair[1] == b and pair[2] == a) then return true end
+  end
+  return false
+end
+
+local function is_built_in(shape) return SHAPE_NAMES[shape:get_type()] ~= nil end
+
+-- Script-defined shapes have no distance, so there may be no answer.
+local function find_nearest_shapes(a, b)
+  local gap, nearest_a, nearest_b = math.huge, nil, nil
+  local shapes_b = b:get_world_shapes()
+  for _, shape_a in ipairs(a:get_world_shapes()) do
+    for _, shape_b in ipairs(shapes_b) do
+      local distance = is_built_in(shape_a) and is_built_in(shape_b) and shape_a:get_distance(shape_b)
+      if distance and distance < gap then
+        gap, nearest_a, nearest_b = distance, shape_a, shape_b
+      end
+    end
+  end
+  return gap, nearest_a, nearest_b
+end
+
+local function is_within_mesh_bounds(shape, mesh)
+  if SHAPE_NAMES[mesh:get_type()] ~= "mesh" then return false end
+  local inner, outer = { shape:get_bounds() }, { mesh:get_bounds() }
+  for axis = 1, 3 do
+    if inner[axis] < outer[axis] or inner[axis + 3] > outer[axis + 3] then return false end
+  end
+  return true
+end
+
+local function explain_apart(a, b, callbacks, entered)
+  local gap, shape_a, shape_b = find_nearest_shapes(a, b)
+  local text = "are apart, says the collision test of a script-defined shape: move them closer, or check that test"
+  if shape_a and shape_b then
+    text = ("are apart by %s, between the %s of the first and the %s of the second: "):format(
+      check.format_number("%.5g", gap),
+      show_shape(shape_a),
+      show_shape(shape_b)
+    )
+    if is_within_mesh_bounds(shape_a, shape_b) or is_within_mesh_bounds(shape_b, shape_a) then
+      text = text .. "a mesh is hollow, so use a hull if its inside should count"
+    else
+      text = text .. "move them closer, or make a shape larger"
+    end
+  end
+  if not entered then return text end
+  local exit = callbacks.exit and ", so " .. callbacks.exit .. " fires once a check finds them parted" or ""
+  return text .. "; they met in the last check" .. exit
+end
+
+local function explain_touching(a, b, callbacks, entered)
+  local shapes = a:get_touching_shapes(b)[1]
+  local effects = {}
+  if callbacks.enter then
+    local when = entered and " fired when they met, and fires again only after they part" or " fires at the next check"
+    effects[#effects + 1] = callbacks.enter .. when
+  end
+  if callbacks.collision then effects[#effects + 1] = callbacks.collision .. " fires at every check" end
+  if callbacks.exit then effects[#effects + 1] = callbacks.exit .. " fires when they part" end
+  return ("are touching, the %s of the first and the %s of the second: %s"):format(
+    show_shape(shapes[1]),
+    show_shape(shapes[2]),
+    table.concat(effects, "; ")
+  )
+end
+
+---A sentence on why two bodies do or don't get a callback.
+---@param manager stc.Manager
+---@param a stc.Body
+---@param b stc.Body
+---@return string
+local function explain(manager, a, b)
+  check.self(core.kind_of(manager) == "manager", "explain", "a manager", manager)
+  check.value(core.kind_of(a) == "body", "explain", "argument 'a'", "a body", a)
+  check.value(core.kind_of(b) == "body", "explain", "argument 'b'", "a body", b)
+  local name_a, name_b = show_body(a, "first"), show_body(b, "second")
+  if a == b then return name_a .. " was given twice, and a body never meets itself: pass two different bodies" end
+  for _, find_fault in ipairs(BODY_FAULTS) do
+    local fault_a, fault_b = find_fault(manager, a), find_fault(manager, b)
+    if fault_a then return name_a .. " " .. fault_a end
+    if fault_b then return name_b .. " " .. fault_b end
+  end
+
+  local both = name_a .. " and " .. name_b .. " "
+  if a:is_ignored(b) then return both .. "are ignored by each other: call a:set_ignored(b, false)" end
+  local rules = core.get_rules(manager)
+  local callbacks = find_callbacks(rules, a:get_type(), b:get_type())
+  if not next(callbacks) then return explain_no_callback(rules, a:get_type(), b:get_type()) end
+
+  local ok, touching = pcall(a.get_touching_shapes, a, b)
+  if not ok then return both .. "cannot be tested: " .. tostring(touching) end
+  return both .. (touching[1] and explain_touching or explain_apart)(a, b, callbacks, has_entered(manager, a, b))
+end
+
+return explain

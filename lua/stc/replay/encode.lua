@@ -1,0 +1,112 @@
+-- Turns a recorder's frames into the JSON that viewer/replay.js reads. Frames and indices count from 0.
+--
+--   types   every body type
+--   shapes  { kind, params }, as get_params gives them; each shape once
+--   bodies  looks: { frame, name, type, state, parts }, or { frame } when it leaves
+--           a part: { shape, pose } (pose as position, scale, orientation), or { bounds } for a script-defined shape
+--           poses: [frame, position], then the orientation and the scale as far as they changed
+--   events  [frame, kind, a, b, point]: a kind is "enter", "exit", or "touch" for a pair older than the first frame
+local json = require("stc.replay.json")
+
+-- A list that takes each key once, and gives its index.
+local function new_index(describe)
+  local list, indices = {}, {}
+  return list,
+    function(key)
+      if not indices[key] then
+        list[#list + 1] = describe(key)
+        indices[key] = #list - 1
+      end
+      return indices[key]
+    end
+end
+
+local function sorted_keys(set, comes_before)
+  local keys = {}
+  for key in pairs(set) do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys, comes_before)
+  return keys
+end
+
+local function by_id(a, b) return a.id < b.id end
+
+local function by_bodies(p, q) return p.a.id < q.a.id or (p.a == q.a and p.b.id < q.b.id) end
+
+local function pose_key(frame, pose, previous)
+  local length = #pose
+  while previous and length > 3 and pose[length] == previous[length] do
+    length = length - 1
+  end
+  local key = { frame }
+  for i = 1, length do
+    key[i + 1] = pose[i]
+  end
+  return key
+end
+
+local function encode_parts(parts, shape_index)
+  local list = {}
+  for i, shape in ipairs(parts.shapes) do
+    local bounds = parts.bounds and parts.bounds[i]
+    list[i] = bounds and { bounds = bounds } or { shape = shape_index(shape), pose = parts.poses[i] or nil }
+  end
+  return list
+end
+
+---@param recorder table
+---@return string
+local function encode(recorder)
+  local types, type_index = new_index(function(body_type) return body_type end)
+  local shapes, shape_index = new_index(
+    function(shape) return { kind = shape:get_type(), params = shape:get_params() } end
+  )
+  local bodies, body_index = new_index(function() return { looks = {}, poses = {} } end)
+  local events, last_poses = {}, {}
+
+  local function add_changes(frame, changes)
+    for _, track in ipairs(sorted_keys(changes.looks, by_id)) do
+      local look, key = changes.looks[track], { frame = frame }
+      if look then
+        key.name, key.type, key.state = look.name, type_index(look.type), look.state
+        key.parts = encode_parts(look.parts, shape_index)
+      end
+      table.insert(bodies[body_index(track) + 1].looks, key)
+    end
+    for track, pose in pairs(changes.poses) do
+      table.insert(bodies[body_index(track) + 1].poses, pose_key(frame, pose, last_poses[track]))
+      last_poses[track] = pose
+    end
+  end
+
+  local function add_events(frame, kind, list)
+    for _, pair in ipairs(list) do
+      local shown_kind = kind == "enter" and pair.is_older and "touch" or kind
+      events[#events + 1] =
+        { frame, shown_kind, body_index(pair.a), body_index(pair.b), kind == "enter" and pair.point }
+    end
+  end
+
+  add_changes(-1, recorder.start)
+  add_events(-1, "touch", sorted_keys(recorder.start.touching, by_bodies))
+  for number = recorder.first, recorder.last do
+    local frame = recorder.frames[number]
+    add_changes(number - recorder.first, frame)
+    add_events(number - recorder.first, "exit", frame.exits)
+    add_events(number - recorder.first, "enter", frame.enters)
+  end
+
+  return json.encode {
+    title = recorder.title,
+    fps = recorder.fps,
+    firstFrame = recorder.first,
+    frameCount = recorder.last - recorder.first + 1,
+    types = types,
+    shapes = shapes,
+    bodies = bodies,
+    events = events,
+  }
+end
+
+return encode
