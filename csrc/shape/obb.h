@@ -1,0 +1,48 @@
+/* The hot paths of an oriented box. stc_shape_transform and stc_shape_bounds give the very same numbers. */
+#pragma once
+
+#include "base/compiler.h"
+#include "shape/placement.h"
+#include "shape/shape.h"
+
+/* As stc_rotation_basis once rounded to float32, with one division. */
+static inline void stc_axes_of_orientation(versors orientation, vec3s axes[3]) {
+    double x = orientation.x, y = orientation.y, z = orientation.z, w = orientation.w;
+    double xx = x * x, yy = y * y, zz = z * z, ww = w * w;
+    double once = 1 / ((ww + xx) + (yy + zz)), twice = 2 * once;
+    axes[0] = stc_narrow(stc_dvec(((ww + xx) - (yy + zz)) * once, (x * y + w * z) * twice, (x * z - w * y) * twice));
+    axes[1] = stc_narrow(stc_dvec((x * y - w * z) * twice, ((ww - xx) + (yy - zz)) * once, (y * z + w * x) * twice));
+    axes[2] = stc_narrow(stc_dvec((x * z + w * y) * twice, (y * z - w * x) * twice, ((ww - xx) - (yy - zz)) * once));
+}
+
+static inline bool stc_is_unturned(const StcObb *obb) {
+    const vec3s *axes = obb->axes;
+    return (axes[0].y == 0) & (axes[0].z == 0) & (axes[1].z == 0) & (axes[0].x + axes[1].y == 2);
+}
+
+void stc_place_turned_obb(const StcObb *local, const StcTransform *transform, StcObb *out);
+
+static inline void stc_place_obb(const StcObb *local, const StcTransform *transform, StcObb *out) {
+    if (STC_UNLIKELY(!stc_is_unturned(local))) {
+        stc_place_turned_obb(local, transform, out);
+        return;
+    }
+    for (int k = 0; k < 3; k++) {
+        float extent = local->half_extents.raw[k] * fabsf(transform->scale.raw[k]);
+        out->half_extents.raw[k] = stc_minf(extent, STC_MAX_MAGNITUDE);
+    }
+    stc_axes_of_orientation(transform->orientation, out->axes);
+    out->center = stc_place_center(local->center, transform);
+}
+
+static inline StcBox stc_obb_bounds(const StcObb *obb) {
+    StcBox box;
+    for (int k = 0; k < 3; k++) {
+        float reach = fabsf(obb->axes[0].raw[k]) * obb->half_extents.x +
+                      fabsf(obb->axes[1].raw[k]) * obb->half_extents.y +
+                      fabsf(obb->axes[2].raw[k]) * obb->half_extents.z;
+        box.min.raw[k] = obb->center.raw[k] - reach;
+        box.max.raw[k] = obb->center.raw[k] + reach;
+    }
+    return box;
+}

@@ -1,0 +1,28 @@
+/* The table of built-in types: a type is one file and one row. */
+#pragma once
+
+#include "shape/placement.h"
+#include "shape/shape.h"
+
+/* The functions keep the contracts of their namesakes in shape.h. */
+typedef struct {
+    const char *name;
+    /* `out` may be `local`. The caller sets out->type. */
+    void (*transform)(const StcShape *local, const StcPlacement *placement, StcShape *out);
+    StcBox (*bounds)(const StcShape *shape);
+    bool (*raycast)(const StcShape *shape, const StcRay *ray, double limit, StcHit *out);
+    void (*draw)(const StcShape *shape, StcLineSink *sink, void *context);
+    /* A point of the shape that lies farthest along `direction`, which may have any length, 0 too. NULL unless the type
+     * is bounded and convex. */
+    StcDvec (*support)(const StcShape *shape, StcDvec direction);
+} StcShapeType;
+
+extern const StcShapeType stc_sphere_type, stc_aabb_type, stc_plane_type, stc_obb_type, stc_capsule_type,
+    stc_cylinder_type, stc_hull_type, stc_mesh_type, stc_heightfield_type;
+
+/* Indexed by type. */
+extern const StcShapeType *const stc_shape_types[STC_FIRST_SCRIPT_TYPE];
+
+static inline StcDvec stc_shape_support(const StcShape *shape, StcDvec direction) {
+    return stc_shape_types[shape->type]->support(shape, direction);
+}
