@@ -1,0 +1,34 @@
+/* OBJ text as statements, words and numbers. Nothing here depends on the locale. */
+#pragma once
+
+#include "obj/obj.h"
+
+typedef struct {
+    const char *start, *end;
+} StcObjWord;
+
+typedef struct {
+    const char *at, *end;
+    uint32_t line;
+    STC_ARRAY(char) converted; /* what `at` points into, if the file was UTF-16 */
+} StcObjText;
+
+/* Each fills in *error and returns false. The second puts the word, quoted, before `rest`. */
+bool stc_obj_fail(StcObjError *error, uint32_t line, const char *cause);
+bool stc_obj_fail_at_word(StcObjError *error, uint32_t line, StcObjWord word, const char *rest);
+bool stc_obj_fail_for_memory(StcObjError *error);
+
+/* Works out the encoding and refuses what is not text. Free `converted` afterwards, even on failure. */
+bool stc_obj_open_text(StcAllocator *allocator, StcObjText *text, const char *bytes, size_t length, StcObjError *error);
+
+/* False at the end of the statement, which may span continued lines. */
+bool stc_obj_next_word(StcObjText *text, StcObjWord *word);
+
+/* Skips what is left of the statement, its comment and its line end. */
+void stc_obj_next_statement(StcObjText *text);
+
+/* Whether the whole word is a decimal number. One too large for a double gives an infinity. */
+bool stc_obj_read_number(StcObjWord word, double *number);
+
+/* Reads a sign and digits from the front of the word, which it shortens. Saturates at 12 digits. */
+bool stc_obj_take_integer(StcObjWord *word, int64_t *integer);
