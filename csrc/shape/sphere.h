@@ -12,3 +12,6 @@ static inline void stc_place_sphere(const StcSphere *local, const StcTransform *
 static inline StcBox stc_sphere_bounds(const StcSphere *sphere) {
     return (StcBox){glms_vec3_subs(sphere->center, sphere->radius), glms_vec3_adds(sphere->center, sphere->radius)};
 }
+
+/* stc_shape_raycast for a sphere, or for the cap of a capsule. */
+bool stc_raycast_ball(StcDvec center, double radius, const StcRay *ray, double limit, StcHit *out);

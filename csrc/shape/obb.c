@@ -1,0 +1,115 @@
+#include "shape/obb.h"
+
+#include "shape/ray_span.h"
+#include "shape/shape_type.h"
+#include "shape/wireframe.h"
+
+/* The cosine between two edges that float32 axes can give without any shear. */
+#define RIGHT_ANGLE_SLACK 1e-6
+
+static bool is_sheared(const StcDvec edges[3]) {
+    for (int k = 0; k < 3; k++) {
+        StcDvec a = edges[k], b = edges[(k + 1) % 3];
+        if (fabs(stc_dot(a, b)) > RIGHT_ANGLE_SLACK * stc_length(a) * stc_length(b)) return true;
+    }
+    return false;
+}
+
+/* Makes right-handed unit axes along the edges, keeping closest to the longest. Edges of no length leave `axes` be. */
+static void align_axes(StcDvec axes[3], const StcDvec edges[3]) {
+    int first = 0;
+    for (int k = 1; k < 3; k++) {
+        if (stc_length_sq(edges[k]) > stc_length_sq(edges[first])) first = k;
+    }
+    int next = (first + 1) % 3, last = (first + 2) % 3;
+    int second = stc_length_sq(edges[last]) > stc_length_sq(edges[next]) ? last : next;
+    StcDvec u = stc_unit_or(edges[first], axes[first]), v = stc_unit_or(edges[second], axes[second]);
+    StcDvec w = stc_cross(u, v);
+    w = stc_length_sq(w) > RIGHT_ANGLE_SLACK ? stc_unit_or(w, w) : stc_unit_perpendicular(u);
+    axes[first] = stc_unit_or(u, u);
+    axes[second] = stc_cross(w, axes[first]);
+    axes[3 - first - second] = second == next ? w : stc_negate(w);
+}
+
+/* The axes under the placement's rotations and mirrors alone. */
+static void turn_axes(const StcObb *local, const StcPlacement *placement, StcDvec axes[3]) {
+    for (int k = 0; k < 3; k++) axes[k] = stc_widen(local->axes[k]);
+    for (int i = 0; i < placement->step_count; i++) {
+        const StcTransform *step = placement->steps[i];
+        StcBasis turn = stc_rotation_basis(step->orientation);
+        for (int k = 0; k < 3; k++) turn.columns[k] = stc_scale(turn.columns[k], copysign(1, step->scale.raw[k]));
+        for (int k = 0; k < 3; k++) axes[k] = stc_basis_apply(&turn, axes[k]);
+    }
+}
+
+static StcObb placed_obb(const StcObb *local, const StcPlacement *placement) {
+    StcDvec axes[3], edges[3];
+    turn_axes(local, placement, axes);
+    for (int k = 0; k < 3; k++) {
+        StcDvec axis = stc_widen(local->axes[k]);
+        edges[k] = stc_scale(stc_basis_apply(&placement->basis, axis), local->half_extents.raw[k] / stc_length(axis));
+    }
+    bool sheared = is_sheared(edges);
+    if (!sheared) {
+        align_axes(axes, edges);
+    } else if (stc_dot(stc_cross(axes[0], axes[1]), axes[2]) < 0) {
+        axes[2] = stc_negate(axes[2]);
+    }
+
+    StcObb placed = {.center = stc_saturate_vec(stc_placed_point(placement, local->center))};
+    for (int k = 0; k < 3; k++) {
+        double reach = 0;
+        for (int i = 0; i < 3; i++) reach += fabs(stc_dot(axes[k], edges[i]));
+        placed.axes[k] = stc_narrow(axes[k]);
+        placed.half_extents.raw[k] = stc_saturate(sheared ? reach : stc_length(edges[k]));
+    }
+    return placed;
+}
+
+void stc_place_turned_obb(const StcObb *local, const StcTransform *transform, StcObb *out) {
+    StcPlacement placement = stc_placement(NULL, transform);
+    *out = placed_obb(local, &placement);
+}
+
+static void transform(const StcShape *local, const StcPlacement *placement, StcShape *out) {
+    out->obb = placed_obb(&local->obb, placement);
+}
+
+static StcBox bounds(const StcShape *shape) { return stc_obb_bounds(&shape->obb); }
+
+static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+    const StcObb *obb = &shape->obb;
+    StcBasis axes = stc_widen_basis(obb->axes);
+    StcDvec center = stc_basis_apply_transposed(&axes, stc_sub(stc_widen(obb->center), ray->from));
+    StcDvec delta = stc_basis_apply_transposed(&axes, ray->delta), half = stc_widen(obb->half_extents);
+    double fraction;
+    int axis = stc_enter_box(stc_sub(center, half), stc_add(center, half), delta, limit, &fraction);
+    if (axis < 0) return false;
+    StcDvec normal = stc_add_scaled(stc_dvec(0, 0, 0), axes.columns[axis], copysign(1, -delta.raw[axis]));
+    *out = stc_hit_at(ray, fraction, normal);
+    return true;
+}
+
+/* Bit k of `corner` picks the positive end of axis k. */
+static StcDvec corner_of(const StcObb *obb, int corner) {
+    StcDvec point = stc_widen(obb->center);
+    for (int k = 0; k < 3; k++) {
+        double half = obb->half_extents.raw[k];
+        point = stc_add_scaled(point, stc_widen(obb->axes[k]), corner >> k & 1 ? half : -half);
+    }
+    return point;
+}
+
+static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
+    StcDvec corners[8];
+    for (int corner = 0; corner < 8; corner++) corners[corner] = corner_of(&shape->obb, corner);
+    stc_draw_box(corners, sink, context);
+}
+
+static StcDvec support(const StcShape *shape, StcDvec direction) {
+    int corner = 0;
+    for (int k = 0; k < 3; k++) corner |= (stc_dot(stc_widen(shape->obb.axes[k]), direction) >= 0) << k;
+    return corner_of(&shape->obb, corner);
+}
+
+const StcShapeType stc_obb_type = {"obb", transform, bounds, raycast, draw, support};

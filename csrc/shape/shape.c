@@ -1,0 +1,48 @@
+#include "shape/shape.h"
+
+#include "shape/obb.h"
+#include "shape/shape_type.h"
+#include "shape/sphere.h"
+#include "shape/wireframe.h"
+
+const StcShapeType *const stc_shape_types[STC_FIRST_SCRIPT_TYPE] = {
+    [STC_SPHERE] = &stc_sphere_type,
+    [STC_AABB] = &stc_aabb_type,
+    [STC_PLANE] = &stc_plane_type,
+    [STC_OBB] = &stc_obb_type,
+    [STC_CAPSULE] = &stc_capsule_type,
+    [STC_CYLINDER] = &stc_cylinder_type,
+    [STC_HULL] = &stc_hull_type,
+    [STC_MESH] = &stc_mesh_type,
+    [STC_HEIGHTFIELD] = &stc_heightfield_type,
+};
+
+const char *stc_shape_type_name(uint32_t type) { return stc_shape_types[type]->name; }
+
+void stc_shape_transform(const StcShape *local, const StcTransform *inner, const StcTransform *outer, StcShape *out) {
+    if (!inner && local->type == STC_SPHERE) {
+        stc_place_sphere(&local->sphere, outer, &out->sphere);
+    } else if (!inner && local->type == STC_OBB) {
+        stc_place_obb(&local->obb, outer, &out->obb);
+    } else {
+        StcPlacement placement = stc_placement(inner, outer);
+        stc_shape_types[local->type]->transform(local, &placement, out);
+    }
+    out->type = local->type;
+}
+
+StcBox stc_shape_bounds(const StcShape *shape) {
+    return stc_is_scripted(shape) ? shape->script_bounds : stc_shape_types[shape->type]->bounds(shape);
+}
+
+bool stc_shape_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+    return !stc_is_scripted(shape) && stc_shape_types[shape->type]->raycast(shape, ray, limit, out);
+}
+
+void stc_shape_draw(const StcShape *shape, StcLineSink *sink, void *context) {
+    if (stc_is_scripted(shape)) {
+        stc_draw_bounds(&shape->script_bounds, sink, context);
+    } else {
+        stc_shape_types[shape->type]->draw(shape, sink, context);
+    }
+}
