@@ -6,15 +6,9 @@
 #include "shape/wireframe.h"
 
 const StcShapeType *const stc_shape_types[STC_FIRST_SCRIPT_TYPE] = {
-    [STC_SPHERE] = &stc_sphere_type,
-    [STC_AABB] = &stc_aabb_type,
-    [STC_PLANE] = &stc_plane_type,
-    [STC_OBB] = &stc_obb_type,
-    [STC_CAPSULE] = &stc_capsule_type,
-    [STC_CYLINDER] = &stc_cylinder_type,
-    [STC_HULL] = &stc_hull_type,
-    [STC_MESH] = &stc_mesh_type,
-    [STC_HEIGHTFIELD] = &stc_heightfield_type,
+    [STC_SPHERE] = &stc_sphere_type, [STC_AABB] = &stc_aabb_type,       [STC_PLANE] = &stc_plane_type,
+    [STC_OBB] = &stc_obb_type,       [STC_CAPSULE] = &stc_capsule_type, [STC_CYLINDER] = &stc_cylinder_type,
+    [STC_HULL] = &stc_hull_type,     [STC_MESH] = &stc_mesh_type,       [STC_HEIGHTFIELD] = &stc_heightfield_type,
 };
 
 const char *stc_shape_type_name(uint32_t type) { return stc_shape_types[type]->name; }
