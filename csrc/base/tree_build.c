@@ -277,7 +277,7 @@ static void set_boxes(StcNode *node, const Run *pieces, uint32_t count) {
 uint32_t stc_tree_build(StcAllocator *allocator, StcNodes *nodes, StcTreeItem *items, uint32_t count,
                         uint32_t leaf_size) {
     Builder builder = {.items = items, .leaf_size = leaf_size};
-    if (!stc_array_reserve(allocator, nodes, (size_t)leaves_in(&builder, count) * 2 / 5 + 1)) return 0;
+    if (!stc_array_reserve(allocator, nodes, (size_t)leaves_in(&builder, count) * 3 / 7 + 1)) return 0;
     Task tasks[3 * STC_TREE_MAX_DEPTH + 1];
     uint32_t waiting = 0, levels = 0;
     tasks[waiting++] = (Task){measure(&builder, 0, count), 0, STC_NONE, 1};

@@ -1,0 +1,266 @@
+#include "shape/heightfield.h"
+#include "shape/shape_type.h"
+
+typedef struct {
+    uint32_t level, x, z;
+} Block;
+
+/* How many blocks of a level span so many samples. */
+static uint32_t blocks_over(uint32_t samples, uint32_t level) { return ((samples - 2) >> level) + 1; }
+
+static bool exists(const StcHeightfield *field, Block block) {
+    return block.x < blocks_over(field->columns, block.level) && block.z < blocks_over(field->rows, block.level);
+}
+
+/* Lanes 0 to 3 are the two by two blocks that begin with `first`. */
+static Block block_in_lane(Block first, uint32_t lane) {
+    return (Block){first.level, first.x + (lane & 1), first.z + (lane >> 1)};
+}
+
+static Block first_child(Block block) { return (Block){block.level - 1, 2 * block.x, 2 * block.z}; }
+
+static size_t range_index(const StcHeightfield *field, Block block) {
+    return field->first_range[block.level] + block.z * blocks_over(field->columns, block.level) + block.x;
+}
+
+STC_INLINE StcHeightRange range_of(const StcHeightfield *field, Block block) {
+    if (block.level > 0) return stc_height_ranges(field)[range_index(field, block)];
+    const float *near = stc_heights(field) + block.z * field->columns + block.x, *far = near + field->columns;
+    return (StcHeightRange){stc_minf(stc_minf(near[0], near[1]), stc_minf(far[0], far[1])),
+                            stc_maxf(stc_maxf(near[0], near[1]), stc_maxf(far[0], far[1]))};
+}
+
+STC_INLINE StcBox box_of(const StcHeightfield *field, Block block) {
+    StcHeightRange range = range_of(field, block);
+    uint32_t last_x = stc_minu((block.x + 1) << block.level, field->columns - 1);
+    uint32_t last_z = stc_minu((block.z + 1) << block.level, field->rows - 1);
+    return (StcBox){{{(float)(block.x << block.level), range.min, (float)(block.z << block.level)}},
+                    {{(float)last_x, range.max, (float)last_z}}};
+}
+
+StcHeightfield *stc_begin_heightfield(StcAllocator *allocator, uint32_t columns, uint32_t rows) {
+    StcHeightfield head = {.columns = columns, .rows = rows};
+    for (uint32_t blocks = 0; blocks != 1;) {
+        uint32_t level = ++head.top_level;
+        blocks = blocks_over(columns, level) * blocks_over(rows, level);
+        head.first_range[level + 1] = head.first_range[level] + blocks;
+    }
+    StcHeightfield *field = stc_allocate(allocator, stc_heightfield_size(&head), 1);
+    if (field) *field = head;
+    return field;
+}
+
+static StcHeightRange range_of_children(const StcHeightfield *field, Block block) {
+    StcHeightRange all = {INFINITY, -INFINITY};
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        Block child = block_in_lane(first_child(block), lane);
+        if (!exists(field, child)) continue;
+        StcHeightRange range = range_of(field, child);
+        all = (StcHeightRange){stc_minf(all.min, range.min), stc_maxf(all.max, range.max)};
+    }
+    return all;
+}
+
+void stc_finish_heightfield(StcHeightfield *field) {
+    StcHeightRange *range = (StcHeightRange *)stc_height_ranges(field);
+    for (uint32_t level = 1; level <= field->top_level; level++) {
+        for (uint32_t z = 0; z < blocks_over(field->rows, level); z++) {
+            for (uint32_t x = 0; x < blocks_over(field->columns, level); x++) {
+                *range++ = range_of_children(field, (Block){level, x, z});
+            }
+        }
+    }
+    field->box = box_of(field, (Block){field->top_level, 0, 0});
+}
+
+/* The two triangles of a cell, facing +y, without the flags of their edges. */
+STC_INLINE void cut_cell(const StcHeightfield *field, uint32_t x, uint32_t z, StcTriangle out[2]) {
+    const float *near = stc_heights(field) + z * field->columns + x, *far = near + field->columns;
+    StcDvec right = stc_dvec(x + 1, near[1], z), ahead = stc_dvec(x, far[0], z + 1);
+    uint32_t number = 2 * (z * (field->columns - 1) + x) + 1;
+    out[0] = (StcTriangle){{stc_dvec(x, near[0], z), ahead, right}, .number = number};
+    out[1] = (StcTriangle){{right, ahead, stc_dvec(x + 1, far[1], z + 1)}, .number = number + 1};
+}
+
+/* Seen from above, any two neighbours form a parallelogram. It is flat if its diagonals meet. */
+static void flag_edge(StcTriangle *triangle, int edge, double height_beyond) {
+    double from = triangle->corners[edge].y, to = triangle->corners[(edge + 1) % 3].y;
+    double apex = triangle->corners[(edge + 2) % 3].y, rise = apex + height_beyond - from - to;
+    double flat = FLT_EPSILON * (fabs(apex) + fabs(height_beyond) + fabs(from) + fabs(to));
+    triangle->inner_edges_front |= (uint8_t)((rise >= -flat) << edge);
+    triangle->inner_edges_back |= (uint8_t)((rise <= flat) << edge);
+}
+
+static void cell_triangles(const StcHeightfield *field, uint32_t x, uint32_t z, StcTriangle out[2]) {
+    const float *near = stc_heights(field) + z * field->columns + x, *far = near + field->columns;
+    cut_cell(field, x, z, out);
+    flag_edge(&out[0], 1, far[1]);
+    flag_edge(&out[1], 0, near[0]);
+    if (x > 0) flag_edge(&out[0], 0, far[-1]);
+    if (z > 0) flag_edge(&out[0], 2, (near - field->columns)[1]);
+    if (z + 2 < field->rows) flag_edge(&out[1], 1, far[field->columns]);
+    if (x + 2 < field->columns) flag_edge(&out[1], 2, near[2]);
+}
+
+static StcPart part_of(const StcHeightfield *field, Block block) {
+    return (StcPart){box_of(field, block), block.level == 0, (uint64_t)block.level << 48 | (uint64_t)block.z << 24 | block.x};
+}
+
+static Block block_of(uint64_t id) { return (Block){(uint32_t)(id >> 48), id & 0xFFFFFF, id >> 24 & 0xFFFFFF}; }
+
+static StcPart whole(const void *geometry) {
+    const StcHeightfield *field = geometry;
+    return part_of(field, (Block){field->top_level, 0, 0});
+}
+
+static uint32_t split(const void *geometry, uint64_t id, StcPart out[STC_MAX_SUBPARTS]) {
+    uint32_t count = 0;
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        Block child = block_in_lane(first_child(block_of(id)), lane);
+        if (exists(geometry, child)) out[count++] = part_of(geometry, child);
+    }
+    return count;
+}
+
+static uint32_t leaf_triangles(const void *geometry, uint64_t leaf, StcTriangle out[STC_MAX_LEAF_TRIANGLES]) {
+    cell_triangles(geometry, block_of(leaf).x, block_of(leaf).z, out);
+    return 2;
+}
+
+/* The cell that holds a coordinate, or the nearest one. */
+static uint32_t cell_at(float coordinate, uint32_t samples) { return (uint32_t)stc_clamp(coordinate, 0, samples - 2); }
+
+/* The first of the smallest two by two blocks that cover all cells under the box, which spares the levels above. */
+static Block first_block_under(const StcHeightfield *field, const StcBox *box) {
+    /* A box that ends on a grid line touches the cell before it too. */
+    Block block = {0, cell_at(box->min.x * (1 - FLT_EPSILON), field->columns),
+                   cell_at(box->min.z * (1 - FLT_EPSILON), field->rows)};
+    uint32_t last_x = cell_at(box->max.x, field->columns), last_z = cell_at(box->max.z, field->rows);
+    for (; last_x > block.x + 1 || last_z > block.z + 1; last_x /= 2, last_z /= 2) {
+        block = (Block){block.level + 1, block.x / 2, block.z / 2};
+    }
+    return block;
+}
+
+static bool visit_cell(const StcHeightfield *field, Block cell, const StcBox *box, StcTriangleVisitor *visit,
+                       void *context) {
+    StcTriangle halves[2];
+    cell_triangles(field, cell.x, cell.z, halves);
+    for (int i = 0; i < 2; i++) {
+        double a = halves[i].corners[0].y, b = halves[i].corners[1].y, c = halves[i].corners[2].y;
+        if (stc_min(stc_min(a, b), c) > box->max.y || stc_max(stc_max(a, b), c) < box->min.y) continue;
+        if (!visit(context, &halves[i])) return false;
+    }
+    return true;
+}
+
+static bool visit_box(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context) {
+    const StcHeightfield *field = geometry;
+    Block stack[3 * STC_HEIGHTFIELD_LEVELS + 1];
+    uint32_t size = 0;
+    stack[size++] = first_block_under(field, box);
+    while (size > 0) {
+        Block first = stack[--size];
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            Block block = block_in_lane(first, lane);
+            if (!exists(field, block)) continue;
+            StcBox bounds = box_of(field, block);
+            if (!stc_boxes_overlap(&bounds, box)) continue;
+            if (block.level > 0) {
+                stack[size++] = first_child(block);
+            } else if (!visit_cell(field, block, box, visit, context)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* A bit for each lane of the two by two blocks that the ray may meet, and the steps to each. */
+static uint32_t probe_blocks(const StcHeightfield *field, Block first, const StcProbe *probe, float steps[4]) {
+    uint32_t wide = exists(field, block_in_lane(first, 1)), deep = exists(field, block_in_lane(first, 2));
+    StcHeightRange ranges[4];
+    for (uint32_t lane = 0; lane < 4; lane++) ranges[lane] = range_of(field, block_in_lane(first, lane & (wide | 2 * deep)));
+    StcF4 side = stc_f4_splat((float)(1u << first.level)), near[3], far[3];
+    near[0] = stc_f4_mul(stc_f4_add(stc_f4_splat((float)first.x), stc_f4_set(0, 1, 0, 1)), side);
+    near[1] = stc_f4_set(ranges[0].min, ranges[1].min, ranges[2].min, ranges[3].min);
+    near[2] = stc_f4_mul(stc_f4_add(stc_f4_splat((float)first.z), stc_f4_set(0, 0, 1, 1)), side);
+    far[0] = stc_f4_add(near[0], side);
+    far[1] = stc_f4_set(ranges[0].max, ranges[1].max, ranges[2].max, ranges[3].max);
+    far[2] = stc_f4_add(near[2], side);
+    for (int k = 0; k < 3; k++) {
+        if (probe->inverse[k] < 0) STC_SWAP(StcF4, near[k], far[k]);
+    }
+    return stc_probe_boxes(probe, near, far, steps) & (1 + 2 * wide) * (1 + 4 * deep);
+}
+
+static StcBox box_of_probe(const StcProbe *probe) {
+    StcBox box;
+    for (int k = 0; k < 3; k++) {
+        float from = probe->far_start[k], to = probe->near_start[k] + probe->direction[k] * probe->last_step;
+        box.min.raw[k] = stc_minf(from, to);
+        box.max.raw[k] = stc_maxf(from, to);
+    }
+    return box;
+}
+
+static void probe_field(const void *geometry, StcProbe *probe) {
+    const StcHeightfield *field = geometry;
+    struct {
+        Block block;
+        float steps;
+    } stack[3 * STC_HEIGHTFIELD_LEVELS + 4];
+    uint32_t size = 0, farthest_lane = (probe->inverse[0] > 0 ? 1u : 0) | (probe->inverse[2] > 0 ? 2u : 0);
+    StcBox reach = box_of_probe(probe);
+    for (Block first = first_block_under(field, &reach);; first = first_child(stack[size].block)) {
+        float steps[4];
+        uint32_t lanes = probe_blocks(field, first, probe, steps);
+        for (uint32_t i = 0; i < 4; i++) {
+            uint32_t lane = i ^ farthest_lane;
+            stack[size].block = block_in_lane(first, lane);
+            stack[size].steps = steps[lane];
+            size += lanes >> lane & 1;
+        }
+        for (;;) {
+            if (size-- == 0) return;
+            if (stack[size].steps > probe->last_step) continue;
+            if (stack[size].block.level > 0) break;
+            StcTriangle halves[2];
+            cut_cell(field, stack[size].block.x, stack[size].block.z, halves);
+            for (int i = 0; i < 2; i++) stc_probe_triangle(probe, halves[i].corners, halves[i].number);
+        }
+    }
+}
+
+static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+    const StcHeightfield *field = shape->instance.geometry;
+    return stc_surface_raycast(shape, &field->box, probe_field, ray, limit, out);
+}
+
+static StcDvec sample_at(const StcInstance *instance, uint32_t x, uint32_t z) {
+    const StcHeightfield *field = instance->geometry;
+    return stc_instance_to_world(instance, stc_dvec(x, stc_heights(field)[z * field->columns + x], z));
+}
+
+static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
+    const StcInstance *instance = &shape->instance;
+    const StcHeightfield *field = instance->geometry;
+    for (uint32_t z = 0; z < field->rows; z++) {
+        for (uint32_t x = 0; x < field->columns; x++) {
+            bool wide = x + 1 < field->columns, deep = z + 1 < field->rows;
+            if (wide) sink(context, sample_at(instance, x, z), sample_at(instance, x + 1, z));
+            if (deep) sink(context, sample_at(instance, x, z), sample_at(instance, x, z + 1));
+            if (wide && deep) sink(context, sample_at(instance, x + 1, z), sample_at(instance, x, z + 1));
+        }
+    }
+}
+
+const StcSurfaceKind stc_heightfield_kind = {whole, split, leaf_triangles, visit_box};
+
+const StcShapeType stc_heightfield_type = {
+    .name = "heightfield",
+    .transform = stc_transform_instance,
+    .bounds = stc_surface_bounds,
+    .raycast = raycast,
+    .draw = draw,
+};

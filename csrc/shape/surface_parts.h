@@ -1,0 +1,105 @@
+/* A mesh or heightfield as a tree of parts, for the searches that treat the two alike. */
+#pragma once
+
+#include "base/tree.h"
+#include "shape/instance.h"
+#include "shape/surface.h"
+
+enum { STC_MAX_SUBPARTS = 4, STC_MAX_LEAF_TRIANGLES = 4 };
+
+typedef struct {
+    StcBox box; /* in the geometry's space */
+    bool is_leaf;
+    uint64_t id; /* means something to its kind of surface alone */
+} StcPart;
+
+/* What a kind of surface tells of its geometry, all in the geometry's space. */
+typedef struct {
+    StcPart (*whole)(const void *geometry);
+    /* These return how many they wrote. */
+    uint32_t (*split)(const void *geometry, uint64_t id, StcPart out[STC_MAX_SUBPARTS]);
+    uint32_t (*triangles)(const void *geometry, uint64_t leaf, StcTriangle out[STC_MAX_LEAF_TRIANGLES]);
+    /* Visits the triangles whose boxes overlap `box`. */
+    bool (*visit_box)(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context);
+} StcSurfaceKind;
+
+extern const StcSurfaceKind stc_mesh_kind, stc_heightfield_kind;
+
+/* A surface shape, unpacked for a search. */
+typedef struct {
+    const StcSurfaceKind *kind;
+    const void *geometry;
+    StcDvec origin;
+    StcBasis basis;
+    bool mirrored;
+} StcSurface;
+
+/* Most levels are: their geometry's space is the world's. */
+static inline bool stc_is_identity(const StcInstance *instance) {
+    const vec3s *basis = instance->basis;
+    return stc_is_origin(instance->origin) & (basis[0].x == 1) & (basis[0].y == 0) & (basis[0].z == 0) &
+           (basis[1].x == 0) & (basis[1].y == 1) & (basis[1].z == 0) & (basis[2].x == 0) & (basis[2].y == 0) &
+           (basis[2].z == 1);
+}
+
+StcSurface stc_open_surface(const StcShape *shape);
+
+/* The triangles of a leaf, in world space. */
+uint32_t stc_leaf_triangles(const StcSurface *surface, const StcPart *leaf, StcTriangle out[STC_MAX_LEAF_TRIANGLES]);
+
+/* A part's box in world space: the center plus up to each of the halves, either way. */
+typedef struct {
+    StcDvec center;
+    StcBasis halves;
+} StcRegion;
+
+static inline StcRegion stc_region_of(const StcSurface *surface, const StcBox *box) {
+    StcDvec half = stc_scale(stc_sub(stc_widen(box->max), stc_widen(box->min)), 0.5);
+    StcRegion region;
+    region.center = stc_add(surface->origin, stc_basis_apply(&surface->basis, stc_add(stc_widen(box->min), half)));
+    for (int k = 0; k < 3; k++) region.halves.columns[k] = stc_scale(surface->basis.columns[k], half.raw[k]);
+    return region;
+}
+
+static inline double stc_sum_of_sizes(StcDvec v) { return fabs(v.x) + fabs(v.y) + fabs(v.z); }
+
+/* How far the region reaches from its center along `axis`. */
+static inline double stc_region_reach(const StcRegion *region, StcDvec axis) {
+    return stc_sum_of_sizes(stc_basis_apply_transposed(&region->halves, axis));
+}
+
+/* The unit normals of the faces of any region of the surface. */
+StcBasis stc_region_normals(const StcSurface *surface);
+
+/* No less than the rounding error of any world coordinate worked out for the surface. */
+double stc_surface_noise(const StcSurface *surface);
+
+/* Looks for the triangle with the lowest score, whatever that measures. */
+typedef struct StcSearch {
+    const StcSurface *surface;
+    /* No triangle in the box scores lower. */
+    double (*rate)(struct StcSearch *search, const StcBox *box);
+    StcTriangleVisitor *visit; /* its context is the search, which may head a larger struct */
+    double cutoff;             /* parts rated above this are skipped; `visit` lowers it */
+} StcSearch;
+
+/* Goes to the best rated parts first. False if the visitor stopped. */
+bool stc_search_surface(StcSearch *search);
+
+/* The `bounds` of both types' rows. */
+StcBox stc_surface_bounds(const StcShape *shape);
+
+/* A stretch of a move, in fractions. It is empty if `first` is above `last`. */
+typedef struct {
+    double first, last;
+} StcSpan;
+
+/* Keeps the fractions f at which f * speed lies between `low` and `high`. */
+static inline void stc_narrow_span(StcSpan *span, double low, double high, double speed) {
+    if (speed == 0) {
+        if (low > 0 || high < 0) span->first = INFINITY;
+        return;
+    }
+    span->first = stc_max(span->first, stc_min(low / speed, high / speed));
+    span->last = stc_min(span->last, stc_max(low / speed, high / speed));
+}

@@ -1,0 +1,50 @@
+/* A ray on its way through the triangles of a surface, in the geometry's space.
+ *
+ * Boxes, and a first look at triangles, are tested in float32 with room for its rounding. What passes is decided in
+ * doubles, by which side of each edge the ray goes. Two triangles work that out alike for an edge they share, so no ray
+ * slips between them. */
+#pragma once
+
+#include "shape/surface_parts.h"
+
+typedef struct {
+    /* Seen along the ray, a point p lies at p[axes[i]] - shear[i] * p[axes[2]], for i of 0 and 1. */
+    uint32_t axes[3];
+    double shear[2];
+    StcDvec from;
+    double per_step; /* the fraction that one step along axes[2] makes, with its sign */
+    StcDvec slack;   /* passing this near to a triangle is a hit, which closes the cracks that rounding leaves */
+    double noise;    /* of a fraction */
+
+    /* Box tests count steps along axes[2], from where the ray meets the whole surface's box. */
+    double entry, steps_per_fraction;
+    float start[3], direction[3];
+    float inverse[3], near_start[3], far_start[3];
+    float last_step; /* no hit beyond this counts */
+
+    double fraction; /* of the best hit, or the limit */
+    StcDvec normal;  /* of any length, to either side */
+    uint32_t number; /* 0 until there is a hit */
+} StcProbe;
+
+/* Sends the probe through a geometry. */
+typedef void StcProbeWalk(const void *geometry, StcProbe *probe);
+
+/* The `raycast` of both types' rows, given the box of the geometry. */
+bool stc_surface_raycast(const StcShape *shape, const StcBox *box, StcProbeWalk *walk, const StcRay *ray, double limit,
+                         StcHit *out);
+
+/* Makes the triangle the probe's hit, if it is hit and is the nearest so far. */
+void stc_probe_triangle(StcProbe *probe, const StcDvec corners[3], uint32_t number);
+
+/* A bit for each of four boxes that the ray may meet, and the steps to each. */
+static inline uint32_t stc_probe_boxes(const StcProbe *probe, const StcF4 near[3], const StcF4 far[3], float steps[4]) {
+    StcF4 enter = stc_f4_splat(0), leave = stc_f4_splat(probe->last_step);
+    for (int k = 0; k < 3; k++) {
+        StcF4 inverse = stc_f4_splat(probe->inverse[k]);
+        enter = stc_f4_max(enter, stc_f4_mul(stc_f4_sub(near[k], stc_f4_splat(probe->near_start[k])), inverse));
+        leave = stc_f4_min(leave, stc_f4_mul(stc_f4_sub(far[k], stc_f4_splat(probe->far_start[k])), inverse));
+    }
+    stc_f4_store(steps, enter);
+    return stc_m4_bits(stc_f4_le(enter, leave));
+}
