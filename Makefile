@@ -79,13 +79,19 @@ $(BUILD)/obj/%.o: csrc/%.c $(BUILD)/obj/compile-command
 
 # These files change only when their text does, so new flags or a deleted source rebuild what they should.
 record = mkdir -p $(@D) && text='$(subst ','\'',$1)' && { [ "$$text" = "$$(cat $@ 2>&1)" ] || printf '%s\n' "$$text" > $@; }
-need_header = echo '\#include <$1>' | $(CC) $(CPPFLAGS) $(CFLAGS) $(INCLUDES) -M -x c - > /dev/null 2>&1 \
-              || { echo "stc: cannot find $1. $2" >&2; exit 1; }
+hash := \#
+require = printf '$1\n' | $(CC) $(CPPFLAGS) $(CFLAGS) $(INCLUDES) -E -x c - > /dev/null 2>&1 \
+          || { printf '%s\n' "stc: $(strip $2)" >&2; exit 1; }
 
 $(BUILD)/obj/compile-command: FORCE
 	@command -v $(firstword $(CC)) > /dev/null || { echo "stc: no C compiler ($(CC)). Run 'make setup'." >&2; exit 1; }
-	@$(call need_header,cglm/struct.h,Install cglm (Debian and Ubuntu: apt install libcglm-dev) or set CGLM_INCDIR.)
-	@$(call need_header,lua.h,Install Lua's headers (liblua5.4-dev or libluajit-5.1-dev) or set LUA_INCDIR.)
+	@$(call require,$(hash)include <cglm/struct.h>, \
+	  cannot find cglm/struct.h. Install cglm (Debian and Ubuntu: apt install libcglm-dev) or set CGLM_INCDIR.)
+	@$(call require,$(hash)include <lua.h>, \
+	  cannot find lua.h. Install Lua's headers (liblua5.4-dev or libluajit-5.1-dev) or set LUA_INCDIR.)
+	@$(call require,$(hash)include <lua.h>\n$(hash)if LUA_VERSION_NUM < 504\n$(hash)include <luajit.h>\n$(hash)endif, \
+	  $(LUA_INCDIR) is neither Lua 5.4 nor LuaJIT. Give luarocks '--lua-version 5.4'; or for LuaJIT \
+	  '--lua-version 5.1' and 'LUA_INCDIR=$(or $(LUAJIT_INCDIR),/usr/include/luajit-2.1)'.)
 	@$(call record,$(COMPILE))
 
 $(BUILD)/obj/link-command: FORCE

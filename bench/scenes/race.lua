@@ -1,0 +1,126 @@
+-- Runs stc and the peers on one scene in turn, round after round, and checks their counts against each other.
+local measure = require "bench.measure"
+local scene_file = require "bench.scenes.file"
+local scenes = require "bench.scenes.definitions"
+local variants = require "bench.peers.variants"
+
+local race = {}
+
+local TOLERANCE = 0.001 -- the libraries round differently where shapes graze
+local CAP_SECONDS, SCENE_SECONDS = 6, 20 -- for a run and for all rounds, at scale 1
+
+local function quote(word) return "'" .. tostring(word):gsub("'", [['\'']]) .. "'" end
+
+local function run_driver(contestant, path, cap)
+  local command = ("%s %s %g %s"):format(contestant.program, quote(path), cap, contestant.variant or "")
+  local pipe = assert(io.popen(command))
+  local output, run, samples = pipe:read("a"), {}, {}
+  if not pipe:close() then error("the driver failed: " .. command, 0) end
+  for name, value in output:gmatch("([%w_]+)=(%S+)") do
+    run[name] = tonumber(value)
+  end
+  for ms in output:gmatch("sample (%S+)") do
+    table.insert(samples, tonumber(ms))
+  end
+  run.ms = measure.figure(samples)
+  return run
+end
+
+---@param options bench.Options
+---@param peer string
+---@return boolean
+function race.has_driver(options, peer)
+  local file <close> = io.open(options.drivers .. "/" .. peer)
+  return file ~= nil
+end
+
+local function list_contestants(options, scene)
+  local list = { { name = "stc", program = quote(arg[-1]) .. " bench/scenes/driver.lua", ms = math.huge } }
+  for _, peer in ipairs(variants.peers) do
+    for variant in variants.each(peer, scene, options.variants) do
+      if options.peers and race.has_driver(options, peer) then
+        local program = quote(options.drivers .. "/" .. peer)
+        table.insert(list, { name = peer, variant = variant, program = program, ms = math.huge })
+      end
+    end
+  end
+  return list
+end
+
+local function fastest_peer(contestants, name)
+  local fastest
+  for _, contestant in ipairs(contestants) do
+    local eligible = contestant.variant and (name == nil or contestant.name == name)
+    if eligible and (not fastest or contestant.ms < fastest.ms) then fastest = contestant end
+  end
+  return fastest
+end
+
+local function play_rounds(contestants, path, rounds, stretch)
+  local deadline = os.time() + SCENE_SECONDS * stretch
+  for round = 1, rounds do
+    for i = 1, #contestants do
+      local contestant = contestants[round % 2 == 1 and i or #contestants + 1 - i]
+      local is_far_behind = round > 3 and contestant.variant and contestant.ms > 3 * fastest_peer(contestants).ms
+      if not is_far_behind then
+        local run = run_driver(contestant, path, CAP_SECONDS * stretch)
+        contestant.ms = math.min(contestant.ms, run.ms)
+        if run.frames_left == 0 then contestant.whole_run = run end
+      end
+    end
+    if round >= 3 and os.time() > deadline then break end
+  end
+end
+
+-- Returns whether any peer finished, so that there was something to compare with.
+local function check_counts(contestants, scene)
+  local ours, checked = contestants[1].whole_run, false
+  if not ours then error(scene .. ": stc ran out of time", 0) end
+  for _, peer in ipairs(contestants) do
+    for _, total in ipairs(peer.variant and peer.whole_run and { "count", "fractions" } or {}) do
+      local theirs = peer.whole_run[total]
+      if math.abs(ours[total] - theirs) > math.max(1, TOLERANCE * theirs) then
+        error(("%s: %s is %s for stc and %s for %s"):format(scene, total, ours[total], theirs, peer.name), 0)
+      end
+      checked = true
+    end
+  end
+  return checked
+end
+
+---@class bench.Result
+---@field ms number stc's best round
+---@field count integer touching pairs or ray hits in the timed frames
+---@field garbage number bytes a frame
+---@field peers table<string, { name: string, variant: string, ms: number, whole_run: table? }> each at its fastest
+---@field fastest? string
+---@field lead? number the fastest peer's time over stc's, given only when the counts were compared
+
+---Raises an error if a driver fails or the counts disagree.
+---@param scene string
+---@param options bench.Options
+---@return bench.Result
+function race.run(scene, options)
+  local file <close> = scene_file.write(scenes.build(scene, options.seed, options.scale))
+  local contestants = list_contestants(options, scene)
+  play_rounds(contestants, file.path, options.rounds or 11, math.max(1, options.scale))
+  local checked = check_counts(contestants, scene)
+
+  local ours, fastest = contestants[1], fastest_peer(contestants)
+  local result = { ms = ours.ms, count = ours.whole_run.count, garbage = ours.whole_run.garbage, peers = {} }
+  for _, peer in ipairs(variants.peers) do
+    result.peers[peer] = fastest_peer(contestants, peer)
+  end
+  if checked then
+    result.fastest, result.lead = fastest.name, fastest.ms / ours.ms
+  end
+  return result
+end
+
+---A copy of the options with some changed.
+---@param options bench.Options
+---@param changes table
+---@return bench.Options
+function race.with(options, changes) return setmetatable(changes, { __index = options }) end
+
+return race
