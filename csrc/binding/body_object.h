@@ -1,0 +1,35 @@
+/* The userdata of a body. It has no finalizer: its manager and its user values keep all that it points to alive. */
+#pragma once
+
+#include "binding/state.h"
+#include "world/world.h"
+
+typedef struct {
+    const StcState *state; /* spares the setters a call */
+    StcBody body;
+} StcBodyObject;
+
+enum {
+    STC_BODY_MANAGER = 1,
+    STC_BODY_TYPE,
+    STC_BODY_DATA,
+    STC_BODY_SHAPES, /* see body_shapes.c */
+    STC_BODY_EXTRAS, /* its name; or, once it ignores a body, a weak set of those with the name at 1 */
+    STC_BODY_VALUES = STC_BODY_EXTRAS
+};
+
+static inline StcBody *stc_to_body(lua_State *L, int index) {
+    StcBodyObject *object = stc_to_object(L, index, STC_UP_BODY_META);
+    return object ? &object->body : NULL;
+}
+
+StcBody *stc_read_body(lua_State *L, int index, const char *what);
+
+/* Argument 1 of a method. */
+StcBody *stc_self_body(lua_State *L);
+
+void stc_push_body_name(lua_State *L, int body);
+bool stc_bodies_ignore(lua_State *L, int body, int other);
+
+extern const luaL_Reg stc_body_methods[], stc_body_pose_methods[], stc_body_constructors[];
+int stc_l_body_tostring(lua_State *L);

@@ -1,0 +1,60 @@
+/* The userdata of a manager. */
+#pragma once
+
+#include "binding/state.h"
+#include "world/world.h"
+
+typedef struct StcManager {
+    StcWorld world;
+    StcState *state;
+    bool typed; /* knows only the types it was made with */
+    bool finalized;
+    uint32_t pins;                  /* how many calls into the core wait for a script */
+    struct StcManager *next_doomed; /* see StcState */
+    bool doomed;
+    bool placing;            /* its script-defined shapes are being placed */
+    uint32_t definitions;    /* the state's count of them when it last placed any */
+    uint32_t type_threshold; /* unused types are dropped once there are this many */
+    int check_depth;         /* of the call of check_collisions that last started and has not returned; or 0 */
+    size_t bytes_told;       /* to the collector */
+    struct {
+        const StcBody *a, *b; /* NULL when the running callback has none */
+        StcDvec point, normal;
+    } impact;
+} StcManager;
+
+enum {
+    STC_MANAGER_BODIES = 1,   /* slot + 1 -> body, or false */
+    STC_MANAGER_CALLBACKS,    /* anchors what the registry holds weakly */
+    STC_MANAGER_TYPE_IDS,     /* type -> id */
+    STC_MANAGER_TYPE_VALUES,  /* id + 1 -> type, or false */
+    STC_MANAGER_THREAD,       /* on which check_collisions last started */
+    STC_MANAGER_LOST_SHAPES,  /* address -> shape, for those removed from a body while an impact may name them */
+    STC_MANAGER_IMPACT_SHAPE, /* of impact.a, and at the next value of impact.b */
+    STC_MANAGER_VALUES = STC_MANAGER_IMPACT_SHAPE + 1
+};
+
+/* Argument 1 of a method. It may be finalized, and can become so whenever a script or the collector runs. */
+StcManager *stc_self_manager(lua_State *L);
+
+/* Raises if it is finalized. */
+void stc_check_alive(lua_State *L, const StcManager *manager);
+
+/* Pushes the body in a slot of the manager at `index`. Allocates nothing. */
+static inline void stc_push_slot_body(lua_State *L, int index, uint32_t slot) {
+    stc_get_value(L, index, STC_MANAGER_BODIES);
+    (void)lua_rawgeti(L, -1, (lua_Integer)slot + 1);
+    lua_replace(L, -2);
+}
+
+/* Moves the slots in query_ids from `first` on, as bodies, into the table on top of the stack. Runs no script. */
+void stc_fill_with_bodies(lua_State *L, int index, StcWorld *world, uint32_t first);
+
+/* Lets go of the removed bodies that are owed no exit. */
+void stc_reclaim_slots(lua_State *L, int index, StcWorld *world);
+
+/* Frees the core's memory and takes the bodies out. */
+void stc_finalize_manager(StcManager *manager);
+
+int stc_l_manager(lua_State *L);
+extern const luaL_Reg stc_manager_methods[], stc_manager_metamethods[];

@@ -1,0 +1,133 @@
+/* The broad phase: which boxes may overlap. It knows boxes by id, and keeps them in groups that are crossed only where
+ * it is told to. */
+#pragma once
+
+#include "base/status.h"
+#include "broad/dynamic_tree.h"
+
+/* More overlapping boxes than this in one search end it with STC_TOO_MANY_PAIRS. */
+#define STC_MAX_PAIRS 10000000
+
+typedef struct {
+    uint32_t a, b;
+} StcIdPair;
+
+typedef STC_ARRAY(StcIdPair) StcIdPairs;
+
+/* Boxes side by side. The first `changed` have changed since the last stc_broad_settle. */
+typedef struct {
+    StcItems items;
+    uint32_t changed;
+} StcBoxList;
+
+/* A tree over a group's movers, brought up to date only when something needs it. */
+typedef struct {
+    StcTree tree;
+    StcIds moved;    /* ids whose leaves are out of date or missing */
+    bool tracking;   /* `moved` is complete; otherwise any leaf may be out of date */
+    float looseness; /* when it was built: see mover_index.c */
+} StcMoverIndex;
+
+typedef struct {
+    StcTree resting;
+    StcBoxList movers; /* each item's `padding` is the round in which it last changed */
+    StcBoxList unbounded;
+    StcMoverIndex index;
+    uint32_t rest_cursor;
+    uint32_t tree_rounds; /* for how many more rounds its movers are crossed by tree, as a quicker way has failed */
+    bool crossed;         /* its movers were looked at in this round */
+    bool wanted;          /* by the running search, if that is choosy */
+} StcGroup;
+
+typedef enum { STC_ABSENT, STC_RESTING, STC_MOVING, STC_UNBOUNDED } StcResidence;
+
+typedef struct {
+    uint32_t place; /* in its group's list */
+    uint32_t group : 30, residence : 2;
+} StcProxy;
+
+typedef struct {
+    uint64_t box_tests, tree_edits, boxes_built, fallbacks;
+} StcBroadStats;
+
+typedef struct {
+    StcForest forest;
+    STC_ARRAY(StcProxy) proxies;
+    STC_ARRAY(StcGroup) groups;
+    StcIdPairs crossings; /* of groups, each once */
+    uint32_t round;
+    uint32_t population, arrivals; /* boxes in all; those inserted in this round */
+    StcIds work[3];                /* scratch for the strategies */
+    StcIdPairs queues[2];
+    StcBroadStats stats;
+} StcBroad;
+
+void stc_broad_init(StcBroad *broad, StcAllocator *allocator);
+void stc_broad_free(StcBroad *broad);
+
+/* Makes ids, or groups, below `count` usable. False when out of memory. */
+bool stc_broad_reserve_ids(StcBroad *broad, uint32_t count);
+bool stc_broad_reserve_groups(StcBroad *broad, uint32_t count);
+
+/* Inserts or moves a box, which may be infinite, and marks it changed. One that is present keeps its group.
+ * False when out of memory. */
+bool stc_broad_put(StcBroad *broad, uint32_t id, uint32_t group, const StcBox *box);
+
+/* Does nothing for an absent id. */
+void stc_broad_remove(StcBroad *broad, uint32_t id);
+
+/* Also true for an absent id. */
+bool stc_broad_has_changed(const StcBroad *broad, uint32_t id);
+
+/* Appends, once each, every pair from crossed groups whose boxes overlap and of which at least one has changed. It may
+ * add a few such pairs whose boxes are only near. */
+StcStatus stc_broad_find_pairs(StcBroad *broad, StcIdPairs *pairs);
+
+/* Ends the round: nothing counts as changed any more, and some boxes that stopped moving go to rest. */
+void stc_broad_settle(StcBroad *broad);
+
+/* A visitor returns how far the search still has to look. It must not change the broad phase. */
+typedef struct StcSearch {
+    double (*visit)(struct StcSearch *search, uint32_t id);
+    double limit; /* a fraction for a cast, a distance for a search from a point */
+    bool choosy;  /* look only in the groups marked `wanted` */
+} StcSearch;
+
+/* These visit every box that may lie within reach, once. False when out of memory. */
+bool stc_broad_search_box(StcBroad *broad, const StcBox *box, StcSearch *search);
+bool stc_broad_search_cast(StcBroad *broad, const StcBox *start, StcDvec move, StcSearch *search);
+bool stc_broad_search_near(StcBroad *broad, vec3s point, StcSearch *search);
+
+/* For the files of this folder: a mover's leaf in the index is now out of date. */
+static inline void stc_index_note(StcMoverIndex *index, uint32_t id) {
+    if (STC_LIKELY(!index->tracking)) return;
+    index->tracking = index->moved.count < index->moved.capacity;
+    if (index->tracking) stc_array_put(&index->moved, id);
+}
+
+/* Moves an item into the changed part of its list, and returns it. */
+STC_INLINE StcTreeItem *stc_list_mark_changed(StcBroad *broad, StcBoxList *list, StcProxy *proxy) {
+    StcTreeItem *items = list->items.items;
+    if (proxy->place >= list->changed) {
+        /* When bodies move in the same order each frame, each is already in its place. */
+        if (STC_UNLIKELY(proxy->place != list->changed)) {
+            broad->proxies.items[items[list->changed].id].place = proxy->place;
+            STC_SWAP(StcTreeItem, items[list->changed], items[proxy->place]);
+            proxy->place = list->changed;
+        }
+        list->changed++;
+    }
+    return &items[proxy->place];
+}
+
+/* The quick case of stc_broad_put, for a finite box. Returns false, having done nothing, unless the id is a mover. */
+STC_INLINE bool stc_broad_try_move(StcBroad *broad, uint32_t id, const StcBox *box) {
+    StcProxy *proxy = &broad->proxies.items[id];
+    if (STC_UNLIKELY(proxy->residence != STC_MOVING)) return false;
+    StcGroup *group = &broad->groups.items[proxy->group];
+    StcTreeItem *item = stc_list_mark_changed(broad, &group->movers, proxy);
+    item->box = *box;
+    item->padding = broad->round;
+    stc_index_note(&group->index, id);
+    return true;
+}

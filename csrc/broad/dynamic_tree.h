@@ -1,0 +1,44 @@
+/* A tree of boxes that takes single insertions and removals, so that nothing forces a rebuild. */
+#pragma once
+
+#include "base/tree.h"
+
+/* Leaves are STC_LEAF | id. A zeroed tree is an empty one. */
+typedef struct {
+    StcNodes nodes;
+    uint32_t root;
+    uint32_t leaves;
+    uint32_t height;     /* no leaf is deeper */
+    uint32_t spare_list; /* unused nodes, linked by `parent` */
+    uint32_t spare_count;
+} StcTree;
+
+/* What all trees of a broad phase share. */
+typedef struct {
+    StcAllocator *allocator;
+    StcIds lane_of; /* by id: 4 * node + lane of its leaf, or STC_NONE. An id is in at most one tree */
+} StcForest;
+
+/* A walk may count on this height. */
+#define STC_DYNAMIC_TREE_MAX_HEIGHT (STC_TREE_MAX_DEPTH + 16)
+
+typedef STC_ARRAY(StcTreeItem) StcItems;
+
+static inline uint32_t stc_leaf_id(uint32_t child) { return child & ~STC_LEAF; }
+
+StcBox stc_node_bounds(const StcNode *node);
+
+/* These return false when out of memory, and then the tree is unchanged. */
+bool stc_tree_insert(StcForest *forest, StcTree *tree, uint32_t id, const StcBox *box);
+/* Builds anew over `items`, and with `keep` over its present leaves too. Without, those are among the items. */
+bool stc_tree_rebuild(StcForest *forest, StcTree *tree, const StcTreeItem *items, uint32_t count, bool keep);
+
+void stc_tree_remove(StcForest *forest, StcTree *tree, uint32_t id);
+
+/* Gives a leaf a new box if its node's box holds that; otherwise returns false. */
+bool stc_tree_nudge(const StcForest *forest, StcTree *tree, uint32_t id, const StcBox *box);
+
+/* Appends the leaves to `items`. False when out of memory. */
+bool stc_tree_list_leaves(StcAllocator *allocator, const StcTree *tree, StcItems *items);
+
+void stc_tree_free(StcAllocator *allocator, StcTree *tree);

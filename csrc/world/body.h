@@ -1,0 +1,111 @@
+/* A body: local shapes, a transform, and the world shapes that follow from them. The binding owns its memory. */
+#pragma once
+
+#include "shape/shape.h"
+
+#include <stddef.h>
+
+#define STC_MAX_PARTS 10000
+
+typedef struct {
+    const StcShape *local;
+    StcShape world;
+} StcPart;
+
+typedef struct {
+    StcTransform transform;
+    bool is_set;
+} StcPartPose;
+
+/* The parts of a body that has several shapes, or a posed or script-defined one. The arrays follow it in its block. */
+typedef struct {
+    uint32_t capacity;
+    uint32_t disorder; /* grows as parts change; they are sorted anew when it reaches their count */
+    StcPartPose *poses;
+    StcBox *boxes;   /* a binary heap: the root at 1, the parts from their count on */
+    uint64_t *order; /* for each of those leaves, its part in the low half */
+    StcPart parts[];
+} StcPartBlock;
+
+enum {
+    STC_BODY_MOVED = 1 << 0,    /* since its world shapes were worked out */
+    STC_BODY_RESHAPED = 1 << 1, /* the same, for any change but of position */
+    STC_BODY_LISTED = 1 << 2,   /* in its world's stale list */
+    STC_BODY_UNPLACED = 1 << 3, /* its script-defined shapes, if any, await their `transform` */
+    STC_BODY_PLACING = 1 << 4,  /* which is running now */
+    STC_BODY_SCRIPTED = 1 << 5, /* has a script-defined shape */
+    STC_BODY_DISABLED = 1 << 6,
+    STC_BODY_CONTINUOUS = 1 << 7,
+    STC_BODY_IGNORES = 1 << 8, /* may ignore some other body */
+};
+
+typedef struct StcBody {
+    struct StcWorld *world; /* or NULL */
+    uint32_t slot;
+    uint16_t flags;
+    uint16_t part_count;
+    StcTransform transform;
+    StcPartBlock *block; /* or NULL, and then `only` is its part, if it has one */
+    StcPart only;
+    vec3s path_start; /* of a continuous body */
+    uint32_t shape_version;
+} StcBody;
+
+static inline const StcPart *stc_body_parts(const StcBody *body) {
+    return body->block ? body->block->parts : &body->only;
+}
+
+static inline const StcShape *stc_body_shape(const StcBody *body, uint32_t part) {
+    return &stc_body_parts(body)[part].world;
+}
+
+static inline bool stc_body_awaits_script(const StcBody *body) {
+    return (body->flags & STC_BODY_SCRIPTED) && (body->flags & STC_BODY_UNPLACED);
+}
+
+void stc_body_init(StcBody *body);
+
+/* A stand-in that lets a lone shape be asked all that a body can. */
+void stc_body_of_shape(StcBody *body, const StcShape *shape);
+
+/* Changing the parts leaves telling the body's world to the caller: see stc_body_reshaped. */
+size_t stc_part_block_size(uint32_t capacity);
+void stc_body_adopt_block(StcBody *body, void *memory, uint32_t capacity); /* moves its parts there */
+void stc_body_add_part(StcBody *body, const StcShape *local);              /* there is room */
+void stc_body_remove_part(StcBody *body, uint32_t part);
+void stc_body_pose_part(StcBody *body, uint32_t part, const StcTransform *pose); /* it has a block */
+
+/* The pose of a part, or NULL. */
+const StcTransform *stc_body_part_pose(const StcBody *body, uint32_t part);
+
+/* The part with that local shape, or STC_NONE. The pointer is only compared. */
+uint32_t stc_body_find_part(const StcBody *body, const StcShape *local);
+
+/* Brings the built-in world shapes up to date. All that reads world shapes expects this done. */
+void stc_body_refresh(StcBody *body);
+
+/* An empty box without shapes. */
+StcBox stc_body_bounds(const StcBody *body);
+
+/* Yields the parts whose bounds may overlap `box`, in no promised order. The box may shrink on the way. */
+typedef struct {
+    const StcBody *body;
+    StcBox box;
+    uint32_t next;
+} StcPartWalk;
+
+static inline StcPartWalk stc_walk_parts(const StcBody *body, StcBox box) {
+    return (StcPartWalk){body, box, body->part_count > 0};
+}
+
+bool stc_next_part(StcPartWalk *walk, uint32_t *part);
+
+/* Grown by more than the rounding of bounds and of any pair test, so that shapes which touch have boxes that do. */
+static inline StcBox stc_padded_box(StcBox box) {
+    for (int k = 0; k < 3; k++) {
+        float margin = 4e-7f * (fabsf(box.min.raw[k]) + fabsf(box.max.raw[k])) + 1e-20f;
+        box.min.raw[k] -= margin;
+        box.max.raw[k] += margin;
+    }
+    return box;
+}

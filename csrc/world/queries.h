@@ -1,0 +1,38 @@
+/* Questions to a refreshed world. A failure is in hooks->status. Lists go on top of the world's stacks, and the caller
+ * takes them off. */
+#pragma once
+
+#include "world/world.h"
+
+/* Entries of world->query_ids. */
+typedef struct {
+    uint32_t first, count;
+} StcIdRange;
+
+typedef struct {
+    StcWorld *world;
+    StcHooks *hooks;
+    const StcBody *subject; /* finds neither itself nor what it ignores; or NULL */
+    bool choosy;            /* accept only `types` */
+    StcIdRange types;
+    StcIdRange skipped; /* slots */
+} StcQuery;
+
+/* Appends to query_ids, in the order added, the slots of the bodies that may overlap `box` and pass the whole filter.
+ */
+void stc_query_box(const StcQuery *query, const StcBox *box);
+
+/* Likewise for all that `start` comes within `margin` of as it moves. */
+void stc_query_path(const StcQuery *query, const StcBox *start, StcDvec move, double margin);
+
+/* Appends to query_ids, in the order added, the slots of the bodies that touch the subject. */
+void stc_query_touching(const StcQuery *query);
+
+/* Appends a hit for each body to query_hits, nearest first. */
+void stc_query_ray_all(const StcQuery *query, const StcRay *ray);
+
+bool stc_query_ray(const StcQuery *query, const StcRay *ray, StcBodyHit *out);
+bool stc_query_sweep(const StcQuery *query, StcDvec move, StcBodyHit *out);
+
+/* The subject is a point. */
+bool stc_query_nearest(const StcQuery *query, double max_distance, StcBodyHit *out);

@@ -1,0 +1,152 @@
+/* The core of a manager: its bodies, by slot, and which of them touch. */
+#pragma once
+
+#include "base/sort.h"
+#include "broad/broad.h"
+#include "world/hooks.h"
+#include "world/rules.h"
+
+#define STC_MAX_BODIES 16000000
+
+enum {
+    STC_SLOT_BROKEN = 1 << 0,    /* its pairs, since the last detection; it is in the broken list */
+    STC_SLOT_LISTED = 1 << 1,    /* the stale list holds it for a body that has left */
+    STC_SLOT_TRAVELLED = 1 << 2, /* it is in the list of travellers */
+    STC_SLOT_SKIPPED = 1 << 3,   /* by the running query */
+};
+
+/* A slot outlives its body's removal until the exits of its pairs are delivered. */
+typedef struct {
+    StcBody *body;  /* NULL once removed */
+    uint32_t order; /* rises with each body added */
+    uint32_t type;
+    uint32_t previous, next; /* among the bodies of its type; `next` also links free and released slots */
+    uint32_t entered;        /* how many of its pairs owe an exit */
+    uint16_t breaks;         /* how often its pairs were broken, wrapping */
+    uint8_t marks;
+    uint8_t plain_shape; /* the type of its body's one built-in shape, or 0 if a pair test needs to know more */
+} StcSlot;
+
+enum {
+    STC_PAIR_ENTERED = 1 << 0,
+    STC_PAIR_TOUCHING = 1 << 1,
+    STC_PAIR_BROKEN = 1 << 2,
+    STC_PAIR_HIGH_FIRST = 1 << 3, /* `a` has the rule's `high` type */
+    STC_PAIR_IMPACT = 1 << 4,     /* met on a path or by move_by: an answer that is never kept */
+    STC_PAIR_ON_PATH = 1 << 5,
+    STC_PAIR_IMPACT_SHIFT = 8, /* the index of its impact lies above the flags */
+};
+
+typedef struct {
+    uint64_t key;  /* the orders of a and b */
+    uint32_t a, b; /* slots; `a` was added earlier */
+    uint32_t rule;
+    uint32_t flags;
+} StcPair;
+
+/* Where two bodies met, on a path or through move_by. */
+typedef struct {
+    uint32_t a, b;                     /* slots */
+    const StcShape *local_a, *local_b; /* to be compared, never read: the shapes may be gone */
+    StcDvec point;
+    StcDvec normal;  /* from b to a */
+    double fraction; /* of the path; infinite for move_by */
+    uint64_t key;
+    uint32_t pair;
+    uint16_t breaks_a, breaks_b;
+} StcImpact;
+
+typedef STC_ARRAY(StcPair) StcPairs;
+typedef STC_ARRAY(StcImpact) StcImpacts;
+
+typedef struct {
+    StcHit hit; /* for `nearest`, its fraction is the distance */
+    uint32_t slot, part, order;
+} StcBodyHit;
+
+typedef struct {
+    uint32_t refreshed, candidates, touching;
+    StcBroadStats broad;
+} StcCheckStats;
+
+typedef struct StcWorld {
+    /* These three have room for every slot, so that marking one cannot fail. */
+    StcIds stale, broken, travellers;
+    STC_ARRAY(StcSlot) slots;
+    uint32_t free_slot, released_slot; /* heads of lists */
+    uint32_t body_count, next_order;
+    bool has_scripted; /* some body has had a script-defined shape */
+
+    StcAllocator allocator;
+    StcRuleTable rules;
+    StcBroad broad;
+    uint32_t ruleless_group;
+
+    StcPairs pairs; /* by key; a broken pair comes before its successor */
+    StcIds exits;   /* indices of pairs */
+    StcImpacts impacts;
+    uint32_t path_impacts; /* the first impacts, in their order of delivery */
+    StcImpacts meetings;   /* from move_by, for the next check */
+    StcMap meeting_of;
+    struct {
+        uint32_t exit, impact, pair;
+    } delivered;
+
+    StcIdPairs candidates;
+    StcKeyedList found, sort_spare;
+    StcPairs next_pairs;
+    StcImpacts next_impacts;
+    /* Queries nest, so they use these as stacks. */
+    StcIds query_ids;
+    STC_ARRAY(StcBodyHit) query_hits;
+
+    StcCheckStats stats;
+} StcWorld;
+
+/* A world must not move in memory. Freeing it takes its bodies out and leaves an empty world. */
+void stc_world_init(StcWorld *world, StcAllocator allocator);
+void stc_world_free(StcWorld *world);
+
+/* Makes sure that `count` more bodies can be added. False when out of memory. */
+bool stc_world_make_room(StcWorld *world, uint32_t count);
+
+/* The slots that the next bodies get are world->free_slot, then that slot's `next`, and so on. */
+void stc_world_add(StcWorld *world, StcBody *body, uint32_t type);
+void stc_world_remove(StcBody *body);
+
+/* Removes every body, forgets every pair and releases every slot. */
+void stc_world_clear(StcWorld *world);
+
+/* Frees a slot that nothing refers to any more and returns it, so that its body can be let go; or STC_NONE. */
+uint32_t stc_world_reclaim_slot(StcWorld *world);
+
+/* One of the slot's pairs has exited or been forgotten. */
+void stc_world_end_entry(StcWorld *world, uint32_t slot);
+
+/* Brings world shapes and the broad phase up to date. Bodies that await a script stay in the stale list. False when out
+ * of memory. */
+bool stc_world_refresh(StcWorld *world);
+
+/* Appends the slots of the bodies of a type (STC_NONE: all) to query_ids, in the order added. */
+bool stc_world_list_bodies(StcWorld *world, uint32_t type);
+
+/* Sorts the slots in query_ids from `first` on into the order added. */
+bool stc_world_sort_slots(StcWorld *world, uint32_t first);
+
+static inline void stc_body_mark(StcBody *body, unsigned flags) {
+    if (!(body->flags & STC_BODY_LISTED) && body->world) {
+        stc_array_put(&body->world->stale, body->slot);
+        flags |= STC_BODY_LISTED;
+    }
+    body->flags = (uint16_t)(body->flags | flags);
+}
+
+/* One of these follows every change of a body, whether or not it is in a world. */
+static inline void stc_body_moved(StcBody *body) { stc_body_mark(body, STC_BODY_MOVED | STC_BODY_UNPLACED); }
+static inline void stc_body_reshaped(StcBody *body) { stc_body_mark(body, STC_BODY_RESHAPED | STC_BODY_UNPLACED); }
+static inline void stc_body_needs_new_answers(StcBody *body) { stc_body_mark(body, 0); }
+
+void stc_body_set_type(StcBody *body, uint32_t type); /* it is in a world */
+void stc_body_set_enabled(StcBody *body, bool enabled);
+void stc_body_set_continuous(StcBody *body, bool continuous);
+void stc_body_teleport(StcBody *body, vec3s position);
