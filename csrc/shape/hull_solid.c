@@ -1,6 +1,9 @@
 /* Quickhull: each step joins the highest point above some triangle to the horizon of all that it sees. */
 #include "shape/hull_triangles.h"
 
+#define SMALL_CONE 16
+#define GOLDEN_STRIDE 2654435769u /* 2^32 over the golden ratio */
+
 typedef struct {
     uint32_t next_outside;  /* in its triangle's list */
     uint32_t cone_triangle; /* the new triangle whose horizon edge starts here */
@@ -30,19 +33,31 @@ static bool add_triangle(Builder *builder, uint32_t a, uint32_t b, uint32_t c) {
     return true;
 }
 
-/* Lists a point with a triangle of the cone that it lies above. If there is none, it is inside for good. */
-static void assign_point(Builder *builder, uint32_t point) {
-    for (uint32_t i = 0; i < builder->cone.count; i++) {
-        StcHullTriangle *triangle = &builder->triangles.items[builder->cone.items[i]];
-        double height = stc_height_above(builder->draft, triangle, point);
-        if (height <= 0) continue;
-        uint32_t *link = &triangle->outside;
-        if (*link != STC_NONE && height <= stc_height_above(builder->draft, triangle, *link)) {
-            link = &builder->links[*link].next_outside;
-        }
-        builder->links[point].next_outside = *link;
-        *link = point;
-        return;
+/* Lists the point with the cone's triangle at `place` if it lies above it. */
+static inline bool try_assign(Builder *builder, uint32_t point, uint32_t place) {
+    StcHullTriangle *triangle = &builder->triangles.items[builder->cone.items[place]];
+    double height = stc_height_above(builder->draft, triangle, point);
+    if (height <= 0) return false;
+    uint32_t *link = &triangle->outside;
+    if (*link != STC_NONE && height <= stc_height_above(builder->draft, triangle, *link)) {
+        link = &builder->links[*link].next_outside;
+    }
+    builder->links[point].next_outside = *link;
+    *link = point;
+    return true;
+}
+
+/* Lists a point with some triangle of the cone that it lies above. If there is none, it is inside for good.
+ * A large cone must not be searched in order: a point sees either the few triangles near `hint`, or a broad stretch
+ * elsewhere, which scattered probes soon strike. */
+static void assign_point(Builder *builder, uint32_t point, uint32_t hint) {
+    uint32_t count = builder->cone.count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t place = hint + (i & 1 ? count - (i + 1) / 2 : i / 2);
+        if (try_assign(builder, point, place < count ? place : place - count)) return;
+        if (count <= SMALL_CONE) continue;
+        uint32_t scattered = (uint32_t)((uint64_t)((point + i) * GOLDEN_STRIDE) * count >> 32);
+        if (try_assign(builder, point, scattered)) return;
     }
 }
 
@@ -63,7 +78,7 @@ static bool start_tetrahedron(Builder *builder, const uint32_t seeds[4]) {
         if (!add_triangle(builder, seeds[corners[i][0]], seeds[corners[i][1]], seeds[corners[i][2]])) return false;
         for (int edge = 0; edge < 3; edge++) builder->triangles.items[i].neighbours[edge] = neighbours[i][edge];
     }
-    for (uint32_t point = 0; point < builder->draft->count; point++) assign_point(builder, point);
+    for (uint32_t point = 0; point < builder->draft->count; point++) assign_point(builder, point, 0);
     return queue_cone(builder);
 }
 
@@ -113,10 +128,12 @@ static bool recycle_seen(Builder *builder) {
     if (!stc_array_make_room(builder->draft->allocator, &builder->spare, builder->seen.count)) return false;
     for (uint32_t i = 0; i < builder->seen.count; i++) {
         StcHullTriangle *triangle = &builder->triangles.items[builder->seen.items[i]];
+        /* The cone was made in the order in which these were seen. */
+        uint32_t hint = (uint32_t)((uint64_t)i * builder->cone.count / builder->seen.count);
         while (triangle->outside != STC_NONE) {
             uint32_t point = triangle->outside;
             triangle->outside = builder->links[point].next_outside;
-            assign_point(builder, point);
+            assign_point(builder, point, hint);
         }
         stc_array_put(&builder->spare, builder->seen.items[i]);
     }
