@@ -103,7 +103,8 @@ static void cell_triangles(const StcHeightfield *field, uint32_t x, uint32_t z, 
 }
 
 static StcPart part_of(const StcHeightfield *field, Block block) {
-    return (StcPart){box_of(field, block), block.level == 0, (uint64_t)block.level << 48 | (uint64_t)block.z << 24 | block.x};
+    return (StcPart){box_of(field, block), block.level == 0,
+                     (uint64_t)block.level << 48 | (uint64_t)block.z << 24 | block.x};
 }
 
 static Block block_of(uint64_t id) { return (Block){(uint32_t)(id >> 48), id & 0xFFFFFF, id >> 24 & 0xFFFFFF}; }
@@ -180,7 +181,8 @@ static bool visit_box(const void *geometry, const StcBox *box, StcTriangleVisito
 static uint32_t probe_blocks(const StcHeightfield *field, Block first, const StcProbe *probe, float steps[4]) {
     uint32_t wide = exists(field, block_in_lane(first, 1)), deep = exists(field, block_in_lane(first, 2));
     StcHeightRange ranges[4];
-    for (uint32_t lane = 0; lane < 4; lane++) ranges[lane] = range_of(field, block_in_lane(first, lane & (wide | 2 * deep)));
+    for (uint32_t lane = 0; lane < 4; lane++)
+        ranges[lane] = range_of(field, block_in_lane(first, lane & (wide | 2 * deep)));
     StcF4 side = stc_f4_splat((float)(1u << first.level)), near[3], far[3];
     near[0] = stc_f4_mul(stc_f4_add(stc_f4_splat((float)first.x), stc_f4_set(0, 1, 0, 1)), side);
     near[1] = stc_f4_set(ranges[0].min, ranges[1].min, ranges[2].min, ranges[3].min);

@@ -1,5 +1,5 @@
-/* The geometry of a heightfield. In its own space, the sample of column x and row z lies at (x, height, z), counting from
- * 0; the spacing is in the instance's basis.
+/* The geometry of a heightfield. In its own space, the sample of column x and row z lies at (x, height, z), counting
+ * from 0; the spacing is in the instance's basis.
  *
  * Its tree is implicit: a block of level n covers 2^n by 2^n cells. */
 #pragma once
@@ -17,8 +17,8 @@ typedef struct {
 /* The head of one block. The heights follow it, row by row, and then the ranges of the blocks above level 0. */
 typedef struct {
     StcBox box;
-    uint32_t columns, rows;                       /* of samples: 2 or more */
-    uint32_t top_level;                           /* has one block; 1 or more */
+    uint32_t columns, rows;                           /* of samples: 2 or more */
+    uint32_t top_level;                               /* has one block; 1 or more */
     uint32_t first_range[STC_HEIGHTFIELD_LEVELS + 1]; /* by level; the one above the top holds their count */
 } StcHeightfield;
 

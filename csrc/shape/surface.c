@@ -12,6 +12,18 @@ StcSurface stc_open_surface(const StcShape *shape) {
     };
 }
 
+bool stc_invert_surface(const StcInstance *instance, StcInverse *out) {
+    if (!stc_invert_instance(instance, out)) return false;
+    double longest_column = 0, longest_row = 0, skew = 0;
+    for (int k = 0; k < 3; k++) {
+        double column = stc_sum_of_sizes(stc_widen(instance->basis[k])), row = stc_sum_of_sizes(out->rows.columns[k]);
+        longest_column = stc_max(longest_column, column);
+        longest_row = stc_max(longest_row, row);
+        skew = stc_max(skew, column * row);
+    }
+    return skew < 1e3 && longest_column * longest_row < 1e9;
+}
+
 STC_INLINE void place_triangle(const StcSurface *surface, const StcTriangle *local, StcTriangle *out) {
     StcTriangle placed = *local;
     for (int i = 0; i < 3; i++) {
@@ -36,13 +48,13 @@ StcBasis stc_region_normals(const StcSurface *surface) {
     return normals;
 }
 
-double stc_surface_noise(const StcSurface *surface) {
+double stc_surface_magnitude(const StcSurface *surface) {
     StcBox box = surface->kind->whole(surface->geometry).box;
     double magnitude = stc_sum_of_sizes(surface->origin);
     for (int k = 0; k < 3; k++) {
         magnitude += stc_sum_of_sizes(surface->basis.columns[k]) * stc_maxf(-box.min.raw[k], box.max.raw[k]);
     }
-    return 16 * DBL_EPSILON * magnitude;
+    return magnitude;
 }
 
 typedef struct {
@@ -119,16 +131,16 @@ static StcDvec sizes_of(StcDvec v) { return stc_dvec(fabs(v.x), fabs(v.y), fabs(
 
 bool stc_surface_visit_box(const StcShape *shape, const StcBox *box, StcTriangleVisitor *visit, void *context) {
     StcSurface surface = stc_open_surface(shape);
-    BoxVisit query = {{&surface, rate_gap_to_box, visit_if_in_box, 0}, stc_widen(box->min), stc_widen(box->max), visit,
-                      context};
+    BoxVisit query = {
+        {&surface, rate_gap_to_box, visit_if_in_box, 0}, stc_widen(box->min), stc_widen(box->max), visit, context};
     if (stc_is_identity(&shape->instance)) return surface.kind->visit_box(surface.geometry, box, visit, context);
     StcInverse inverse;
-    if (!stc_invert_instance(&shape->instance, &inverse)) {
+    if (!stc_invert_surface(&shape->instance, &inverse)) {
         query.search.cutoff = stc_surface_noise(&surface);
         return stc_search_surface(&query.search);
     }
     StcDvec half = stc_scale(stc_sub(query.max, query.min), 0.5), center = stc_add(query.min, half);
-    double noise = 1e-13 * (stc_sum_of_sizes(center) + stc_sum_of_sizes(surface.origin) + stc_sum_of_sizes(half));
+    double noise = 1e-9 * (stc_sum_of_sizes(center) + stc_sum_of_sizes(surface.origin) + stc_sum_of_sizes(half));
     half = stc_add(half, stc_dvec(noise, noise, noise));
     center = stc_point_to_local(&inverse, center);
     StcDvec min, max;

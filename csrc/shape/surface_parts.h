@@ -44,6 +44,9 @@ static inline bool stc_is_identity(const StcInstance *instance) {
 
 StcSurface stc_open_surface(const StcShape *shape);
 
+/* As stc_invert_instance, but false too if the basis is so flat that rounding would blur the way back. */
+bool stc_invert_surface(const StcInstance *instance, StcInverse *out);
+
 /* The triangles of a leaf, in world space. */
 uint32_t stc_leaf_triangles(const StcSurface *surface, const StcPart *leaf, StcTriangle out[STC_MAX_LEAF_TRIANGLES]);
 
@@ -71,8 +74,13 @@ static inline double stc_region_reach(const StcRegion *region, StcDvec axis) {
 /* The unit normals of the faces of any region of the surface. */
 StcBasis stc_region_normals(const StcSurface *surface);
 
-/* No less than the rounding error of any world coordinate worked out for the surface. */
-double stc_surface_noise(const StcSurface *surface);
+/* No less than any number that goes into a world coordinate of the surface. */
+double stc_surface_magnitude(const StcSurface *surface);
+
+/* No less than the rounding error of such a coordinate. */
+static inline double stc_surface_noise(const StcSurface *surface) {
+    return 16 * DBL_EPSILON * stc_surface_magnitude(surface);
+}
 
 /* Looks for the triangle with the lowest score, whatever that measures. */
 typedef struct StcSearch {

@@ -23,12 +23,12 @@ static void aim(StcProbe *probe, const StcRay *ray, double limit) {
  * rounding may have moved the surface. False if the ray misses the box. */
 static bool enter_box(StcProbe *probe, const StcRay *ray, const StcBox *box, StcDvec blur) {
     double per_step = fabs(probe->per_step), first = 0, last = probe->fraction * probe->steps_per_fraction;
-    double noise = 1e-14 * (stc_sum_of_sizes(ray->from) + stc_sum_of_sizes(stc_widen(box->min)) +
-                            stc_sum_of_sizes(stc_widen(box->max))) + 1e-20;
     StcDvec direction = stc_scale(ray->delta, per_step);
     for (int k = 0; k < 3; k++) {
         double slope = direction.raw[k], inverse = 1 / copysign(stc_max(fabs(slope), LEAST_SLOPE), slope);
-        double pad = blur.raw[k] + noise + FLT_EPSILON * stc_maxf(-box->min.raw[k], box->max.raw[k]);
+        double size = stc_maxf(-box->min.raw[k], box->max.raw[k]);
+        blur.raw[k] += 1e-14 * (fabs(ray->from.raw[k]) + size) + 1e-20;
+        double pad = blur.raw[k] + FLT_EPSILON * size;
         double to_min = (box->min.raw[k] - pad - ray->from.raw[k]) * inverse;
         double to_max = (box->max.raw[k] + pad - ray->from.raw[k]) * inverse;
         first = stc_max(first, stc_min(to_min, to_max));
@@ -41,7 +41,7 @@ static bool enter_box(StcProbe *probe, const StcRay *ray, const StcBox *box, Stc
     probe->last_step = stc_saturate(last - first);
     for (int k = 0; k < 3; k++) {
         double start = ray->from.raw[k] + first * direction.raw[k];
-        double slack = blur.raw[k] + noise + FLT_EPSILON * (fabs(start) + fabs(direction.raw[k]) * (last - first));
+        double slack = blur.raw[k] + FLT_EPSILON * (fabs(start) + fabs(direction.raw[k]) * (last - first));
         double pad = copysign(6 * slack, direction.raw[k]);
         probe->slack.raw[k] = slack;
         probe->start[k] = stc_saturate(start);
@@ -137,7 +137,7 @@ bool stc_surface_raycast(const StcShape *shape, const StcBox *box, StcProbeWalk 
     StcInverse inverse;
     bool identity = stc_is_identity(instance);
     limit = stc_min(limit, 1);
-    if (identity || stc_invert_instance(instance, &inverse)) {
+    if (identity || stc_invert_surface(instance, &inverse)) {
         StcRay local = *ray;
         StcDvec blur = {{0}};
         if (!identity) {

@@ -1,0 +1,34 @@
+/* What the questions about a convex shape and a surface share. */
+#pragma once
+
+#include "narrow/surface_inquiry.h"
+
+/* The convex set lies between `low` and `high` along the unit `axis`. */
+typedef struct {
+    StcDvec axis;
+    double low, high;
+} StcSlab;
+
+static inline StcSlab stc_slab_of(const StcConvex *convex, StcDvec axis) {
+    return (StcSlab){axis, stc_dot(stc_convex_support(convex, stc_negate(axis)), axis),
+                     stc_dot(stc_convex_support(convex, axis), axis)};
+}
+
+/* The slabs that are likeliest to keep a convex set apart from a surface's regions, widened against rounding. */
+typedef struct {
+    StcSlab items[6];
+    uint32_t count;
+    double noise;
+} StcSlabs;
+
+void stc_find_slabs(const StcConvex *convex, const StcSurface *surface, StcSlabs *out);
+
+/* Visits the triangles in `box`, which is quicker than a search while they are few. False if they are too many, and
+ * then some have been visited. */
+bool stc_visit_if_few(const StcShape *surface, const StcBox *box, StcTriangleVisitor *visit, void *context);
+
+/* Unit, or zero if the triangle has no area. */
+static inline StcDvec stc_triangle_normal(const StcTriangle *triangle) {
+    const StcDvec *corners = triangle->corners;
+    return stc_unit_or(stc_cross(stc_sub(corners[1], corners[0]), stc_sub(corners[2], corners[0])), stc_dvec(0, 0, 0));
+}

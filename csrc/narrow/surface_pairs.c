@@ -1,0 +1,106 @@
+#include "narrow/surface_pairs.h"
+
+#include "narrow/surface_inquiry.h"
+
+static bool keep_contact(StcInquiry *inquiry, const StcContact *contact) {
+    if (inquiry->found && contact->depth <= inquiry->contact.depth) return true;
+    inquiry->found = true;
+    inquiry->contact = *contact;
+    inquiry->cutoff = -contact->depth;
+    return true;
+}
+
+/* Also keeps the gap of a touch, which is the last answer. */
+static bool keep_gap(StcInquiry *inquiry, const StcGap *gap) {
+    if (inquiry->found && gap->distance >= inquiry->gap.distance) return true;
+    inquiry->found = true;
+    inquiry->gap = *gap;
+    inquiry->cutoff = gap->distance;
+    return gap->distance > 0;
+}
+
+bool stc_inquire(StcInquiry *inquiry, const StcConvex *a, const StcConvex *b) {
+    if (inquiry->question == STC_ASK_CONTACT) {
+        StcContact contact;
+        return !stc_convex_contact(a, b, &contact) || keep_contact(inquiry, &contact);
+    }
+    if (inquiry->question == STC_ASK_TOUCH) {
+        inquiry->found = stc_convex_touch(a, b);
+        return !inquiry->found;
+    }
+    StcGap gap;
+    return !stc_convex_gap(a, b, inquiry->cutoff, &gap) || keep_gap(inquiry, &gap);
+}
+
+typedef struct {
+    StcSearch search;
+    StcInquiry *inquiry;
+    const StcPlane *plane;
+    double noise;
+} PlaneSearch;
+
+static double rate_by_plane(StcSearch *search, const StcBox *box) {
+    const PlaneSearch *query = (const PlaneSearch *)search;
+    StcRegion region = stc_region_of(search->surface, box);
+    StcDvec normal = stc_unit_or(stc_widen(query->plane->normal), stc_dvec(0, 1, 0));
+    double height = stc_dot(stc_sub(region.center, stc_widen(query->plane->point)), normal);
+    return (query->plane->solid ? height : fabs(height)) - stc_region_reach(&region, normal) - query->noise;
+}
+
+static bool ask_plane(void *context, const StcTriangle *triangle) {
+    PlaneSearch *query = context;
+    StcInquiry *inquiry = query->inquiry;
+    StcConvex face;
+    stc_convex_from_triangle(triangle->corners, &face);
+    StcContact contact;
+    StcGap gap;
+    bool goes_on = true;
+    if (inquiry->question == STC_ASK_TOUCH) {
+        inquiry->found = stc_convex_plane_touch(&face, query->plane);
+        goes_on = !inquiry->found;
+    } else if (inquiry->question == STC_ASK_CONTACT && stc_convex_plane_contact(&face, query->plane, &contact)) {
+        stc_flip_contact(&contact);
+        goes_on = keep_contact(inquiry, &contact);
+    } else if (inquiry->question == STC_ASK_GAP && stc_convex_plane_gap(&face, query->plane, inquiry->cutoff, &gap)) {
+        stc_flip_gap(&gap);
+        goes_on = keep_gap(inquiry, &gap);
+    }
+    query->search.cutoff = stc_inquiry_cutoff(inquiry, query->noise);
+    return goes_on;
+}
+
+static void inquire_plane(StcInquiry *inquiry, const StcPlane *plane, const StcShape *shape) {
+    StcSurface surface = stc_open_surface(shape);
+    double noise = stc_rounding_allowance(&surface, stc_sum_of_sizes(stc_widen(plane->point)));
+    PlaneSearch query = {{&surface, rate_by_plane, ask_plane, inquiry->cutoff}, inquiry, plane, noise};
+    stc_search_surface(&query.search);
+}
+
+static bool inquire(StcInquiry *inquiry, const StcShape *a, const StcShape *surface) {
+    if (a->type == STC_PLANE) {
+        inquire_plane(inquiry, &a->plane, surface);
+    } else if (stc_is_surface(a)) {
+        stc_inquire_surfaces(inquiry, a, surface);
+    } else {
+        stc_inquire_convex(inquiry, a, surface);
+    }
+    return inquiry->found;
+}
+
+bool stc_touch_surface(const StcShape *a, const StcShape *surface) {
+    return inquire(&(StcInquiry){.question = STC_ASK_TOUCH}, a, surface);
+}
+
+bool stc_contact_surface(const StcShape *a, const StcShape *surface, StcContact *out) {
+    StcInquiry inquiry = {.question = STC_ASK_CONTACT};
+    if (!inquire(&inquiry, a, surface)) return false;
+    *out = inquiry.contact;
+    return true;
+}
+
+bool stc_gap_surface(const StcShape *a, const StcShape *surface, double limit, StcGap *out) {
+    StcInquiry inquiry = {.question = STC_ASK_GAP, .cutoff = stc_min(limit, DBL_MAX)};
+    if (!inquire(&inquiry, a, surface)) return false;
+    *out = inquiry.gap;
+    return true;
+}

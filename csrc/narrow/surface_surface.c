@@ -1,0 +1,86 @@
+/* Two surfaces: a walk down both trees, always splitting the larger of two parts. */
+#include "narrow/surface_inquiry.h"
+
+typedef struct {
+    StcPart parts[2];
+    double rating;
+} PartPair;
+
+typedef struct {
+    StcInquiry *inquiry;
+    StcSurface surfaces[2];
+    StcBasis normals[2];
+    double allowance;
+} Walk;
+
+static double gap_along(const StcRegion regions[2], StcDvec axis) {
+    return fabs(stc_dot(stc_sub(regions[0].center, regions[1].center), axis)) - stc_region_reach(&regions[0], axis) -
+           stc_region_reach(&regions[1], axis);
+}
+
+static double rate_pair(const Walk *walk, const StcPart parts[2]) {
+    StcRegion regions[2];
+    for (int i = 0; i < 2; i++) regions[i] = stc_region_of(&walk->surfaces[i], &parts[i].box);
+    double gap = -INFINITY;
+    for (int i = 0; i < 2; i++) {
+        gap = stc_max(gap, gap_along(regions, stc_way_from_region(&regions[i], regions[1 - i].center)));
+        for (int k = 0; k < 3; k++) gap = stc_max(gap, gap_along(regions, walk->normals[i].columns[k]));
+    }
+    return gap - walk->allowance;
+}
+
+static double size_of(const StcSurface *surface, const StcPart *part) {
+    if (part->is_leaf) return -1;
+    StcRegion region = stc_region_of(surface, &part->box);
+    double size = 0;
+    for (int k = 0; k < 3; k++) size += stc_length_sq(region.halves.columns[k]);
+    return size;
+}
+
+static bool ask_leaves(const Walk *walk, const StcPart leaves[2]) {
+    StcConvex faces[2][STC_MAX_LEAF_TRIANGLES];
+    uint32_t counts[2];
+    for (int side = 0; side < 2; side++) {
+        StcTriangle triangles[STC_MAX_LEAF_TRIANGLES];
+        counts[side] = stc_leaf_triangles(&walk->surfaces[side], &leaves[side], triangles);
+        for (uint32_t i = 0; i < counts[side]; i++) stc_convex_from_triangle(triangles[i].corners, &faces[side][i]);
+    }
+    for (uint32_t i = 0; i < counts[0]; i++) {
+        for (uint32_t j = 0; j < counts[1]; j++) {
+            if (!stc_inquire(walk->inquiry, &faces[0][i], &faces[1][j])) return false;
+        }
+    }
+    return true;
+}
+
+void stc_inquire_surfaces(StcInquiry *inquiry, const StcShape *a, const StcShape *b) {
+    Walk walk = {.inquiry = inquiry, .surfaces = {stc_open_surface(a), stc_open_surface(b)}};
+    walk.allowance = stc_rounding_allowance(&walk.surfaces[0], stc_surface_magnitude(&walk.surfaces[1]));
+    PartPair stack[2 * (STC_MAX_SUBPARTS - 1) * STC_TREE_MAX_DEPTH + 1];
+    for (int i = 0; i < 2; i++) {
+        walk.normals[i] = stc_region_normals(&walk.surfaces[i]);
+        stack[0].parts[i] = walk.surfaces[i].kind->whole(walk.surfaces[i].geometry);
+    }
+    stack[0].rating = rate_pair(&walk, stack[0].parts);
+    for (uint32_t size = 1; size > 0;) {
+        PartPair pair = stack[--size];
+        double cutoff = stc_inquiry_cutoff(inquiry, walk.allowance);
+        if (pair.rating > cutoff) continue;
+        if (pair.parts[0].is_leaf && pair.parts[1].is_leaf) {
+            if (!ask_leaves(&walk, pair.parts)) return;
+            continue;
+        }
+        int side = size_of(&walk.surfaces[1], &pair.parts[1]) > size_of(&walk.surfaces[0], &pair.parts[0]);
+        const StcSurface *surface = &walk.surfaces[side];
+        StcPart parts[STC_MAX_SUBPARTS];
+        uint32_t count = surface->kind->split(surface->geometry, pair.parts[side].id, parts), bottom = size;
+        for (uint32_t i = 0; i < count; i++) {
+            pair.parts[side] = parts[i];
+            pair.rating = rate_pair(&walk, pair.parts);
+            if (pair.rating > cutoff) continue;
+            uint32_t slot = size++;
+            for (; slot > bottom && stack[slot - 1].rating < pair.rating; slot--) stack[slot] = stack[slot - 1];
+            stack[slot] = pair;
+        }
+    }
+}

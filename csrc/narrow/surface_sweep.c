@@ -1,0 +1,158 @@
+/* A convex shape swept against a surface.
+ *
+ * Taken alone, each triangle of a floor would stop a shape that slides in from the next. So a hit does not count if
+ * some plane along the move shows that the triangle never gets deeper into the shape than the surface was at the start.
+ */
+#include "narrow/surface_convex.h"
+#include "narrow/surface_pairs.h"
+
+enum { MAX_RESTS = 8 };
+
+/* The sine of the steepest angle at which a move may meet a plane and still be sliding along it. */
+#define SLIDING 1e-3
+
+/* The cosine above which two normals are those of one face. */
+#define SAME_FACE 0.999
+
+typedef struct {
+    StcSearch search;
+    const StcShape *shape;
+    StcConvex convex;
+    StcBox bounds;
+    StcDvec move;
+    StcSlabs slabs;
+
+    bool found;
+    StcHit hit;
+    double squareness; /* how near the hit's normal is to its triangle's */
+
+    bool knows_rests;
+    double margin; /* a shape this near to a triangle rests on it */
+    StcContact rests[MAX_RESTS];
+    uint32_t rest_count;
+} Sweep;
+
+/* Keeps the deepest contacts, one for each direction. */
+static bool note_rest(void *context, const StcTriangle *triangle) {
+    Sweep *sweep = context;
+    StcConvex face, grown = sweep->convex;
+    stc_convex_from_triangle(triangle->corners, &face);
+    grown.radius += sweep->margin;
+    StcContact rest;
+    if (!stc_convex_contact(&grown, &face, &rest)) return true;
+    if (stc_dot(rest.normal, sweep->move) < -SLIDING * stc_length(sweep->move)) return true;
+    rest.depth = stc_max(rest.depth - sweep->margin, 0);
+    uint32_t slot = 0;
+    while (slot < sweep->rest_count && stc_dot(sweep->rests[slot].normal, rest.normal) < SAME_FACE) slot++;
+    if (slot == MAX_RESTS) {
+        slot = 0;
+        for (uint32_t i = 1; i < MAX_RESTS; i++) slot = sweep->rests[i].depth < sweep->rests[slot].depth ? i : slot;
+    }
+    if (slot == sweep->rest_count) {
+        sweep->rests[sweep->rest_count++] = rest;
+    } else if (rest.depth > sweep->rests[slot].depth) {
+        sweep->rests[slot] = rest;
+    }
+    return true;
+}
+
+static void find_rests(Sweep *sweep) {
+    StcSurface surface = stc_open_surface(sweep->shape);
+    StcBox whole = surface.kind->whole(surface.geometry).box;
+    StcRegion region = stc_region_of(&surface, &whole);
+    double surface_size = 0;
+    for (int k = 0; k < 3; k++) surface_size = stc_max(surface_size, stc_length(region.halves.columns[k]));
+    sweep->margin = 5e-5 * stc_min(sweep->convex.reach + sweep->convex.radius, surface_size);
+    sweep->knows_rests = true;
+    StcBox box = stc_swept_box(&sweep->bounds, stc_dvec(0, 0, 0), sweep->margin);
+    stc_surface_visit_box(sweep->shape, &box, note_rest, sweep);
+}
+
+/* How far rounding to float32 may have moved the shape or the hit triangle along `normal`. */
+static double rounding_along(const Sweep *sweep, const StcTriangle *triangle, const StcHit *hit, StcDvec normal) {
+    double magnitude = hit->fraction * stc_length(sweep->move);
+    for (int k = 0; k < 3; k++) {
+        double largest = stc_max(fabs(sweep->convex.center.raw[k]), fabsf(sweep->shape->instance.origin.raw[k]));
+        for (int i = 0; i < 3; i++) largest = stc_max(largest, fabs(triangle->corners[i].raw[k]));
+        magnitude += fabs(normal.raw[k]) * largest;
+    }
+    return 4 * FLT_EPSILON * magnitude;
+}
+
+/* Whether the triangle reaches no more than `depth` into the shape from the side `normal` leaves, all through the move.
+ */
+static bool stays_behind(const Sweep *sweep, const StcTriangle *triangle, const StcHit *hit, StcDvec normal,
+                         double depth) {
+    double approach = -stc_dot(normal, sweep->move), length = stc_length(sweep->move);
+    if (approach > SLIDING * length) return false;
+    if (approach > 0) normal = stc_unit_or(stc_add_scaled(normal, sweep->move, approach / length / length), normal);
+    StcSlab slab = stc_slab_of(&sweep->convex, normal);
+    double tolerance = sweep->margin + rounding_along(sweep, triangle, hit, normal);
+    /* A shape thin enough to fit in that depth could pass right through. */
+    if (approach > tolerance && slab.high - slab.low <= depth + 2 * tolerance) return false;
+    double top = -INFINITY;
+    for (int i = 0; i < 3; i++) top = stc_max(top, stc_dot(triangle->corners[i], normal));
+    return top - slab.low <= depth + tolerance;
+}
+
+static bool only_slides_over(Sweep *sweep, const StcTriangle *triangle, const StcHit *hit, StcDvec face_normal) {
+    if (!sweep->knows_rests) find_rests(sweep);
+    for (uint32_t i = 0; i < sweep->rest_count; i++) {
+        const StcContact *rest = &sweep->rests[i];
+        if (stays_behind(sweep, triangle, hit, rest->normal, rest->depth)) return true;
+        /* Far along a slope, the triangle's own normal is truer than that of the one at the start. */
+        double cosine = stc_dot(rest->normal, face_normal);
+        if (fabs(cosine) < SAME_FACE) continue;
+        if (stays_behind(sweep, triangle, hit, stc_scale(face_normal, copysign(1, cosine)), rest->depth)) return true;
+    }
+    return false;
+}
+
+static bool sweep_triangle(void *context, const StcTriangle *triangle) {
+    Sweep *sweep = context;
+    StcConvex face;
+    stc_convex_from_triangle(triangle->corners, &face);
+    StcHit hit;
+    if (!stc_convex_sweep(&sweep->convex, sweep->move, &face, sweep->search.cutoff, &hit)) return true;
+    /* Of triangles that are hit at once, one that is hit on its face has the normal of the surface. */
+    StcDvec face_normal = stc_triangle_normal(triangle);
+    double squareness = fabs(stc_dot(face_normal, hit.normal));
+    if (sweep->found && hit.fraction >= sweep->hit.fraction && squareness <= sweep->squareness) return true;
+    if (only_slides_over(sweep, triangle, &hit, face_normal)) return true;
+    hit.triangle = triangle->number;
+    sweep->found = true;
+    sweep->hit = hit;
+    sweep->squareness = squareness;
+    sweep->search.cutoff = hit.fraction;
+    return true;
+}
+
+static double rate_by_fraction(StcSearch *search, const StcBox *box) {
+    const Sweep *sweep = (const Sweep *)search;
+    StcRegion region = stc_region_of(search->surface, box);
+    StcSpan span = {0, search->cutoff};
+    for (uint32_t i = 0; i < sweep->slabs.count && span.first <= span.last; i++) {
+        const StcSlab *slab = &sweep->slabs.items[i];
+        double center = stc_dot(region.center, slab->axis);
+        double reach = stc_region_reach(&region, slab->axis) + sweep->slabs.noise;
+        stc_narrow_span(&span, center - reach - slab->high, center + reach - slab->low,
+                        stc_dot(sweep->move, slab->axis));
+    }
+    return span.first <= span.last ? span.first : INFINITY;
+}
+
+bool stc_sweep_surface(const StcShape *a, const StcPath *path, const StcShape *surface, double limit, StcHit *out) {
+    Sweep sweep = {.search.cutoff = stc_min(limit, 1), .shape = surface, .move = path->move};
+    stc_convex_from_shape(a, path->offset, &sweep.convex);
+    StcBox box = stc_shape_bounds(a);
+    sweep.bounds = stc_box_around(stc_add(stc_widen(box.min), path->offset), stc_add(stc_widen(box.max), path->offset));
+    box = stc_swept_box(&sweep.bounds, stc_scale(path->move, sweep.search.cutoff), 0);
+    if (!stc_visit_if_few(surface, &box, sweep_triangle, &sweep)) {
+        StcSurface opened = stc_open_surface(surface);
+        stc_find_slabs(&sweep.convex, &opened, &sweep.slabs);
+        sweep.search = (StcSearch){&opened, rate_by_fraction, sweep_triangle, sweep.search.cutoff};
+        stc_search_surface(&sweep.search);
+    }
+    if (sweep.found) *out = sweep.hit;
+    return sweep.found;
+}
