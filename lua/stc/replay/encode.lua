@@ -1,12 +1,15 @@
 -- Turns a recorder's frames into the JSON that viewer/replay.js reads. Frames and indices count from 0.
 --
 --   types   every body type
---   shapes  { kind, params }, as get_params gives them; each shape once
+--   shapes  { kind, params }, as get_params gives them, but a hull by its wireframe; each shape once
 --   bodies  looks: { frame, name, type, state, parts }, or { frame } when it leaves
 --           a part: { shape, pose } (pose as position, scale, orientation), or { bounds } for a script-defined shape
 --           poses: [frame, position], then the orientation and the scale as far as they changed
 --   events  [frame, kind, a, b, point]: a kind is "enter", "exit", or "touch" for a pair older than the first frame
+local core = require("stc.core")
 local json = require("stc.replay.json")
+
+local HULL = 7
 
 -- A list that takes each key once, and gives its index.
 local function new_index(describe)
@@ -46,6 +49,12 @@ local function pose_key(frame, pose, previous)
   return key
 end
 
+local function encode_shape(shape)
+  local kind = shape:get_type()
+  if kind ~= HULL then return { kind = kind, params = shape:get_params() } end
+  return { kind = kind, params = { name = shape:get_name(), wireframe = core.get_wireframe(shape) } }
+end
+
 local function encode_parts(parts, shape_index)
   local list = {}
   for i, shape in ipairs(parts.shapes) do
@@ -59,9 +68,7 @@ end
 ---@return string
 local function encode(recorder)
   local types, type_index = new_index(function(body_type) return body_type end)
-  local shapes, shape_index = new_index(
-    function(shape) return { kind = shape:get_type(), params = shape:get_params() } end
-  )
+  local shapes, shape_index = new_index(encode_shape)
   local bodies, body_index = new_index(function() return { looks = {}, poses = {} } end)
   local events, last_poses = {}, {}
 

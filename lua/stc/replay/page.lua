@@ -30,10 +30,17 @@ function page.build(recording)
     missing = missing or not text and path
     return text or ""
   end
+  -- A page opened from disk cannot import, so each module takes the place of its first import, and all share a scope.
+  local included = {}
+  local function include(name)
+    if included[name] then return "" end
+    included[name] = true
+    return (read(name):gsub("\nexport ", "\n"):gsub('import %b{} from "%./([%w.]+)";', include))
+  end
   -- One pass, so that nothing put in is searched again.
   local html = read("viewer.html"):gsub(
     "/%* include ([%w.]+) %*/",
-    function(name) return name == "recording" and recording or read(name) end
+    function(name) return name == "recording" and recording or include(name) end
   )
   if missing then return nil, "cannot read " .. missing .. ": copy the whole stc folder, with its viewer" end
   return html

@@ -1,0 +1,160 @@
+// Triangles and edges to draw. Every body with a shape shares that shape's geometry, and primitives share unit ones.
+import { boxCenter, dot, pointAt, sub, tangents, times, unit } from "./maths.js";
+
+const SIDES = 32;
+const MOST_TRIANGLES_WITH_EDGES = 30000;
+export const GRID_CELLS = 80;
+
+function makeGeometry(positions, triangles, edges, normals) {
+  const box = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
+  for (let i = 0; i < positions.length; i++) {
+    box.min[i % 3] = Math.min(box.min[i % 3], positions[i]);
+    box.max[i % 3] = Math.max(box.max[i % 3], positions[i]);
+  }
+  return {
+    box,
+    positions: Float32Array.from(positions),
+    triangles: Uint32Array.from(triangles),
+    edges: Uint32Array.from(edges),
+    // Where a normal is zero, the face is shaded flat.
+    normals: normals ? Float32Array.from(normals) : new Float32Array(positions.length),
+  };
+}
+
+/** Turns a profile round the y axis. A ring is [radius, y, normal's radius, normal's y, has an edge]. */
+function lathe(rings, hasMeridians) {
+  const [positions, normals, triangles, edges] = [[], [], [], []];
+  rings.forEach(([radius, y, normalRadius, normalY, hasEdge], ring) => {
+    for (let side = 0; side < SIDES; side++) {
+      const [cos, sin] = [Math.cos, Math.sin].map((wave) => wave((2 * Math.PI * side) / SIDES));
+      positions.push(radius * cos, y, radius * sin);
+      normals.push(normalRadius * cos, normalY, normalRadius * sin);
+      const here = ring * SIDES + side;
+      const next = ring * SIDES + ((side + 1) % SIDES);
+      if (hasEdge) edges.push(here, next);
+      if (ring === 0) continue;
+      triangles.push(here - SIDES, here, next, here - SIDES, next, next - SIDES);
+      if (hasMeridians && side % (SIDES / 4) === 0) edges.push(here - SIDES, here);
+    }
+  });
+  return makeGeometry(positions, triangles, edges, normals);
+}
+
+function arcRings(firstStep, lastStep) {
+  return Array.from({ length: lastStep - firstStep + 1 }, (_, i) => {
+    const angle = (2 * Math.PI * (firstStep + i)) / SIDES;
+    return [Math.cos(angle), Math.sin(angle), Math.cos(angle), Math.sin(angle), firstStep + i === 0];
+  });
+}
+
+function unitBox() {
+  const corners = Array.from({ length: 8 }, (_, i) => [1, 2, 4].map((bit) => (i & bit ? 1 : -1)));
+  const faces = [0, 4, 6, 2, 1, 3, 7, 5, 0, 1, 5, 4, 2, 6, 7, 3, 0, 2, 3, 1, 4, 5, 7, 6];
+  const triangles = [0, 4, 8, 12, 16, 20].flatMap((face) => [0, 1, 2, 0, 2, 3].map((k) => faces[face + k]));
+  const edges = corners.flatMap((_, i) => [1, 2, 4].flatMap((bit) => (i & bit ? [] : [i, i | bit])));
+  return makeGeometry(corners.flat(), triangles, edges);
+}
+
+function unitGrid() {
+  const positions = [-1, 0, -1, 1, 0, -1, 1, 0, 1, -1, 0, 1];
+  const edges = [];
+  for (let line = 0; line <= GRID_CELLS; line++) {
+    const at = (2 * line) / GRID_CELLS - 1;
+    const first = positions.length / 3;
+    positions.push(at, 0, -1, at, 0, 1, -1, 0, at, 1, 0, at);
+    // Every fifth line is drawn twice, and so stronger.
+    for (let copy = line % 5 ? 1 : 2; copy > 0; copy--) edges.push(first, first + 1, first + 2, first + 3);
+  }
+  return { ...makeGeometry(positions, [0, 1, 2, 0, 2, 3], edges), isGrid: true };
+}
+
+const TUBE_RINGS = [-1, 1].map((y) => [1, y, 1, 0, true]);
+const capRings = (y) => [0, 1].map((radius) => [radius, y, 0, y, false]);
+
+export const UNIT = {
+  box: unitBox(),
+  grid: unitGrid(),
+  sphere: lathe(arcRings(-SIDES / 4, SIDES / 4), true),
+  dome: lathe(arcRings(0, SIDES / 4), true),
+  tube: lathe(TUBE_RINGS, true),
+  cylinder: lathe([...capRings(-1), ...TUBE_RINGS, ...capRings(1).reverse()], false),
+  dot: makeGeometry(
+    [1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1],
+    [0, 2, 4, 4, 2, 1, 1, 2, 5, 5, 2, 0, 4, 3, 0, 1, 3, 4, 5, 3, 1, 0, 3, 5],
+    [],
+  ),
+};
+
+function surfaceGeometry(positions, triangles) {
+  const edges = [];
+  const seen = new Set();
+  for (let i = 0; i < triangles.length && triangles.length <= 3 * MOST_TRIANGLES_WITH_EDGES; i++) {
+    const [from, to] = [triangles[i], triangles[i % 3 === 2 ? i - 2 : i + 1]];
+    const key = Math.min(from, to) * positions.length + Math.max(from, to);
+    if (!seen.has(key)) edges.push(from, to);
+    seen.add(key);
+  }
+  return { ...makeGeometry(positions, triangles, edges), isSurface: true };
+}
+
+export function meshGeometry({ vertices, indices }) {
+  const positions = vertices.flat();
+  const triangles = indices?.map((index) => index - 1) ?? Array.from({ length: positions.length / 3 }, (_, i) => i);
+  return surfaceGeometry(positions, triangles);
+}
+
+export function heightfieldGeometry({ heights, spacing }) {
+  const [stepX, stepZ] = Array.isArray(spacing) ? spacing : [spacing, spacing];
+  const [positions, triangles] = [[], []];
+  heights.forEach((row, z) => {
+    row.forEach((height, x) => {
+      positions.push(x * stepX, height, z * stepZ);
+      const here = z * row.length + x;
+      const behind = here - row.length;
+      if (x > 0 && z > 0) triangles.push(behind - 1, here - 1, behind, behind, here - 1, here);
+    });
+  });
+  return surfaceGeometry(positions, triangles);
+}
+
+/** Finds the faces between a convex hull's edges, by always taking the next edge round a corner. */
+function facesBetween(positions, edges) {
+  const corners = Array.from({ length: positions.length / 3 }, (_, i) => pointAt(positions, i));
+  const inside = [0, 1, 2].map((k) => corners.reduce((sum, corner) => sum + corner[k], 0) / corners.length);
+  const neighbours = corners.map(() => []);
+  edges.forEach((corner, i) => {
+    neighbours[corner].push(edges[i ^ 1]);
+  });
+  neighbours.forEach((list, i) => {
+    const [u, v] = tangents(unit(sub(corners[i], inside)));
+    const angleTo = (other) => Math.atan2(...[v, u].map((axis) => dot(sub(corners[other], corners[i]), axis)));
+    list.sort((a, b) => angleTo(a) - angleTo(b));
+  });
+  const triangles = [];
+  const walked = new Set();
+  edges.forEach((first, i) => {
+    let [from, to] = [first, edges[i ^ 1]];
+    while (!walked.has(from * corners.length + to)) {
+      walked.add(from * corners.length + to);
+      if (from !== first && to !== first) triangles.push(first, from, to);
+      const around = neighbours[to];
+      [from, to] = [to, around[(around.indexOf(from) + 1) % around.length]];
+    }
+  });
+  return triangles;
+}
+
+export function hullGeometry({ wireframe }) {
+  const positions = [];
+  const indices = new Map();
+  const edges = Array.from({ length: wireframe.length / 3 }, (_, i) => {
+    const corner = pointAt(wireframe, i);
+    const key = String(corner);
+    if (!indices.has(key)) indices.set(key, positions.push(...corner) / 3 - 1);
+    return indices.get(key);
+  });
+  return makeGeometry(positions, facesBetween(positions, edges), edges);
+}
+
+/** A geometry's box as a centre and half extents. */
+export const localExtent = ({ box }) => ({ center: boxCenter(box), half: times(sub(box.max, box.min), 0.5) });

@@ -1,0 +1,126 @@
+// Puts a recorded shape into the world by stc's own rules of transform, so that what is drawn is what collides.
+// The result is a list of pieces, { geometry, basis, origin }, or for a plane { plane: { normal, point, solid } }.
+import { heightfieldGeometry, hullGeometry, localExtent, meshGeometry, UNIT } from "./geometry.js";
+import {
+  AXES,
+  addScaled,
+  boxAround,
+  boxCenter,
+  cross,
+  dot,
+  mapBasis,
+  mapPoint,
+  mapVector,
+  norm,
+  reach,
+  rotationBasis,
+  sub,
+  tangents,
+  times,
+  unit,
+} from "./maths.js";
+
+const ORIGIN = [0, 0, 0];
+
+/** An affine map that also remembers its rotation and its largest scale factor. */
+export function makeTransform(position, scale, orientation) {
+  const rotation = rotationBasis(orientation);
+  const basis = rotation.map((column, k) => times(column, scale[k]));
+  return { origin: position, basis, rotation, largest: Math.max(...scale.map(Math.abs)) };
+}
+
+export function composeTransforms(outer, inner) {
+  return {
+    origin: mapPoint(outer, inner.origin),
+    basis: mapBasis(outer.basis, inner.basis),
+    rotation: mapBasis(outer.rotation, inner.rotation),
+    largest: outer.largest * inner.largest,
+  };
+}
+
+const scaledAxes = (axes, sizes) => axes.map((axis, k) => times(axis, sizes[k]));
+
+function enclosingBox(origin, halfEdges, axes) {
+  return [{ geometry: UNIT.box, origin, basis: axes.map((axis) => times(axis, reach(halfEdges, axis))) }];
+}
+
+function placeSphere({ center, radius }, transform) {
+  const basis = transform.rotation.map((axis) => times(axis, radius * transform.largest));
+  return [{ geometry: UNIT.sphere, origin: mapPoint(transform, center), basis }];
+}
+
+function placeAabb(box, transform) {
+  const halfEdges = scaledAxes(transform.basis, times(sub(box.max, box.min), 0.5));
+  return enclosingBox(mapPoint(transform, boxCenter(box)), halfEdges, AXES);
+}
+
+function placePlane({ normal, point, solid }, transform) {
+  const [u, v] = mapBasis(transform.basis, tangents(normal));
+  return [{ plane: { normal: unit(cross(u, v)), point: mapPoint(transform, point), solid } }];
+}
+
+function placeObb({ center, half_extents, orientation }, transform) {
+  const localAxes = rotationBasis(orientation);
+  const stretched = mapBasis(transform.basis, localAxes);
+  const halfEdges = scaledAxes(stretched, half_extents);
+  const isSheared = stretched.some((axis, k) => Math.abs(dot(unit(axis), unit(stretched[(k + 1) % 3]))) > 1e-5);
+  const axes = isSheared ? mapBasis(transform.rotation, localAxes) : stretched.map(unit);
+  return enclosingBox(mapPoint(transform, center), halfEdges, axes);
+}
+
+/** The axis of a capsule or cylinder, and a basis whose x and z take the largest stretch across it. */
+function placeRod({ center, radius, orientation }, halfLength, transform) {
+  const [x, y, z] = mapBasis(transform.basis, rotationBasis(orientation));
+  const mean = (dot(x, x) + dot(z, z)) / 2;
+  const worldRadius = radius * Math.sqrt(mean + Math.hypot(mean - dot(z, z), dot(x, z)));
+  const [u, v] = tangents(unit(y)).map((side) => times(side, worldRadius));
+  return { origin: mapPoint(transform, center), basis: [u, times(y, halfLength), v], axis: unit(y) };
+}
+
+function placeCapsule(params, transform) {
+  const { origin, basis, axis } = placeRod(params, Math.max(0, params.height / 2 - params.radius), transform);
+  const caps = [1, -1].map((side) => ({
+    geometry: UNIT.dome,
+    origin: addScaled(origin, basis[1], side),
+    basis: [basis[0], times(axis, side * norm(basis[0])), basis[2]],
+  }));
+  return [{ geometry: UNIT.tube, origin, basis }, ...caps];
+}
+
+function placeCylinder(params, transform) {
+  return [{ geometry: UNIT.cylinder, ...placeRod(params, params.height / 2, transform) }];
+}
+
+function exactly(build) {
+  return (params, transform) => {
+    params.geometry ??= build(params);
+    const origin = mapPoint(transform, params.origin ?? ORIGIN);
+    return [{ geometry: params.geometry, origin, basis: mapBasis(transform.basis, params.basis ?? AXES) }];
+  };
+}
+
+/** By shape type, less one. */
+export const SHAPE_KINDS = [
+  { name: "sphere", place: placeSphere },
+  { name: "aabb", place: placeAabb },
+  { name: "plane", place: placePlane },
+  { name: "obb", place: placeObb },
+  { name: "capsule", place: placeCapsule },
+  { name: "cylinder", place: placeCylinder },
+  { name: "hull", place: exactly(hullGeometry) },
+  { name: "mesh", place: exactly(meshGeometry) },
+  { name: "heightfield", place: exactly(heightfieldGeometry) },
+];
+
+export function placeBounds(bounds) {
+  const box = { min: bounds.slice(0, 3), max: bounds.slice(3) };
+  const basis = scaledAxes(AXES, times(sub(box.max, box.min), 0.5));
+  return [{ geometry: UNIT.box, origin: boxCenter(box), basis, isBounds: true }];
+}
+
+export function pieceBox(piece) {
+  const { center, half } = localExtent(piece.geometry);
+  const halfEdges = scaledAxes(piece.basis, half);
+  const extent = AXES.map((axis) => reach(halfEdges, axis));
+  return boxAround(addScaled(piece.origin, mapVector(piece.basis, center), 1), extent);
+}
