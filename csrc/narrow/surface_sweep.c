@@ -130,13 +130,13 @@ static bool sweep_triangle(void *context, const StcTriangle *triangle) {
 static double rate_by_fraction(StcSearch *search, const StcBox *box) {
     const Sweep *sweep = (const Sweep *)search;
     StcRegion region = stc_region_of(search->surface, box);
-    StcSpan span = {0, search->cutoff};
+    StcInterval span = {0, search->cutoff};
     for (uint32_t i = 0; i < sweep->slabs.count && span.first <= span.last; i++) {
         const StcSlab *slab = &sweep->slabs.items[i];
         double center = stc_dot(region.center, slab->axis);
         double reach = stc_region_reach(&region, slab->axis) + sweep->slabs.noise;
-        stc_narrow_span(&span, center - reach - slab->high, center + reach - slab->low,
-                        stc_dot(sweep->move, slab->axis));
+        stc_clip_interval(&span, center - reach - slab->high, center + reach - slab->low,
+                          stc_dot(sweep->move, slab->axis));
     }
     return span.first <= span.last ? span.first : INFINITY;
 }

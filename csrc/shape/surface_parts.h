@@ -100,10 +100,10 @@ StcBox stc_surface_bounds(const StcShape *shape);
 /* A stretch of a move, in fractions. It is empty if `first` is above `last`. */
 typedef struct {
     double first, last;
-} StcSpan;
+} StcInterval;
 
 /* Keeps the fractions f at which f * speed lies between `low` and `high`. */
-static inline void stc_narrow_span(StcSpan *span, double low, double high, double speed) {
+static inline void stc_clip_interval(StcInterval *span, double low, double high, double speed) {
     if (speed == 0) {
         if (low > 0 || high < 0) span->first = INFINITY;
         return;

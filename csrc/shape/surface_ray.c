@@ -104,11 +104,11 @@ typedef struct {
 static double rate_entry(StcSearch *search, const StcBox *box) {
     const WorldCast *cast = (const WorldCast *)search;
     StcRegion region = stc_region_of(search->surface, box);
-    StcSpan span = {0, search->cutoff};
+    StcInterval span = {0, search->cutoff};
     for (int k = 0; k < 3; k++) {
         double reach = stc_region_reach(&region, stc_dvec(k == 0, k == 1, k == 2)) + cast->noise;
         double offset = region.center.raw[k] - cast->ray->from.raw[k];
-        stc_narrow_span(&span, offset - reach, offset + reach, cast->ray->delta.raw[k]);
+        stc_clip_interval(&span, offset - reach, offset + reach, cast->ray->delta.raw[k]);
     }
     return span.first <= span.last ? span.first : INFINITY;
 }
