@@ -10,15 +10,16 @@ typedef enum {
     STC_CORE_BOX,
     STC_CORE_TRIANGLE,
     STC_CORE_CYLINDER,
-    STC_CORE_SHAPE /* any other: its type gives the farthest points */
+    STC_CORE_SHAPE, /* any other: its type gives the farthest points */
+    STC_CORE_KINDS
 } StcCoreKind;
 
 /* The core's numbers are relative to `center`, so adding to `center` moves the whole. */
 typedef struct {
     StcCoreKind kind;
-    StcDvec center;
+    StcDvec center; /* a point of the core */
     double radius;
-    double reach; /* no point of the core is farther from `center` */
+    double reach; /* of the core from `center`, roughly */
     union {
         struct {
             StcDvec axis; /* unit */
@@ -52,6 +53,10 @@ static inline StcDvec stc_convex_support(const StcConvex *convex, StcDvec direct
 bool stc_convex_touch(const StcConvex *a, const StcConvex *b);
 bool stc_convex_contact(const StcConvex *a, const StcConvex *b, StcContact *out);
 bool stc_convex_gap(const StcConvex *a, const StcConvex *b, double limit, StcGap *out);
+
+/* The last two, for a caller that has its own answer to whether the two touch. */
+void stc_convex_measure_contact(const StcConvex *a, const StcConvex *b, StcContact *out);
+bool stc_convex_measure_gap(const StcConvex *a, const StcConvex *b, bool touching, double limit, StcGap *out);
 
 /* Sets the hit's `triangle` to 0. */
 bool stc_convex_sweep(const StcConvex *a, StcDvec move, const StcConvex *b, double limit, StcHit *out);

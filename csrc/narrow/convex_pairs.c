@@ -1,0 +1,100 @@
+/* Touch, contact and gap of two convex sets. Their radii only shift the cores' distance. */
+#include "narrow/cores.h"
+
+/* Nearer to grazing than this share of their size, two ways to measure a pair may disagree. */
+#define DOUBT 1e-6
+
+static bool cores_touch(const StcCores *cores) {
+    if (stc_are_bare_polytopes(cores)) return stc_axes_overlap(cores);
+    double reach = cores->radius + STC_NOISE * (cores->size + cores->radius);
+    StcNearest nearest;
+    return stc_find_nearest(cores, reach, reach, &nearest) && nearest.clearance <= reach;
+}
+
+/* At right angles to both, which is the way out for points and segments that meet. */
+static StcDvec across_segments(const StcCores *cores) {
+    if (cores->b->kind == STC_CORE_POINT) return stc_dvec(0, 1, 0);
+    StcDvec axis = cores->b->rod.axis;
+    if (cores->a->kind == STC_CORE_SEGMENT) {
+        StcDvec across = stc_cross(cores->a->rod.axis, axis);
+        if (stc_manhattan(across) > STC_RESOLUTION) return stc_scale(across, 1 / stc_length(across));
+    }
+    return stc_unit_perpendicular(axis);
+}
+
+static bool plainly_apart(const StcCores *cores, const StcNearest *nearest) {
+    return nearest && nearest->clearance > STC_RESOLUTION * cores->size;
+}
+
+StcExit stc_find_exit(const StcCores *cores, const StcNearest *nearest) {
+    if (plainly_apart(cores, nearest)) return (StcExit){-nearest->clearance, nearest->normal};
+    if (cores->b->kind <= STC_CORE_SEGMENT) return (StcExit){0, across_segments(cores)};
+    return stc_has_few_axes(cores) ? stc_axes_exit(cores) : stc_epa_exit(cores);
+}
+
+StcDvec stc_find_parting_point(const StcCores *cores, StcExit exit, const StcNearest *nearest) {
+    StcDvec middle;
+    if (stc_patch_middle(cores, exit.normal, &middle)) return middle;
+    if (nearest && exit.depth <= 0) return nearest->on_b;
+    StcCores parted = stc_moved_cores(cores, exit.normal, exit.depth);
+    StcNearest last;
+    stc_find_nearest(&parted, INFINITY, 0, &last);
+    return last.on_b;
+}
+
+static void measure_contact(const StcCores *cores, StcContact *out) {
+    StcNearest found;
+    const StcNearest *nearest = stc_nearest_if_useful(cores, &found);
+    StcExit exit = stc_find_exit(cores, nearest);
+    StcDvec on_b = stc_find_parting_point(cores, exit, nearest);
+    out->depth = stc_max(exit.depth + cores->radius, 0);
+    out->point = stc_add(cores->b->center, stc_add_scaled(on_b, exit.normal, cores->b->radius - out->depth / 2));
+    out->normal = cores->swapped ? stc_negate(exit.normal) : exit.normal;
+}
+
+static bool set_gap(const StcCores *cores, const StcNearest *nearest, bool touching, double limit, StcGap *out) {
+    StcDvec on_a = stc_add(cores->b->center, nearest->on_a), on_b = stc_add(cores->b->center, nearest->on_b);
+    if (touching) {
+        double share = cores->radius > 0 ? cores->b->radius / cores->radius : 0;
+        StcDvec shared = stc_add_scaled(on_b, stc_sub(on_a, on_b), share);
+        *out = (StcGap){0, shared, shared};
+        return true;
+    }
+    double distance = stc_max(nearest->distance - cores->radius, DBL_MIN);
+    if (distance > limit) return false;
+    *out = (StcGap){distance, stc_add_scaled(on_a, nearest->normal, -cores->a->radius),
+                    stc_add_scaled(on_b, nearest->normal, cores->b->radius)};
+    if (cores->swapped) stc_flip_gap(out);
+    return true;
+}
+
+bool stc_convex_touch(const StcConvex *a, const StcConvex *b) {
+    StcCores cores = stc_order_cores(a, b);
+    return cores_touch(&cores);
+}
+
+bool stc_convex_contact(const StcConvex *a, const StcConvex *b, StcContact *out) {
+    StcCores cores = stc_order_cores(a, b);
+    if (!cores_touch(&cores)) return false;
+    measure_contact(&cores, out);
+    return true;
+}
+
+bool stc_convex_gap(const StcConvex *a, const StcConvex *b, double limit, StcGap *out) {
+    StcCores cores = stc_order_cores(a, b);
+    double doubtful = cores.radius + DOUBT * (cores.size + cores.radius);
+    StcNearest nearest;
+    if (!stc_find_nearest(&cores, doubtful + limit, 0, &nearest)) return false;
+    return set_gap(&cores, &nearest, nearest.clearance <= doubtful && cores_touch(&cores), limit, out);
+}
+
+void stc_convex_measure_contact(const StcConvex *a, const StcConvex *b, StcContact *out) {
+    StcCores cores = stc_order_cores(a, b);
+    measure_contact(&cores, out);
+}
+
+bool stc_convex_measure_gap(const StcConvex *a, const StcConvex *b, bool touching, double limit, StcGap *out) {
+    StcCores cores = stc_order_cores(a, b);
+    StcNearest nearest;
+    return stc_find_nearest(&cores, INFINITY, 0, &nearest) && set_gap(&cores, &nearest, touching, limit, out);
+}

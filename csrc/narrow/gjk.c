@@ -1,0 +1,125 @@
+/* Gilbert, Johnson and Keerthi's algorithm: the point of the difference a - b that is nearest to the origin. */
+#include "narrow/cores.h"
+#include "narrow/simplex.h"
+
+#define MAX_ITERATIONS 128
+
+typedef struct {
+    StcDvec points[4]; /* of the difference */
+    StcDvec on_b[4];
+    int count;
+} Simplex;
+
+/* A point of a simplex, as a blend of some of its corners. */
+typedef struct {
+    StcDvec point;
+    double distance_sq;
+    double weights[4];
+    int corners[4], count;
+} Blend;
+
+static Blend nearest_on_edge(const StcDvec *points, int i, int j) {
+    StcDvec edge = stc_sub(points[j], points[i]);
+    double along = stc_along_edge(stc_negate(points[i]), edge);
+    if (along == 0 || along == 1) {
+        int end = along == 0 ? i : j;
+        return (Blend){points[end], stc_length_sq(points[end]), {1}, {end}, 1};
+    }
+    /* However short the result, this form keeps it at right angles to the edge. */
+    StcDvec point = stc_scale(stc_cross(edge, stc_cross(points[i], edge)), 1 / (stc_length_sq(edge) + 1e-250));
+    return (Blend){point, stc_length_sq(point), {1 - along, along}, {i, j}, 2};
+}
+
+static void keep_nearer(Blend *best, Blend other) {
+    if (other.distance_sq < best->distance_sq) *best = other;
+}
+
+/* `i` is the newest corner. Progress involves it, so the edge without it is never tried. */
+static Blend nearest_on_triangle(const StcDvec *points, int i, int j, int k) {
+    StcDvec apex = points[i], to_j = stc_sub(points[j], apex), to_k = stc_sub(points[k], apex), normal;
+    if (stc_normal_of_edges(to_j, to_k, &normal)) {
+        double scale = 1 / stc_length_sq(normal);
+        double of_j = stc_dot(stc_cross(to_k, apex), normal) * scale;
+        double of_k = stc_dot(stc_cross(apex, to_j), normal) * scale;
+        if (of_j > 0 && of_k > 0 && of_j + of_k <= 1) {
+            StcDvec point = stc_scale(normal, stc_dot(normal, apex) * scale);
+            return (Blend){point, stc_length_sq(point), {1 - of_j - of_k, of_j, of_k}, {i, j, k}, 3};
+        }
+    }
+    Blend best = nearest_on_edge(points, i, j);
+    keep_nearer(&best, nearest_on_edge(points, i, k));
+    return best;
+}
+
+static Blend nearest_on_tetrahedron(const StcDvec *points) {
+    StcDvec apex = points[3], edges[3];
+    for (int i = 0; i < 3; i++) edges[i] = stc_sub(points[i], apex);
+    double volume = stc_dot(stc_cross(edges[1], edges[2]), edges[0]);
+    bool flat = fabs(volume) <= 1e-15 * stc_manhattan(edges[0]) * stc_manhattan(edges[1]) * stc_manhattan(edges[2]);
+
+    Blend inside = {.weights = {0, 0, 0, 1}, .corners = {0, 1, 2, 3}, .count = 4};
+    Blend best = {.distance_sq = INFINITY};
+    for (int i = 0; i < 3; i++) {
+        int j = (i + 1) % 3, k = (i + 2) % 3;
+        inside.weights[i] = flat ? -1 : stc_dot(stc_cross(edges[k], edges[j]), apex) / volume;
+        inside.weights[3] -= inside.weights[i];
+        if (inside.weights[i] < 0) keep_nearer(&best, nearest_on_triangle(points, 3, j, k));
+    }
+    return best.count == 0 && inside.weights[3] >= 0 ? inside : best;
+}
+
+static Blend nearest_on_simplex(const Simplex *simplex) {
+    if (simplex->count == 2) return nearest_on_edge(simplex->points, 1, 0);
+    if (simplex->count == 3) return nearest_on_triangle(simplex->points, 2, 0, 1);
+    return nearest_on_tetrahedron(simplex->points);
+}
+
+/* Drops the corners that the blend does not use, and returns the blend's point of b. */
+static StcDvec reduce(Simplex *simplex, const Blend *blend) {
+    Simplex old = *simplex;
+    StcDvec on_b = {{0, 0, 0}};
+    for (int i = 0; i < blend->count; i++) {
+        simplex->points[i] = old.points[blend->corners[i]];
+        simplex->on_b[i] = old.on_b[blend->corners[i]];
+        on_b = stc_add_scaled(on_b, simplex->on_b[i], blend->weights[i]);
+    }
+    simplex->count = blend->count;
+    return on_b;
+}
+
+/* Adds the difference's farthest point against `direction`, and returns it. */
+static StcDvec extend(Simplex *simplex, const StcCores *cores, StcDvec direction) {
+    StcDvec on_a = stc_add(cores->offset, stc_core_support(cores->a, stc_negate(direction)));
+    simplex->on_b[simplex->count] = stc_core_support(cores->b, direction);
+    simplex->points[simplex->count] = stc_sub(on_a, simplex->on_b[simplex->count]);
+    return simplex->points[simplex->count++];
+}
+
+bool stc_gjk_nearest(const StcCores *cores, double limit, double enough, StcNearest *out) {
+    /* Each centre lies in its core, so their difference is a first point. */
+    Simplex simplex = {.points = {cores->offset}, .count = 1};
+    StcDvec point = cores->offset, on_b = {{0, 0, 0}}, normal = {{0, 1, 0}};
+    double distance_sq = stc_length_sq(point), distance = sqrt(distance_sq), clearance = -INFINITY;
+    double tolerance = STC_RESOLUTION * cores->size;
+
+    for (int i = 0; i < MAX_ITERATIONS && distance > stc_max(enough, tolerance); i++) {
+        StcDvec direction = stc_scale(point, 1 / distance);
+        double width = stc_dot(extend(&simplex, cores, direction), direction);
+        if (width > limit) return false;
+        if (width > clearance) {
+            clearance = width;
+            normal = direction;
+        }
+        if (distance - clearance <= tolerance) break;
+
+        Blend blend = nearest_on_simplex(&simplex);
+        if (!(blend.distance_sq < distance_sq)) break;
+        on_b = reduce(&simplex, &blend);
+        point = blend.point;
+        distance_sq = blend.distance_sq;
+        distance = sqrt(distance_sq);
+    }
+    if (distance <= tolerance) distance = 0;
+    *out = (StcNearest){distance, stc_min(clearance, distance), normal, stc_add(on_b, point), on_b};
+    return true;
+}
