@@ -6,7 +6,10 @@ local ORIGIN, UNTURNED = { 0, 0, 0 }, { 0, 0, 0, 1 }
 local function add(a, b, k) return { a[1] + b[1] * k, a[2] + b[2] * k, a[3] + b[3] * k } end
 local function dot(a, b) return a[1] * b[1] + a[2] * b[2] + a[3] * b[3] end
 local function length(v) return math.sqrt(dot(v, v)) end
-local function cross(a, b) return { a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1] } end
+local function cross(a, b)
+  local x, y, z = a[1], a[2], a[3]
+  return { y * b[3] - z * b[2], z * b[1] - x * b[3], x * b[2] - y * b[1] }
+end
 local function unit(v) return add(ORIGIN, v, 1 / length(v)) end
 model.add, model.dot, model.length, model.cross, model.unit = add, dot, length, cross, unit
 
