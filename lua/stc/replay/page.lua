@@ -39,7 +39,7 @@ function page.build(recording)
   end
   -- One pass, so that nothing put in is searched again.
   local html = read("viewer.html"):gsub(
-    "/%* include ([%w.]+) %*/",
+    '"?/%* include ([%w.]+) %*/"?',
     function(name) return name == "recording" and recording or include(name) end
   )
   if missing then return nil, "cannot read " .. missing .. ": copy the whole stc folder, with its viewer" end

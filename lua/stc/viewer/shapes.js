@@ -6,11 +6,11 @@ import {
   addScaled,
   boxAround,
   boxCenter,
+  clamp,
   cross,
   dot,
   mapBasis,
   mapPoint,
-  mapVector,
   norm,
   reach,
   rotationBasis,
@@ -22,11 +22,13 @@ import {
 
 const ORIGIN = [0, 0, 0];
 
-/** An affine map that also remembers its rotation and its largest scale factor. */
+const scaledAxes = (axes, sizes) => axes.map((axis, k) => times(axis, sizes[k]));
+
+/** An affine map that also remembers its rotation, mirrors included. */
 export function makeTransform(position, scale, orientation) {
   const rotation = rotationBasis(orientation);
-  const basis = rotation.map((column, k) => times(column, scale[k]));
-  return { origin: position, basis, rotation, largest: Math.max(...scale.map(Math.abs)) };
+  const basis = scaledAxes(rotation, scale);
+  return { origin: position, basis, rotation: scaledAxes(rotation, scale.map(Math.sign)) };
 }
 
 export function composeTransforms(outer, inner) {
@@ -34,18 +36,25 @@ export function composeTransforms(outer, inner) {
     origin: mapPoint(outer, inner.origin),
     basis: mapBasis(outer.basis, inner.basis),
     rotation: mapBasis(outer.rotation, inner.rotation),
-    largest: outer.largest * inner.largest,
   };
 }
-
-const scaledAxes = (axes, sizes) => axes.map((axis, k) => times(axis, sizes[k]));
 
 function enclosingBox(origin, halfEdges, axes) {
   return [{ geometry: UNIT.box, origin, basis: axes.map((axis) => times(axis, reach(halfEdges, axis))) }];
 }
 
+/** The root of the largest eigenvalue of BᵀB, in the closed form for a symmetric 3 by 3 matrix. */
+function largestStretch(basis) {
+  const mean = basis.reduce((sum, column) => sum + dot(column, column), 0) / 3;
+  const rest = basis.map((a, i) => basis.map((b, k) => dot(a, b) - (i === k ? mean : 0)));
+  const spread = Math.sqrt(rest.reduce((sum, row) => sum + dot(row, row), 0) / 6);
+  const cosine = clamp(dot(rest[0], cross(rest[1], rest[2])) / (2 * spread ** 3) || 0, -1, 1);
+  return Math.sqrt(mean + 2 * spread * Math.cos(Math.acos(cosine) / 3));
+}
+
 function placeSphere({ center, radius }, transform) {
-  const basis = transform.rotation.map((axis) => times(axis, radius * transform.largest));
+  const worldRadius = radius * largestStretch(transform.basis);
+  const basis = transform.rotation.map((axis) => times(axis, worldRadius));
   return [{ geometry: UNIT.sphere, origin: mapPoint(transform, center), basis }];
 }
 
@@ -61,11 +70,11 @@ function placePlane({ normal, point, solid }, transform) {
 
 function placeObb({ center, half_extents, orientation }, transform) {
   const localAxes = rotationBasis(orientation);
-  const stretched = mapBasis(transform.basis, localAxes);
-  const halfEdges = scaledAxes(stretched, half_extents);
-  const isSheared = stretched.some((axis, k) => Math.abs(dot(unit(axis), unit(stretched[(k + 1) % 3]))) > 1e-5);
-  const axes = isSheared ? mapBasis(transform.rotation, localAxes) : stretched.map(unit);
-  return enclosingBox(mapPoint(transform, center), halfEdges, axes);
+  const halfEdges = scaledAxes(mapBasis(transform.basis, localAxes), half_extents);
+  const origin = mapPoint(transform, center);
+  const isSheared = halfEdges.some((edge, k) => Math.abs(dot(unit(edge), unit(halfEdges[(k + 1) % 3]))) > 1e-5);
+  if (isSheared) return enclosingBox(origin, halfEdges, mapBasis(transform.rotation, localAxes));
+  return [{ geometry: UNIT.box, origin, basis: halfEdges }];
 }
 
 /** The axis of a capsule or cylinder, and a basis whose x and z take the largest stretch across it. */
@@ -122,5 +131,5 @@ export function pieceBox(piece) {
   const { center, half } = localExtent(piece.geometry);
   const halfEdges = scaledAxes(piece.basis, half);
   const extent = AXES.map((axis) => reach(halfEdges, axis));
-  return boxAround(addScaled(piece.origin, mapVector(piece.basis, center), 1), extent);
+  return boxAround(mapPoint(piece, center), extent);
 }
