@@ -57,3 +57,11 @@ static inline StcBox stc_swept_box(const StcBox *box, StcDvec move, double margi
     }
     return stc_box_around(min, max);
 }
+
+static inline StcBox stc_finite_box(StcBox box) {
+    for (int k = 0; k < 3; k++) {
+        box.min.raw[k] = stc_maxf(box.min.raw[k], -FLT_MAX);
+        box.max.raw[k] = stc_minf(box.max.raw[k], FLT_MAX);
+    }
+    return box;
+}

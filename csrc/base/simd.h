@@ -6,6 +6,7 @@
  *         stc_f4_le, _lt                   a mask
  *         stc_f4_select(mask, yes, no)
  *         stc_f4_yzx, _zxy                 turn the first three lanes
+ *         stc_f4_drop_first                lanes 1, 2, 3 and 3
  *         stc_f4_transpose(rows)
  *         stc_f4_store_truncated           to int32_t; the values must fit
  *         stc_f4_from_bytes(word)          its four bytes, lowest first

@@ -23,6 +23,7 @@ static inline StcF4 stc_f4_select(StcM4 mask, StcF4 yes, StcF4 no) { return vbsl
 /* vminq_f32 and vmaxq_f32 treat NaN unlike SSE2. */
 static inline StcF4 stc_f4_min(StcF4 a, StcF4 b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 static inline StcF4 stc_f4_max(StcF4 a, StcF4 b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+static inline StcF4 stc_f4_drop_first(StcF4 v) { return (StcF4){v[1], v[2], v[3], v[3]}; }
 static inline StcF4 stc_f4_yzx(StcF4 v) { return (StcF4){v[1], v[2], v[0], v[3]}; }
 static inline StcF4 stc_f4_zxy(StcF4 v) { return (StcF4){v[2], v[0], v[1], v[3]}; }
 static inline void stc_f4_store_truncated(int32_t *to, StcF4 v) { vst1q_s32(to, vcvtq_s32_f32(v)); }

@@ -21,6 +21,7 @@ static inline StcF4 stc_f4_min(StcF4 a, StcF4 b) { return _mm_min_ps(a, b); }
 static inline StcF4 stc_f4_max(StcF4 a, StcF4 b) { return _mm_max_ps(a, b); }
 static inline StcM4 stc_f4_le(StcF4 a, StcF4 b) { return _mm_cmple_ps(a, b); }
 static inline StcM4 stc_f4_lt(StcF4 a, StcF4 b) { return _mm_cmplt_ps(a, b); }
+static inline StcF4 stc_f4_drop_first(StcF4 v) { return _mm_shuffle_ps(v, v, _MM_SHUFFLE(3, 3, 2, 1)); }
 static inline StcF4 stc_f4_yzx(StcF4 v) { return _mm_shuffle_ps(v, v, _MM_SHUFFLE(3, 0, 2, 1)); }
 static inline StcF4 stc_f4_zxy(StcF4 v) { return _mm_shuffle_ps(v, v, _MM_SHUFFLE(3, 1, 0, 2)); }
 static inline void stc_f4_transpose(StcF4 rows[4]) { _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]); }

@@ -57,7 +57,9 @@ typedef struct {
     StcIdPairs crossings; /* of groups, each once */
     uint32_t round;
     uint32_t population, arrivals; /* boxes in all; those inserted in this round */
-    StcIds work[3];                /* scratch for the strategies */
+    bool was_loading;              /* the last round replaced most boxes */
+    uint32_t settled_population;
+    StcIds work[3]; /* scratch for the strategies */
     StcIdPairs queues[2];
     StcBroadStats stats;
 } StcBroad;
@@ -86,9 +88,9 @@ StcStatus stc_broad_find_pairs(StcBroad *broad, StcIdPairs *pairs);
 /* Ends the round: nothing counts as changed any more, and some boxes that stopped moving go to rest. */
 void stc_broad_settle(StcBroad *broad);
 
-/* A visitor returns how far the search still has to look. It must not change the broad phase. */
+/* A visitor may lower the limit. It must not change the broad phase. */
 typedef struct StcSearch {
-    double (*visit)(struct StcSearch *search, uint32_t id);
+    void (*visit)(struct StcSearch *search, uint32_t id);
     double limit; /* a fraction for a cast, a distance for a search from a point */
     bool choosy;  /* look only in the groups marked `wanted` */
 } StcSearch;

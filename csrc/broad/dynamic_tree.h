@@ -38,7 +38,4 @@ void stc_tree_remove(StcForest *forest, StcTree *tree, uint32_t id);
 /* Gives a leaf a new box if its node's box holds that; otherwise returns false. */
 bool stc_tree_nudge(const StcForest *forest, StcTree *tree, uint32_t id, const StcBox *box);
 
-/* Appends the leaves to `items`. False when out of memory. */
-bool stc_tree_list_leaves(StcAllocator *allocator, const StcTree *tree, StcItems *items);
-
 void stc_tree_free(StcAllocator *allocator, StcTree *tree);

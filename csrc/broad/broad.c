@@ -1,0 +1,105 @@
+/* Which list or tree each box lives in. */
+#include "broad/strategies.h"
+
+void stc_broad_init(StcBroad *broad, StcAllocator *allocator) { *broad = (StcBroad){.forest.allocator = allocator}; }
+
+static void free_group(StcAllocator *allocator, StcGroup *group) {
+    stc_tree_free(allocator, &group->resting);
+    stc_tree_free(allocator, &group->index.tree);
+    stc_array_free(allocator, &group->index.moved);
+    stc_array_free(allocator, &group->movers.items);
+    stc_array_free(allocator, &group->unbounded.items);
+}
+
+void stc_broad_free(StcBroad *broad) {
+    StcAllocator *allocator = broad->forest.allocator;
+    for (uint32_t i = 0; i < broad->groups.count; i++) free_group(allocator, &broad->groups.items[i]);
+    for (size_t i = 0; i < STC_COUNT_OF(broad->work); i++) stc_array_free(allocator, &broad->work[i]);
+    for (size_t i = 0; i < STC_COUNT_OF(broad->queues); i++) stc_array_free(allocator, &broad->queues[i]);
+    stc_array_free(allocator, &broad->groups);
+    stc_array_free(allocator, &broad->proxies);
+    stc_array_free(allocator, &broad->crossings);
+    stc_array_free(allocator, &broad->forest.lane_of);
+    stc_broad_init(broad, allocator);
+}
+
+bool stc_broad_reserve_ids(StcBroad *broad, uint32_t count) {
+    if (!stc_array_reserve(broad->forest.allocator, &broad->proxies, count) ||
+        !stc_array_reserve(broad->forest.allocator, &broad->forest.lane_of, count)) {
+        return false;
+    }
+    while (broad->proxies.count < count) {
+        stc_array_put(&broad->proxies, (StcProxy){.residence = STC_ABSENT});
+        stc_array_put(&broad->forest.lane_of, STC_NONE);
+    }
+    return true;
+}
+
+bool stc_broad_reserve_groups(StcBroad *broad, uint32_t count) {
+    if (!stc_array_reserve(broad->forest.allocator, &broad->groups, count)) return false;
+    while (broad->groups.count < count) stc_array_put(&broad->groups, (StcGroup){0});
+    return true;
+}
+
+static void move_item(StcBroad *broad, StcBoxList *list, uint32_t from, uint32_t to) {
+    if (from == to) return;
+    list->items.items[to] = list->items.items[from];
+    broad->proxies.items[list->items.items[to].id].place = to;
+}
+
+void stc_unlist(StcBroad *broad, StcBoxList *list, uint32_t id) {
+    uint32_t hole = broad->proxies.items[id].place;
+    if (hole < list->changed) {
+        move_item(broad, list, --list->changed, hole);
+        hole = list->changed;
+    }
+    move_item(broad, list, --list->items.count, hole);
+    broad->proxies.items[id].residence = STC_ABSENT;
+}
+
+void stc_broad_remove(StcBroad *broad, uint32_t id) {
+    StcProxy *proxy = &broad->proxies.items[id];
+    if (proxy->residence == STC_ABSENT) return;
+    StcGroup *group = &broad->groups.items[proxy->group];
+    if (proxy->residence == STC_MOVING) {
+        if (broad->forest.lane_of.items[id] != STC_NONE) stc_tree_remove(&broad->forest, &group->index.tree, id);
+        stc_unlist(broad, &group->movers, id);
+    } else if (proxy->residence == STC_UNBOUNDED) {
+        stc_unlist(broad, &group->unbounded, id);
+    } else {
+        stc_tree_remove(&broad->forest, &group->resting, id);
+        proxy->residence = STC_ABSENT;
+        broad->stats.tree_edits++;
+    }
+    broad->population--;
+}
+
+static bool is_bounded(const StcBox *box) {
+    vec3s size = stc_box_size(box);
+    return size.x + size.y + size.z < INFINITY;
+}
+
+bool stc_broad_put(StcBroad *broad, uint32_t id, uint32_t group_index, const StcBox *box) {
+    StcProxy *proxy = &broad->proxies.items[id];
+    if (proxy->residence != STC_ABSENT) group_index = proxy->group;
+    StcGroup *group = &broad->groups.items[group_index];
+    bool bounded = is_bounded(box);
+    StcBoxList *list = bounded ? &group->movers : &group->unbounded;
+    if (proxy->residence != (bounded ? STC_MOVING : STC_UNBOUNDED)) {
+        if (!stc_array_make_room(broad->forest.allocator, &list->items, 1)) return false;
+        broad->arrivals += proxy->residence == STC_ABSENT;
+        stc_broad_remove(broad, id);
+        *proxy = (StcProxy){list->items.count, group_index & 0x3FFFFFFF, bounded ? STC_MOVING : STC_UNBOUNDED};
+        stc_array_put(&list->items, (StcTreeItem){.id = id});
+        broad->population++;
+    }
+    if (!stc_broad_try_move(broad, id, box)) stc_list_mark_changed(broad, list, proxy)->box = *box;
+    return true;
+}
+
+bool stc_broad_has_changed(const StcBroad *broad, uint32_t id) {
+    StcProxy proxy = broad->proxies.items[id];
+    if (proxy.residence == STC_ABSENT || proxy.residence == STC_RESTING) return proxy.residence == STC_ABSENT;
+    const StcGroup *group = &broad->groups.items[proxy.group];
+    return proxy.place < (proxy.residence == STC_MOVING ? group->movers.changed : group->unbounded.changed);
+}

@@ -1,0 +1,143 @@
+/* Crossing two groups: which of their boxes to compare, and by which strategy. */
+#include "broad/strategies.h"
+
+enum {
+    LEAST_FOR_COLUMNS = 128,
+    LEAST_FOR_GRID = 8,
+    TREE_ROUNDS = 64, /* before a strategy that did not suit is tried again */
+};
+
+static StcSpan all_of(const StcBoxList *list) { return (StcSpan){list->items.items, list->items.count}; }
+static StcSpan changed_of(const StcBoxList *list) { return (StcSpan){list->items.items, list->changed}; }
+
+static StcSpan idle_of(const StcBoxList *list) {
+    uint32_t count = list->items.count - list->changed;
+    return (StcSpan){count ? list->items.items + list->changed : NULL, count};
+}
+
+/* For a handful of boxes against a list: planes, or too few movers to be worth a structure. */
+static StcCrossing scan(StcBroad *broad, StcSpan handful, StcSpan others, StcIdPairs *pairs) {
+    for (uint32_t i = 0; i < handful.count && others.count > 0; i++) {
+        StcCrossing outcome = stc_room_for_pairs(broad, pairs, others.count);
+        if (outcome != STC_CROSSED) return outcome;
+        StcTreeItem one = handful.items[i];
+        StcIdPair *pair = pairs->items + pairs->count;
+        for (uint32_t j = 0; j < others.count; j++) {
+            *pair = (StcIdPair){one.id, others.items[j].id};
+            pair += stc_items_overlap(&one, &others.items[j]);
+        }
+        pairs->count = (uint32_t)(pair - pairs->items);
+        broad->stats.box_tests += others.count;
+    }
+    return STC_CROSSED;
+}
+
+static StcCrossing cross_lists(StcBroad *broad, StcSpan a, StcSpan b, StcIdPairs *pairs) {
+    if (a.count > b.count) STC_SWAP(StcSpan, a, b);
+    return a.count < LEAST_FOR_GRID ? scan(broad, a, b, pairs) : stc_cross_in_grid(broad, a, b, pairs);
+}
+
+static StcCrossing cross_movers_flat(StcBroad *broad, const StcGroup *a, const StcGroup *b, StcIdPairs *pairs) {
+    StcSpan changed = changed_of(&a->movers);
+    StcCrossing outcome =
+        a == b ? stc_cross_in_columns(broad, changed, pairs) : cross_lists(broad, changed, all_of(&b->movers), pairs);
+    if (outcome != STC_CROSSED) return outcome;
+    return cross_lists(broad, idle_of(&a->movers), changed_of(&b->movers), pairs);
+}
+
+/* Keeps, from `first` on, the pairs whose second box has not changed, and with `or_later` those with the ids in order.
+ */
+static void keep_pairs(const StcBroad *broad, StcIdPairs *pairs, uint32_t first, bool or_later) {
+    uint32_t kept = first;
+    for (uint32_t i = first; i < pairs->count; i++) {
+        StcIdPair pair = pairs->items[i];
+        pairs->items[kept] = pair;
+        kept += (or_later && pair.a < pair.b) || !stc_broad_has_changed(broad, pair.b);
+    }
+    pairs->count = kept;
+}
+
+static StcCrossing cross_with_index(StcBroad *broad, StcSpan span, StcGroup *group, StcIdPairs *pairs) {
+    if (span.count == 0) return STC_CROSSED;
+    if (!stc_index_update(broad, group)) return STC_CROSSING_NO_MEMORY;
+    return stc_cross_with_tree(broad, span, &group->index.tree, pairs);
+}
+
+static StcCrossing cross_own_movers_by_tree(StcBroad *broad, StcGroup *group, StcIdPairs *pairs) {
+    if (idle_of(&group->movers).count == 0) {
+        if (!stc_index_update(broad, group)) return STC_CROSSING_NO_MEMORY;
+        return stc_cross_tree_with_itself(broad, &group->index.tree, pairs);
+    }
+    uint32_t first = pairs->count;
+    StcCrossing outcome = cross_with_index(broad, changed_of(&group->movers), group, pairs);
+    if (outcome == STC_CROSSED) keep_pairs(broad, pairs, first, true);
+    return outcome;
+}
+
+/* `b` has no more movers than `a`, so its tree is the cheaper to keep up. */
+static StcCrossing cross_movers_by_tree(StcBroad *broad, StcGroup *a, StcGroup *b, StcIdPairs *pairs) {
+    if (a == b) return cross_own_movers_by_tree(broad, a, pairs);
+    StcCrossing outcome = cross_with_index(broad, changed_of(&a->movers), b, pairs);
+    if (outcome != STC_CROSSED || idle_of(&a->movers).count == 0) return outcome;
+    uint32_t first = pairs->count;
+    outcome = cross_with_index(broad, changed_of(&b->movers), a, pairs);
+    if (outcome == STC_CROSSED) keep_pairs(broad, pairs, first, false);
+    return outcome;
+}
+
+static StcCrossing cross_movers(StcBroad *broad, StcGroup *a, StcGroup *b, StcIdPairs *pairs) {
+    if (a->movers.items.count < b->movers.items.count) STC_SWAP(StcGroup *, a, b);
+    if (b->movers.items.count == 0 || a->movers.changed + b->movers.changed == 0) return STC_CROSSED;
+    a->crossed = b->crossed = true;
+    if (a->tree_rounds == 0 && (a != b || a->movers.changed >= LEAST_FOR_COLUMNS)) {
+        uint32_t known = pairs->count;
+        StcCrossing outcome = cross_movers_flat(broad, a, b, pairs);
+        if (outcome != STC_CROSSING_UNSUITED) return outcome;
+        pairs->count = known;
+        a->tree_rounds = TREE_ROUNDS;
+        broad->stats.fallbacks++;
+    }
+    return cross_movers_by_tree(broad, a, b, pairs);
+}
+
+/* The changed boxes of `a` against the resting ones of `b`, and the unbounded ones of `a` against the movers of `b`. */
+static StcCrossing cross_one_way(StcBroad *broad, const StcGroup *a, const StcGroup *b, StcIdPairs *pairs) {
+    StcCrossing outcome = stc_cross_with_tree(broad, changed_of(&a->movers), &b->resting, pairs);
+    if (outcome == STC_CROSSED) outcome = scan(broad, idle_of(&a->unbounded), changed_of(&b->movers), pairs);
+    for (uint32_t i = 0; i < a->unbounded.changed && outcome == STC_CROSSED; i++) {
+        /* A finite box, since an infinite one overlaps a tree's unused lanes too. */
+        StcTreeItem item = a->unbounded.items.items[i];
+        item.box = stc_finite_box(item.box);
+        outcome = scan(broad, (StcSpan){&item, 1}, all_of(&b->movers), pairs);
+        if (outcome == STC_CROSSED) outcome = stc_cross_with_tree(broad, (StcSpan){&item, 1}, &b->resting, pairs);
+    }
+    return outcome;
+}
+
+static StcCrossing cross_unbounded(StcBroad *broad, const StcGroup *a, const StcGroup *b, StcIdPairs *pairs) {
+    StcSpan changed = changed_of(&a->unbounded), others = all_of(&b->unbounded);
+    StcCrossing outcome = STC_CROSSED;
+    for (uint32_t i = 0; i < changed.count && outcome == STC_CROSSED; i++) {
+        if (a == b) others = (StcSpan){others.items + 1, others.count - 1};
+        outcome = scan(broad, (StcSpan){&changed.items[i], 1}, others, pairs);
+    }
+    if (outcome != STC_CROSSED || a == b) return outcome;
+    return scan(broad, changed_of(&b->unbounded), idle_of(&a->unbounded), pairs);
+}
+
+static bool has_changes(const StcGroup *group) { return group->movers.changed > 0 || group->unbounded.changed > 0; }
+
+StcStatus stc_broad_find_pairs(StcBroad *broad, StcIdPairs *pairs) {
+    StcCrossing outcome = STC_CROSSED;
+    for (uint32_t i = 0; i < broad->crossings.count && outcome == STC_CROSSED; i++) {
+        StcIdPair crossing = broad->crossings.items[i];
+        StcGroup *a = &broad->groups.items[crossing.a], *b = &broad->groups.items[crossing.b];
+        if (!has_changes(a) && !has_changes(b)) continue;
+        outcome = cross_movers(broad, a, b, pairs);
+        if (outcome == STC_CROSSED) outcome = cross_one_way(broad, a, b, pairs);
+        if (outcome == STC_CROSSED && a != b) outcome = cross_one_way(broad, b, a, pairs);
+        if (outcome == STC_CROSSED) outcome = cross_unbounded(broad, a, b, pairs);
+    }
+    if (outcome == STC_CROSSING_NO_MEMORY) return STC_OUT_OF_MEMORY;
+    return pairs->count > STC_MAX_PAIRS ? STC_TOO_MANY_PAIRS : STC_OK;
+}
