@@ -32,21 +32,23 @@ StcExit stc_find_exit(const StcCores *cores, const StcNearest *nearest) {
     return stc_has_few_axes(cores) ? stc_axes_exit(cores) : stc_epa_exit(cores);
 }
 
-StcDvec stc_find_parting_point(const StcCores *cores, StcExit exit, const StcNearest *nearest) {
+StcParting stc_find_parting(const StcCores *cores, StcExit exit, const StcNearest *nearest) {
     StcDvec middle;
-    if (stc_patch_middle(cores, exit.normal, &middle)) return middle;
-    if (nearest && exit.depth <= 0) return nearest->on_b;
+    if (stc_patch_middle(cores, exit.normal, &middle)) {
+        return (StcParting){stc_add_scaled(middle, exit.normal, -exit.depth), middle};
+    }
+    if (nearest && exit.depth <= 0) return (StcParting){nearest->on_a, nearest->on_b};
     StcCores parted = stc_moved_cores(cores, exit.normal, exit.depth);
     StcNearest last;
     stc_find_nearest(&parted, INFINITY, 0, &last);
-    return last.on_b;
+    return (StcParting){stc_add_scaled(last.on_a, exit.normal, -exit.depth), last.on_b};
 }
 
 static void measure_contact(const StcCores *cores, StcContact *out) {
     StcNearest found;
     const StcNearest *nearest = stc_nearest_if_useful(cores, &found);
     StcExit exit = stc_find_exit(cores, nearest);
-    StcDvec on_b = stc_find_parting_point(cores, exit, nearest);
+    StcDvec on_b = stc_find_parting(cores, exit, nearest).on_b;
     out->depth = stc_max(exit.depth + cores->radius, 0);
     out->point = stc_add(cores->b->center, stc_add_scaled(on_b, exit.normal, cores->b->radius - out->depth / 2));
     out->normal = cores->swapped ? stc_negate(exit.normal) : exit.normal;
@@ -62,8 +64,9 @@ static bool set_gap(const StcCores *cores, const StcNearest *nearest, bool touch
     }
     double distance = stc_max(nearest->distance - cores->radius, DBL_MIN);
     if (distance > limit) return false;
-    *out = (StcGap){distance, stc_add_scaled(on_a, nearest->normal, -cores->a->radius),
-                    stc_add_scaled(on_b, nearest->normal, cores->b->radius)};
+    StcDvec way = stc_unit_or(stc_sub(nearest->on_a, nearest->on_b), nearest->normal);
+    *out =
+        (StcGap){distance, stc_add_scaled(on_a, way, -cores->a->radius), stc_add_scaled(on_b, way, cores->b->radius)};
     if (cores->swapped) stc_flip_gap(out);
     return true;
 }

@@ -34,6 +34,10 @@ typedef struct {
     StcDvec normal;
 } StcExit;
 
+typedef struct {
+    StcDvec on_a, on_b;
+} StcParting;
+
 static inline double stc_manhattan(StcDvec v) { return fabs(v.x) + fabs(v.y) + fabs(v.z); }
 
 /* Takes a vector that is unit in float32 to one that is unit in doubles, by a step of Newton's method. */
@@ -75,8 +79,8 @@ bool stc_find_nearest(const StcCores *cores, double limit, double enough, StcNea
 /* convex_pairs.c. The shortest way out, given the nearest points, or NULL for cores that touch. */
 StcExit stc_find_exit(const StcCores *cores, const StcNearest *nearest);
 
-/* The point of b's core that a is last to leave by `exit`. `nearest` is NULL if it is not known. */
-StcDvec stc_find_parting_point(const StcCores *cores, StcExit exit, const StcNearest *nearest);
+/* The points of the two cores that are the last to part by `exit`. `nearest` is NULL if it is not known. */
+StcParting stc_find_parting(const StcCores *cores, StcExit exit, const StcNearest *nearest);
 
 /* gjk.c and epa.c: the same two for any cores. The exit is for cores that overlap, or all but. */
 bool stc_gjk_nearest(const StcCores *cores, double limit, double enough, StcNearest *out);

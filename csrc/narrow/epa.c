@@ -2,28 +2,32 @@
  * origin. That face bounds the depth from below, and every direction probed bounds it from above. The answer is the
  * best probe, so it parts the two even when the search is cut short. */
 #include "narrow/cores.h"
+#include "narrow/simplex.h"
 
 #define MAX_VERTICES 400
 #define MAX_FACES (2 * MAX_VERTICES)
-#define MAX_RIM 128
+#define NO_FACE UINT16_MAX
 
 /* Past this many vertices the difference is round where it is nearest, and the bounds close too slowly. */
 #define MANY_VERTICES 64
 
 typedef struct {
-    StcDvec normal; /* unit, outward */
-    double distance;
+    StcDvec normal;  /* unit, outward */
+    double distance; /* infinite once the face is removed */
     uint16_t corners[3];
+    uint16_t neighbors[3]; /* across the edge from corner i to the next */
 } Face;
 
+/* An edge round the hole that removed faces leave, and the face that stays beyond it. */
 typedef struct {
-    uint16_t from, to;
-} Edge;
+    uint16_t from, to, beyond;
+} RimEdge;
 
 typedef struct {
     const StcCores *cores;
     StcExit best;
     double tolerance;
+    StcDvec inside; /* a point behind every face */
     int vertex_count, face_count;
     StcDvec vertices[MAX_VERTICES];
     Face faces[MAX_FACES];
@@ -36,14 +40,38 @@ static StcDvec probe(Polytope *polytope, StcDvec direction) {
     return point;
 }
 
-static bool add_face(Polytope *polytope, int i, int j, int k) {
+static bool set_face(Polytope *polytope, int index, uint16_t i, uint16_t j, uint16_t k) {
     const StcDvec *vertices = polytope->vertices;
-    StcDvec normal = stc_cross(stc_sub(vertices[i], vertices[k]), stc_sub(vertices[j], vertices[i]));
+    StcDvec normal = stc_area_normal(vertices[i], vertices[j], vertices[k]);
     double length = stc_length(normal);
-    if (length < 1e-150 || polytope->face_count == MAX_FACES) return false;
+    if (length < 1e-150) return false;
     normal = stc_scale(normal, 1 / length);
-    polytope->faces[polytope->face_count++] =
-        (Face){normal, stc_dot(normal, vertices[i]), {(uint16_t)i, (uint16_t)j, (uint16_t)k}};
+    polytope->faces[index] = (Face){normal, stc_dot(normal, vertices[i]), {i, j, k}, {0}};
+    return true;
+}
+
+/* Closes a hole with a cone to the newest vertex, in the `free_count` free slots first. False if the rim is no loop. */
+static bool close_hole(Polytope *polytope, const RimEdge *rim, int count, uint16_t *slots, int free_count) {
+    uint16_t apex = (uint16_t)(polytope->vertex_count - 1), face_from[MAX_VERTICES];
+    if (count < 3 || polytope->face_count + count - free_count > MAX_FACES) return false;
+    for (int i = 0; i < count; i++) face_from[rim[i].from] = face_from[rim[i].to] = NO_FACE;
+    for (int i = 0; i < count; i++) {
+        if (i >= free_count) slots[i] = (uint16_t)polytope->face_count++;
+        if (face_from[rim[i].from] != NO_FACE) return false;
+        if (!set_face(polytope, slots[i], rim[i].from, rim[i].to, apex)) return false;
+        face_from[rim[i].from] = slots[i];
+    }
+    for (int i = 0; i < count; i++) {
+        Face *face = &polytope->faces[slots[i]], *beyond = &polytope->faces[rim[i].beyond];
+        uint16_t next = face_from[rim[i].to];
+        if (next == NO_FACE) return false;
+        face->neighbors[0] = rim[i].beyond;
+        face->neighbors[1] = next;
+        polytope->faces[next].neighbors[2] = slots[i];
+        for (int k = 0; k < 3; k++) {
+            if (beyond->corners[k] == rim[i].to) beyond->neighbors[k] = slots[i];
+        }
+    }
     return true;
 }
 
@@ -67,43 +95,51 @@ static bool start(Polytope *polytope) {
     StcDvec normal = stc_unit_or(stc_cross(edge, stc_sub(vertices[2], vertices[0])), up);
     if (!widen(polytope, normal)) return false;
 
-    int second = stc_dot(stc_sub(vertices[3], vertices[0]), normal) > 0 ? 2 : 1, third = 3 - second;
-    return add_face(polytope, 0, second, third) && add_face(polytope, second, 0, 3) &&
-           add_face(polytope, third, second, 3) && add_face(polytope, 0, third, 3);
+    polytope->inside = stc_scale(stc_add(stc_add(vertices[0], vertices[1]), stc_add(vertices[2], vertices[3])), 0.25);
+    uint16_t second = stc_dot(stc_sub(vertices[3], vertices[0]), normal) > 0 ? 2 : 1, third = second == 1 ? 2 : 1;
+    RimEdge rim[3] = {{second, 0, 0}, {third, second, 0}, {0, third, 0}};
+    uint16_t slots[3];
+    polytope->face_count = 1;
+    return set_face(polytope, 0, 0, second, third) && close_hole(polytope, rim, 3, slots, 0);
 }
 
-/* An edge that two removed faces share is not on the rim of the hole. Returns the new count. */
-static int toggle_edge(Edge *rim, int count, Edge edge) {
-    for (int i = 0; i < count; i++) {
-        if (rim[i].from == edge.to && rim[i].to == edge.from) {
-            rim[i] = rim[count - 1];
-            return count - 1;
-        }
-    }
-    rim[count] = edge;
-    return count + 1;
+/* Whether the face across edge k of a removed one goes too. If `point` is level with it, rounding cannot tell whether
+ * it sees the point; it then goes if the new face on that edge would fold back over it. */
+static bool neighbor_goes(const Polytope *polytope, const Face *face, int k, StcDvec point) {
+    const Face *neighbor = &polytope->faces[face->neighbors[k]];
+    double height = stc_dot(neighbor->normal, point) - neighbor->distance;
+    if (height > STC_NOISE * polytope->cores->size) return true;
+    if (height < -polytope->tolerance) return false;
+    StcDvec from = polytope->vertices[face->corners[k]], to = polytope->vertices[face->corners[(k + 1) % 3]];
+    return stc_dot(stc_area_normal(from, to, point), stc_sub(polytope->inside, from)) >= 0;
 }
 
-/* Replaces the faces that see `point` with a cone to it. */
-static bool expand(Polytope *polytope, StcDvec point) {
-    Edge rim[MAX_RIM];
-    int rim_count = 0;
-    double noise = STC_NOISE * polytope->cores->size;
-    for (int i = polytope->face_count - 1; i >= 0; i--) {
-        Face *face = &polytope->faces[i];
-        if (stc_dot(face->normal, point) - face->distance <= noise) continue;
-        if (rim_count + 3 > MAX_RIM) return false;
+/* Replaces face `first`, and those round it that see `point` too, with a cone to that point. */
+static bool expand(Polytope *polytope, uint16_t first, StcDvec point) {
+    Face *faces = polytope->faces;
+    uint16_t removed[MAX_FACES];
+    int removed_count = 1, rim_count = 0;
+    removed[0] = first;
+    faces[first].distance = INFINITY;
+    for (int i = 0; i < removed_count; i++) {
+        const Face *face = &faces[removed[i]];
         for (int k = 0; k < 3; k++) {
-            rim_count = toggle_edge(rim, rim_count, (Edge){face->corners[k], face->corners[(k + 1) % 3]});
+            if (isinf(faces[face->neighbors[k]].distance) || !neighbor_goes(polytope, face, k, point)) continue;
+            faces[face->neighbors[k]].distance = INFINITY;
+            removed[removed_count++] = face->neighbors[k];
         }
-        *face = polytope->faces[--polytope->face_count];
     }
-    int apex = polytope->vertex_count++;
-    polytope->vertices[apex] = point;
-    for (int i = 0; i < rim_count; i++) {
-        if (!add_face(polytope, rim[i].from, rim[i].to, apex)) return false;
+    RimEdge rim[MAX_VERTICES];
+    for (int i = 0; i < removed_count; i++) {
+        const Face *face = &faces[removed[i]];
+        for (int k = 0; k < 3; k++) {
+            if (isinf(faces[face->neighbors[k]].distance)) continue;
+            if (rim_count == MAX_VERTICES) return false;
+            rim[rim_count++] = (RimEdge){face->corners[k], face->corners[(k + 1) % 3], face->neighbors[k]};
+        }
     }
-    return rim_count > 0;
+    polytope->vertices[polytope->vertex_count++] = point;
+    return close_hole(polytope, rim, rim_count, removed, removed_count);
 }
 
 static const Face *nearest_face(const Polytope *polytope) {
@@ -136,9 +172,9 @@ StcExit stc_epa_exit(const StcCores *cores) {
     while (polytope.vertex_count < MAX_VERTICES) {
         const Face *face = nearest_face(&polytope);
         StcDvec point = probe(&polytope, face->normal);
-        double share = polytope.vertex_count < MANY_VERTICES ? 1e-7 : curved ? 3e-3 : 3e-4;
+        double share = polytope.vertex_count < MANY_VERTICES ? 0 : curved ? 3e-3 : 3e-4;
         if (polytope.best.depth - face->distance <= polytope.tolerance + share * fabs(face->distance)) break;
-        if (!expand(&polytope, point)) break;
+        if (!expand(&polytope, (uint16_t)(face - polytope.faces), point)) break;
     }
     return polytope.best;
 }

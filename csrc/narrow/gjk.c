@@ -36,8 +36,9 @@ static void keep_nearer(Blend *best, Blend other) {
 
 /* `i` is the newest corner. Progress involves it, so the edge without it is never tried. */
 static Blend nearest_on_triangle(const StcDvec *points, int i, int j, int k) {
-    StcDvec apex = points[i], to_j = stc_sub(points[j], apex), to_k = stc_sub(points[k], apex), normal;
-    if (stc_normal_of_edges(to_j, to_k, &normal)) {
+    StcDvec apex = points[i], to_j = stc_sub(points[j], apex), to_k = stc_sub(points[k], apex);
+    StcDvec normal = stc_area_normal(apex, points[j], points[k]);
+    if (stc_has_area(normal, to_j, to_k)) {
         double scale = 1 / stc_length_sq(normal);
         double of_j = stc_dot(stc_cross(to_k, apex), normal) * scale;
         double of_k = stc_dot(stc_cross(apex, to_j), normal) * scale;
@@ -52,16 +53,15 @@ static Blend nearest_on_triangle(const StcDvec *points, int i, int j, int k) {
 }
 
 static Blend nearest_on_tetrahedron(const StcDvec *points) {
-    StcDvec apex = points[3], edges[3];
-    for (int i = 0; i < 3; i++) edges[i] = stc_sub(points[i], apex);
-    double volume = stc_dot(stc_cross(edges[1], edges[2]), edges[0]);
-    bool flat = fabs(volume) <= 1e-15 * stc_manhattan(edges[0]) * stc_manhattan(edges[1]) * stc_manhattan(edges[2]);
-
+    StcDvec apex = points[3];
     Blend inside = {.weights = {0, 0, 0, 1}, .corners = {0, 1, 2, 3}, .count = 4};
     Blend best = {.distance_sq = INFINITY};
     for (int i = 0; i < 3; i++) {
         int j = (i + 1) % 3, k = (i + 2) % 3;
-        inside.weights[i] = flat ? -1 : stc_dot(stc_cross(edges[k], edges[j]), apex) / volume;
+        StcDvec normal = stc_area_normal(apex, points[j], points[k]), edge = stc_sub(points[i], apex);
+        double height = stc_dot(edge, normal);
+        bool flat = fabs(height) <= 1e-15 * stc_manhattan(edge) * stc_manhattan(normal);
+        inside.weights[i] = flat ? -1 : -stc_dot(apex, normal) / height;
         inside.weights[3] -= inside.weights[i];
         if (inside.weights[i] < 0) keep_nearer(&best, nearest_on_triangle(points, 3, j, k));
     }

@@ -151,8 +151,8 @@ static bool set_nearest_edge(Segment segment, const StcDvec corners[3], double l
 
 /* Either the segment's point nearest to the triangle's plane lies over the triangle, or an edge is nearest. */
 static bool set_segment_and_triangle(Segment segment, const StcDvec corners[3], double limit, StcNearest *out) {
-    StcDvec normal;
-    if (stc_normal_of_edges(corners[1], corners[2], &normal)) {
+    StcDvec normal = stc_area_normal(corners[0], corners[1], corners[2]);
+    if (stc_has_area(normal, corners[1], corners[2])) {
         normal = stc_scale(normal, 1 / stc_length(normal));
         double first = stc_dot(segment.from, normal), last = first + stc_dot(segment.edge, normal);
         bool crosses = (first < 0) != (last < 0);

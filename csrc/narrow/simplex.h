@@ -9,8 +9,13 @@ static inline double stc_along_edge(StcDvec offset, StcDvec edge) {
     return along <= 0 ? 0 : along >= length_sq ? 1 : along / length_sq;
 }
 
-/* Not unit. False if the triangle is so thin that its normal is noise; its edges then stand for it. */
-static inline bool stc_normal_of_edges(StcDvec first_edge, StcDvec second_edge, StcDvec *normal) {
-    *normal = stc_cross(first_edge, second_edge);
-    return stc_length_sq(*normal) > 1e-18 * stc_length_sq(first_edge) * stc_length_sq(second_edge) + 1e-250;
+/* Twice the area long. The cross product of a needle's two long edges would be mostly rounding. */
+static inline StcDvec stc_area_normal(StcDvec a, StcDvec b, StcDvec c) {
+    StcDvec ab = stc_sub(b, a), bc = stc_sub(c, b), ca = stc_sub(a, c);
+    return stc_cross(ab, stc_length_sq(bc) < stc_length_sq(ca) ? bc : stc_negate(ca));
+}
+
+/* Whether a triangle is wide enough for its normal to be more than noise. If not, its edges stand for it. */
+static inline bool stc_has_area(StcDvec normal, StcDvec first_edge, StcDvec second_edge) {
+    return stc_length_sq(normal) > 1e-20 * stc_length_sq(first_edge) * stc_length_sq(second_edge) + 1e-250;
 }

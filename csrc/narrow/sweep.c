@@ -10,7 +10,7 @@
 typedef struct {
     double time;
     StcExit exit; /* at that time */
-    StcDvec on_b; /* of b's core */
+    StcParting points;
 } Impact;
 
 /* For a pair that touches already. Depth is concave along a line, so what does not deepen at once never does. Where
@@ -22,7 +22,7 @@ static bool goes_deeper(const StcCores *cores, StcDvec move, Impact *out) {
     const StcNearest *nearest = stc_nearest_if_useful(&nudged, &found);
     StcExit exit = stc_find_exit(&nudged, nearest);
     if (stc_dot(exit.normal, heading) >= -STC_SLIDING_SLOPE) return false;
-    *out = (Impact){0, exit, stc_find_parting_point(&nudged, exit, nearest)};
+    *out = (Impact){0, exit, stc_find_parting(&nudged, exit, nearest)};
     return true;
 }
 
@@ -44,7 +44,7 @@ static bool advance(const StcCores *cores, StcDvec move, double limit, Impact *o
         time = stc_min(time + gap / closing, limit);
         moved = stc_moved_cores(cores, move, time);
     }
-    *out = (Impact){time, exit, stc_find_parting_point(&moved, exit, &nearest)};
+    *out = (Impact){time, exit, stc_find_parting(&moved, exit, &nearest)};
     return true;
 }
 
@@ -54,7 +54,7 @@ static bool sweep_polytopes(const StcCores *cores, StcDvec move, double limit, I
     /* A start that is apart by rounding alone counts as touching. */
     if (out->time * -stc_dot(out->exit.normal, move) <= STC_NOISE * cores->size) return goes_deeper(cores, move, out);
     StcCores moved = stc_moved_cores(cores, move, out->time);
-    out->on_b = stc_find_parting_point(&moved, out->exit, NULL);
+    out->points = stc_find_parting(&moved, out->exit, NULL);
     return true;
 }
 
@@ -64,12 +64,10 @@ bool stc_convex_sweep(const StcConvex *a, StcDvec move, const StcConvex *b, doub
     StcDvec way = cores.swapped ? stc_negate(move) : move;
     if (!(stc_are_bare_polytopes(&cores) ? sweep_polytopes : advance)(&cores, way, limit, &impact)) return false;
 
-    StcDvec normal = impact.exit.normal, on_core = stc_add(cores.b->center, impact.on_b);
-    if (cores.swapped) {
-        /* That point is of the mover's core, as it was at the start. */
-        normal = stc_negate(normal);
-        on_core = stc_add_scaled(stc_add_scaled(on_core, move, impact.time), normal, impact.exit.depth);
-    }
+    /* When swapped, all was seen from the mover. */
+    StcDvec normal = cores.swapped ? stc_negate(impact.exit.normal) : impact.exit.normal;
+    StcDvec on_core = cores.swapped ? stc_add_scaled(impact.points.on_a, move, impact.time) : impact.points.on_b;
+    on_core = stc_add(cores.b->center, on_core);
     *out = (StcHit){impact.time, stc_add_scaled(on_core, normal, b->radius), normal, 0};
     return true;
 }
