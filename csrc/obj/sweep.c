@@ -46,7 +46,6 @@ typedef struct {
     STC_ARRAY(Link) links;
     STC_ARRAY(Spoke) spokes;
     uint32_t root, restarts;
-    uint64_t uncovered; /* twice the area, modulo 2^64 */
 } Sweep;
 
 /* Positive if c is to the left of the line from a to b. */
@@ -133,10 +132,8 @@ static void clip_front(Sweep *sweep, Front *front, int side, Point point) {
     while (front->end[LOW] != front->end[HIGH]) {
         uint32_t outer = front->end[side], inner = links[outer].next[!side];
         Point low = links[side == LOW ? outer : inner].point, high = links[side == LOW ? inner : outer].point;
-        int64_t area = turn(low, point, high);
-        if (area <= 0) break;
+        if (turn(low, point, high) <= 0) break;
         stc_put_face_triangle(sweep->face, sweep->indices, low.corner, point.corner, high.corner);
-        sweep->uncovered -= (uint64_t)area;
         front->end[side] = inner;
     }
 }
@@ -205,6 +202,17 @@ static uint32_t start_edges(Sweep *sweep, uint32_t lower, Front top) {
     return lower;
 }
 
+/* An outline that crosses itself at this very point winds round some gap between the spokes twice, or backwards. */
+static bool spokes_cross(const Sweep *sweep, int winding) {
+    const Spoke *spokes = sweep->spokes.items;
+    for (uint32_t i = 0; i < sweep->spokes.count; i++) {
+        winding += spokes[i].to.corner == spokes[i].edge ? -1 : 1;
+        bool no_gap = i + 1 < sweep->spokes.count && turn(spokes[i].from, spokes[i].to, spokes[i + 1].to) == 0;
+        if (!no_gap && winding != 0 && winding != 1) return true;
+    }
+    return false;
+}
+
 /* Moves the line past the point, whose own edges are in `spokes`. False if the outline crosses itself. */
 static bool pass_point(Sweep *sweep, Point point) {
     Edge *edges = sweep->edges;
@@ -223,6 +231,7 @@ static bool pass_point(Sweep *sweep, Point point) {
     if (bottom && sweep->spokes.count == 0) join_fronts(sweep, bottom, top);
 
     qsort(sweep->spokes.items, sweep->spokes.count, sizeof(Spoke), compare_spokes);
+    if (spokes_cross(sweep, bottom != NULL)) return false;
     uint32_t highest = start_edges(sweep, below, top);
     if (highest != STC_NONE) edges[highest].child[HIGH] = above;
     sweep->root = highest != STC_NONE ? highest : above;
@@ -255,8 +264,7 @@ static StcFaceResult pass_all_points(Sweep *sweep) {
         /* Only an outline that runs over one line again and again needs so many restarts. */
         if (!pass_point(sweep, point) || sweep->restarts > 2 * count) return STC_FACE_CROSSES_ITSELF;
     }
-    /* An outline can also cross itself at a corner, or go round twice. Its area then differs from what was covered. */
-    return sweep->uncovered == 0 ? STC_FACE_CUT : STC_FACE_CROSSES_ITSELF;
+    return STC_FACE_CUT;
 }
 
 static void snap_to_grid(Sweep *sweep, StcDvec across, StcDvec up) {
@@ -275,7 +283,6 @@ static void snap_to_grid(Sweep *sweep, StcDvec across, StcDvec up) {
         Point point = {(int32_t)lround(ldexp(stc_dot(offset, across), shift)),
                        (int32_t)lround(ldexp(stc_dot(offset, up), shift)), i};
         sweep->points[i] = sweep->stops[i] = point;
-        if (i >= 2) sweep->uncovered += (uint64_t)turn(sweep->points[0], sweep->points[i - 1], point);
     }
     qsort(sweep->stops, face->count, sizeof(Point), compare_stops);
 }
