@@ -1,0 +1,113 @@
+---@meta stc.core
+-- The files of this folder describe the C module to the Lua language server. They are never loaded.
+
+---`{ 1, 2, 3 }`, `{ x = 1, y = 2, z = 3 }`, or a vector library's object.
+---@alias stc.Vec number[]|{ x: number, y: number, z: number }|userdata
+
+---`{ x, y, z, w }`, the same by name, or a vector library's object. It need not be of unit length.
+---@alias stc.Quat number[]|{ x: number, y: number, z: number, w: number }|userdata
+
+---One factor for all axes, or one for each. A negative factor mirrors.
+---@alias stc.Scale number|stc.Vec
+
+---What rules and filters know a body by.
+---@alias stc.BodyType string|integer
+
+---What `require "stc"` takes from the C module.
+---@class stc.Api
+---@field SPHERE integer
+---@field AABB integer
+---@field PLANE integer
+---@field OBB integer
+---@field CAPSULE integer
+---@field CYLINDER integer
+---@field HULL integer
+---@field MESH integer
+---@field HEIGHTFIELD integer
+---@field default_manager stc.Manager one manager for all the scripts of a Lua state
+---@field _VERSION string
+local api = {}
+
+---@param fields stc.SphereFields
+---@return stc.Shape
+function api.sphere(fields) end
+
+---A box that stays along the world's axes.
+---@param fields stc.AabbFields
+---@return stc.Shape
+function api.aabb(fields) end
+
+---An endless plane, or with `solid`, all that lies behind one.
+---@param fields stc.PlaneFields
+---@return stc.Shape
+function api.plane(fields) end
+
+---A box that turns with its body.
+---@param fields stc.ObbFields
+---@return stc.Shape
+function api.obb(fields) end
+
+---@param fields stc.CapsuleFields
+---@return stc.Shape
+function api.capsule(fields) end
+
+---@param fields stc.CylinderFields
+---@return stc.Shape
+function api.cylinder(fields) end
+
+---The smallest convex solid that holds the points.
+---@param fields stc.HullFields
+---@return stc.Shape
+function api.hull(fields) end
+
+---A surface of triangles, with two sides and no inside.
+---@param fields stc.MeshFields
+---@return stc.Shape
+function api.mesh(fields) end
+
+---Terrain: a surface over a grid.
+---@param fields stc.HeightfieldFields
+---@return stc.Shape
+function api.heightfield(fields) end
+
+---@param fields? stc.BodyFields
+---@return stc.Body
+function api.body(fields) end
+
+---@param options? stc.ManagerOptions
+---@return stc.Manager
+function api.manager(options) end
+
+---Whether the two touch or overlap.
+---@param a stc.Collider
+---@param b stc.Collider
+---@return boolean
+function api.get_collision(a, b) end
+
+---Adds a type of shape, or gives an existing name new functions.
+---@param definition stc.ShapeDefinition
+---@return fun(params: table): stc.Shape constructor
+---@return integer shape_type
+function api.define_shape(definition) end
+
+---Says how two types of shape, one of them from `define_shape`, are tested. `test` gets world-space shapes.
+---@param type_a integer
+---@param type_b integer
+---@param test fun(a: stc.Shape, b: stc.Shape): boolean
+function api.add_collision_test(type_a, type_b, test) end
+
+---The C module. What it adds to the public API is for stc's own Lua files, and may change.
+---@class stc.Core: stc.Api
+---@field manager_methods table<string, function>
+---@field kind_of fun(value: any): "shape"|"body"|"manager"|nil
+---@field suggest fun(word: string, candidates: string[]): string?
+---@field new_body fun(function_name: string, template: stc.Body?, fields: stc.BodyFields?): stc.Body
+---@field get_rules fun(manager: stc.Manager): table[]
+---@field get_pairs fun(manager: stc.Manager): table[], integer
+---@field get_wireframe fun(shape: stc.Shape, ...): any
+---@field get_shape_poses fun(body: stc.Body): table
+---@field get_shape_version fun(body: stc.Body): integer
+---@field parse_obj fun(text: string, file_name: string): stc.ObjModel?, any
+local core = {}
+
+return core
