@@ -25,7 +25,8 @@ static uint32_t read_index(lua_State *L, int list, uint32_t position, uint32_t v
     return (uint32_t)index - 1;
 }
 
-static void read_triangles(lua_State *L, StcAllocator *scratch, StcMeshSource *source) {
+/* Returns the indices, if there are any. */
+static uint32_t *read_triangles(lua_State *L, StcAllocator *scratch, StcMeshSource *source) {
     int indices = stc_push_field(L, 1, "indices") ? lua_gettop(L) : 0;
     uint32_t count = source->vertex_count;
     if (indices) count = stc_read_list(L, indices, "field 'indices'", 3 * STC_MAX_MESH_TRIANGLES);
@@ -35,10 +36,10 @@ static void read_triangles(lua_State *L, StcAllocator *scratch, StcMeshSource *s
                   (int)count);
     }
     source->triangle_count = count / 3;
-    source->triangles = stc_allocate_or_raise(L, scratch, source->triangle_count, sizeof *source->triangles);
-    for (uint32_t i = 0; i < count; i++) {
-        source->triangles[i / 3].vertices[i % 3] = indices ? read_index(L, indices, i + 1, source->vertex_count) : i;
-    }
+    if (!indices) return NULL;
+    uint32_t *list = stc_allocate_or_raise(L, scratch, count, sizeof *list);
+    for (uint32_t i = 0; i < count; i++) list[i] = read_index(L, indices, i + 1, source->vertex_count);
+    return list;
 }
 
 int stc_l_mesh(lua_State *L) {
@@ -51,11 +52,12 @@ int stc_l_mesh(lua_State *L) {
         stc_read_points(L, lua_gettop(L), "vertices", STC_MAX_MESH_VERTICES, scratch, &source.vertex_count);
     if (source.vertex_count == 0) stc_raise(L, "field 'vertices' must not be empty");
     source.vertices = vertices;
-    read_triangles(L, scratch, &source);
+    uint32_t *indices = read_triangles(L, scratch, &source);
+    source.indices = indices;
     const StcMesh *mesh = stc_build_mesh(scratch, &source);
     if (!mesh) stc_raise_out_of_memory(L);
     stc_release(scratch, vertices, source.vertex_count, sizeof *vertices);
-    stc_release(scratch, source.triangles, source.triangle_count, sizeof *source.triangles);
+    stc_release(scratch, indices, 3 * (size_t)source.triangle_count, sizeof *indices);
     StcShape shape = {.type = STC_MESH, .instance = stc_identity_instance(mesh)};
     return stc_finish_instance(L, &shape, stc_mesh_size(mesh), scratch);
 }
@@ -171,12 +173,9 @@ static void set_mesh(lua_State *L, const StcInstance *instance) {
     stc_push_points(L, instance, stc_mesh_vertices(mesh), mesh->vertex_count);
     lua_setfield(L, -2, "vertices");
     lua_createtable(L, (int)(3 * mesh->triangle_count), 0);
-    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-        const StcMeshTriangle *triangle = &stc_mesh_triangles(mesh)[i];
-        for (int corner = 0; corner < 3; corner++) {
-            lua_pushinteger(L, triangle->vertices[corner] + 1);
-            lua_rawseti(L, -2, 3 * triangle->number - 2 + corner);
-        }
+    for (uint32_t i = 0; i < 3 * mesh->triangle_count; i++) {
+        lua_pushinteger(L, (mesh->index_count ? stc_mesh_indices(mesh)[i] : i) + 1);
+        lua_rawseti(L, -2, i + 1);
     }
     lua_setfield(L, -2, "indices");
 }

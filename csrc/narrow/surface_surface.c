@@ -56,7 +56,7 @@ static bool ask_leaves(const Walk *walk, const StcPart leaves[2]) {
 void stc_inquire_surfaces(StcInquiry *inquiry, const StcShape *a, const StcShape *b) {
     Walk walk = {.inquiry = inquiry, .surfaces = {stc_open_surface(a), stc_open_surface(b)}};
     walk.allowance = stc_rounding_allowance(&walk.surfaces[0], stc_surface_magnitude(&walk.surfaces[1]));
-    PartPair stack[2 * (STC_MAX_SUBPARTS - 1) * STC_TREE_MAX_DEPTH + 1];
+    PartPair stack[2 * (STC_MAX_SUBPARTS - 1) * STC_MAX_PART_DEPTH + 1];
     for (int i = 0; i < 2; i++) {
         walk.normals[i] = stc_region_normals(&walk.surfaces[i]);
         stack[0].parts[i] = walk.surfaces[i].kind->whole(walk.surfaces[i].geometry);

@@ -177,8 +177,8 @@ static bool visit_box(const void *geometry, const StcBox *box, StcTriangleVisito
     return true;
 }
 
-/* A bit for each lane of the two by two blocks that the ray may meet, and the steps to each. */
-static uint32_t probe_blocks(const StcHeightfield *field, Block first, const StcProbe *probe, float steps[4]) {
+/* A bit for each lane of the two by two blocks that the ray may meet, and where it would enter each. */
+static uint32_t probe_blocks(const StcHeightfield *field, Block first, const StcProbe *probe, float shares[4]) {
     uint32_t wide = exists(field, block_in_lane(first, 1)), deep = exists(field, block_in_lane(first, 2));
     StcHeightRange ranges[4];
     for (uint32_t lane = 0; lane < 4; lane++)
@@ -193,13 +193,13 @@ static uint32_t probe_blocks(const StcHeightfield *field, Block first, const Stc
     for (int k = 0; k < 3; k++) {
         if (probe->inverse[k] < 0) STC_SWAP(StcF4, near[k], far[k]);
     }
-    return stc_probe_boxes(probe, near, far, steps) & (1 + 2 * wide) * (1 + 4 * deep);
+    return stc_probe_boxes(probe, near, far, shares) & (1 + 2 * wide) * (1 + 4 * deep);
 }
 
 static StcBox box_of_probe(const StcProbe *probe) {
     StcBox box;
     for (int k = 0; k < 3; k++) {
-        float from = probe->far_start[k], to = probe->near_start[k] + probe->direction[k] * probe->last_step;
+        float from = probe->far_start[k], to = probe->near_start[k] + probe->direction[k] * probe->last_share;
         box.min.raw[k] = stc_minf(from, to);
         box.max.raw[k] = stc_maxf(from, to);
     }
@@ -210,22 +210,22 @@ static void probe_field(const void *geometry, StcProbe *probe) {
     const StcHeightfield *field = geometry;
     struct {
         Block block;
-        float steps;
+        float share;
     } stack[3 * STC_HEIGHTFIELD_LEVELS + 4];
     uint32_t size = 0, farthest_lane = (probe->inverse[0] > 0 ? 1u : 0) | (probe->inverse[2] > 0 ? 2u : 0);
     StcBox reach = box_of_probe(probe);
     for (Block first = first_block_under(field, &reach);; first = first_child(stack[size].block)) {
-        float steps[4];
-        uint32_t lanes = probe_blocks(field, first, probe, steps);
+        float shares[4];
+        uint32_t lanes = probe_blocks(field, first, probe, shares);
         for (uint32_t i = 0; i < 4; i++) {
             uint32_t lane = i ^ farthest_lane;
             stack[size].block = block_in_lane(first, lane);
-            stack[size].steps = steps[lane];
+            stack[size].share = shares[lane];
             size += lanes >> lane & 1;
         }
         for (;;) {
             if (size-- == 0) return;
-            if (stack[size].steps > probe->last_step) continue;
+            if (stack[size].share > probe->last_share) continue;
             if (stack[size].block.level > 0) break;
             StcTriangle halves[2];
             cut_cell(field, stack[size].block.x, stack[size].block.z, halves);

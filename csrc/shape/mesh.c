@@ -1,59 +1,126 @@
 #include "shape/mesh.h"
+
+#include "base/simd_bytes.h"
 #include "shape/shape_type.h"
 
-STC_INLINE StcTriangle unpack(const vec3s *vertices, const StcMeshTriangle *triangle) {
-    const uint32_t *corners = triangle->vertices;
-    return (StcTriangle){
-        {stc_widen(vertices[corners[0]]), stc_widen(vertices[corners[1]]), stc_widen(vertices[corners[2]])},
-        triangle->number,
-        triangle->inner_edges_front,
-        triangle->inner_edges_back};
+STC_INLINE StcTriangle unpack(const StcCluster *cluster, const StcMeshLeaf *leaf, uint32_t lane) {
+    StcTriangleTag tag = leaf->tags[lane];
+    StcTriangle triangle = {.number = tag.number, tag.inner_edges_front, tag.inner_edges_back};
+    for (int i = 0; i < 3; i++) triangle.corners[i] = stc_widen(stc_cluster_vertices(cluster)[leaf->corners[i][lane]]);
+    return triangle;
 }
 
-static StcPart whole(const void *geometry) { return (StcPart){((const StcMesh *)geometry)->box, false, 0}; }
+/* A part is a node, or a run of a cluster's leaves. */
+static uint64_t id_of_run(uint32_t cluster, uint32_t first, uint32_t count) {
+    return (uint64_t)(count << 8 | first) << 32 | cluster;
+}
+
+static StcPart part_of_child(const StcBox *box, uint32_t child) {
+    return (StcPart){*box, false, id_of_run(child, 0, STC_CLUSTER_LEAVES)};
+}
+
+static StcPart whole(const void *geometry) {
+    const StcMesh *mesh = geometry;
+    return part_of_child(&mesh->box, mesh->root);
+}
+
+static StcBox box_of_run(const StcCluster *cluster, uint32_t first, uint32_t end) {
+    StcDvec min, max;
+    for (int k = 0; k < 3; k++) {
+        uint32_t low = 255, high = 0;
+        for (uint32_t i = first; i < end; i++) {
+            low = stc_minu(low, cluster->planes[0][k][i]);
+            high = stc_maxu(high, cluster->planes[1][k][i]);
+        }
+        min.raw[k] = cluster->origin[k] + (double)cluster->step[k] * low;
+        max.raw[k] = cluster->origin[k] + (double)cluster->step[k] * high;
+    }
+    /* Rounding cannot carry a side past the vertex it holds, which is a float32 itself. */
+    return (StcBox){stc_narrow(min), stc_narrow(max)};
+}
 
 static uint32_t split(const void *geometry, uint64_t id, StcPart out[STC_MAX_SUBPARTS]) {
-    const StcNode *node = &stc_mesh_nodes(geometry)[id];
-    for (uint32_t lane = 0; lane < node->count; lane++) {
-        out[lane] = (StcPart){stc_lane_box(node, lane), node->child[lane] & STC_LEAF, node->child[lane] & ~STC_LEAF};
+    uint32_t child = (uint32_t)id, count = 0;
+    if (!(child & STC_LEAF)) {
+        const StcNode *node = &stc_mesh_nodes(geometry)[child];
+        for (; count < node->count; count++) {
+            StcBox box = stc_lane_box(node, count);
+            out[count] = part_of_child(&box, node->child[count]);
+        }
+        return count;
     }
-    return node->count;
-}
-
-static uint32_t leaf_triangles(const void *geometry, uint64_t leaf, StcTriangle out[STC_MAX_LEAF_TRIANGLES]) {
-    const StcMeshTriangle *triangles = stc_mesh_triangles(geometry) + (leaf >> 2);
-    uint32_t count = (leaf & 3) + 1;
-    for (uint32_t i = 0; i < count; i++) out[i] = unpack(stc_mesh_vertices(geometry), &triangles[i]);
+    const StcCluster *cluster = stc_mesh_cluster(geometry, child);
+    uint32_t first = id >> 32 & 0xFF, end = stc_minu(first + (uint32_t)(id >> 40), cluster->leaf_count);
+    for (uint32_t length = (end - first + 3) / 4; first < end; first += length) {
+        uint32_t last = stc_minu(first + length, end);
+        out[count++] = (StcPart){box_of_run(cluster, first, last), last - first == 1, id_of_run(child, first, length)};
+    }
     return count;
 }
 
-static bool visit_leaf(const StcMesh *mesh, uint32_t leaf, const StcBox *box, StcTriangleVisitor *visit,
-                       void *context) {
-    const vec3s *vertices = stc_mesh_vertices(mesh);
-    const StcMeshTriangle *triangles = stc_mesh_triangles(mesh) + (leaf >> 2);
+static uint32_t leaf_triangles(const void *geometry, uint64_t id, StcTriangle out[STC_MAX_LEAF_TRIANGLES]) {
+    const StcCluster *cluster = stc_mesh_cluster(geometry, (uint32_t)id);
+    const StcMeshLeaf *leaf = &stc_cluster_leaves(cluster)[id >> 32 & 0xFF];
+    uint32_t count = 0;
+    for (; count < 4 && leaf->tags[count].number; count++) out[count] = unpack(cluster, leaf, count);
+    return count;
+}
+
+/* A bit for each leaf whose box may overlap the one from `min` to `max`, which overlaps the cluster. */
+static uint32_t leaves_overlapping(const StcCluster *cluster, StcF4 min, StcF4 max) {
+    StcF4 origin = stc_f4_load(cluster->origin), zero = stc_f4_splat(0), top = stc_f4_splat(255);
+    StcF4 step = stc_f4_max(stc_f4_set(cluster->step[0], cluster->step[1], cluster->step[2], 1), stc_f4_splat(FLT_MIN));
+    StcF4 low = stc_f4_div(stc_f4_sub(min, origin), step), high = stc_f4_div(stc_f4_sub(max, origin), step);
+    /* Rounds up, but for what the spare room of the leaves' boxes covers. */
+    low = stc_f4_add(low, stc_f4_splat(0.999f));
+    int32_t lows[4], highs[4];
+    stc_f4_store_truncated(lows, stc_f4_min(stc_f4_max(low, zero), top));
+    stc_f4_store_truncated(highs, stc_f4_min(stc_f4_max(high, zero), top));
+    uint32_t bits = (1u << cluster->leaf_count) - 1;
+    for (int k = 0; k < 3; k++) {
+        bits &=
+            stc_ranges_overlapping(cluster->planes[0][k], cluster->planes[1][k], (uint8_t)lows[k], (uint8_t)highs[k]);
+    }
+    return bits;
+}
+
+static bool visit_cluster(const StcCluster *cluster, const StcBox *box, StcTriangleVisitor *visit, void *context) {
+    const vec3s *vertices = stc_cluster_vertices(cluster);
     StcF4 min = stc_f4_set(box->min.x, box->min.y, box->min.z, 0);
     StcF4 max = stc_f4_set(box->max.x, box->max.y, box->max.z, 0);
-    for (uint32_t i = 0; i <= (leaf & 3); i++) {
-        const uint32_t *corners = triangles[i].vertices;
-        StcF4 a = stc_f4_load(vertices[corners[0]].raw), b = stc_f4_load(vertices[corners[1]].raw);
-        StcF4 c = stc_f4_load(vertices[corners[2]].raw);
-        StcM4 overlap = stc_m4_and(stc_f4_le(stc_f4_min(stc_f4_min(a, b), c), max),
-                                   stc_f4_le(min, stc_f4_max(stc_f4_max(a, b), c)));
-        if ((stc_m4_bits(overlap) & 7) != 7) continue;
-        StcTriangle triangle = unpack(vertices, &triangles[i]);
+    uint8_t found[4 * STC_CLUSTER_LEAVES];
+    uint32_t count = 0;
+    for (uint32_t leaves = leaves_overlapping(cluster, min, max); leaves; leaves &= leaves - 1) {
+        uint32_t index = stc_lowest_bit(leaves);
+        const StcMeshLeaf *leaf = &stc_cluster_leaves(cluster)[index];
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            StcF4 a = stc_f4_load(vertices[leaf->corners[0][lane]].raw);
+            StcF4 b = stc_f4_load(vertices[leaf->corners[1][lane]].raw);
+            StcF4 c = stc_f4_load(vertices[leaf->corners[2][lane]].raw);
+            StcM4 overlap = stc_m4_and(stc_f4_le(stc_f4_min(stc_f4_min(a, b), c), max),
+                                       stc_f4_le(min, stc_f4_max(stc_f4_max(a, b), c)));
+            bool counts = ((stc_m4_bits(overlap) & 7) == 7) & (leaf->tags[lane].number != 0);
+            found[count] = (uint8_t)(4 * index + lane);
+            count += counts;
+        }
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        StcTriangle triangle = unpack(cluster, &stc_cluster_leaves(cluster)[found[i] / 4], found[i] % 4);
         if (!visit(context, &triangle)) return false;
     }
     return true;
 }
 
 static bool visit_box(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context) {
-    const StcNode *nodes = stc_mesh_nodes(geometry);
+    const StcMesh *mesh = geometry;
+    const StcNode *nodes = stc_mesh_nodes(mesh);
     uint32_t stack[3 * STC_TREE_MAX_DEPTH + 4], size = 0;
-    stack[size++] = 0;
+    if (stc_boxes_overlap(box, &mesh->box)) stack[size++] = mesh->root;
     while (size > 0) {
         uint32_t child = stack[--size];
         if (child & STC_LEAF) {
-            if (!visit_leaf(geometry, child & ~STC_LEAF, box, visit, context)) return false;
+            stc_prefetch_cluster(stc_mesh_cluster(mesh, child));
+            if (!visit_cluster(stc_mesh_cluster(mesh, child), box, visit, context)) return false;
             continue;
         }
         uint32_t lanes = stc_lanes_overlapping(&nodes[child], box);
@@ -70,16 +137,23 @@ static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcH
     return stc_surface_raycast(shape, &mesh->box, stc_probe_mesh, ray, limit, out);
 }
 
+static void draw_cluster(const StcInstance *instance, const StcCluster *cluster, StcLineSink *sink, void *context) {
+    for (uint32_t i = 0; i < 4 * cluster->leaf_count; i++) {
+        const StcMeshLeaf *leaf = &stc_cluster_leaves(cluster)[i / 4];
+        StcTriangle triangle = unpack(cluster, leaf, i % 4);
+        for (int edge = 0; edge < 3 && triangle.number; edge++) {
+            if (leaf->tags[i % 4].repeated_edges >> edge & 1) continue;
+            sink(context, stc_instance_to_world(instance, triangle.corners[edge]),
+                 stc_instance_to_world(instance, triangle.corners[(edge + 1) % 3]));
+        }
+    }
+}
+
 static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     const StcMesh *mesh = shape->instance.geometry;
-    for (uint32_t i = 0; i < mesh->distinct_count; i++) {
-        const StcMeshTriangle *stored = &stc_mesh_triangles(mesh)[i];
-        StcTriangle triangle = unpack(stc_mesh_vertices(mesh), stored);
-        for (int edge = 0; edge < 3; edge++) {
-            if (stored->repeated_edges >> edge & 1) continue;
-            sink(context, stc_instance_to_world(&shape->instance, triangle.corners[edge]),
-                 stc_instance_to_world(&shape->instance, triangle.corners[(edge + 1) % 3]));
-        }
+    const StcCluster *cluster = stc_mesh_cluster(mesh, 0), *end = stc_mesh_cluster(mesh, mesh->cluster_words);
+    for (; cluster < end; cluster = (const StcCluster *)(stc_cluster_vertices(cluster) + cluster->vertex_count)) {
+        draw_cluster(&shape->instance, cluster, sink, context);
     }
 }
 

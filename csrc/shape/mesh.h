@@ -1,4 +1,7 @@
-/* The geometry of a triangle mesh, in its own space. */
+/* The geometry of a triangle mesh, in its own space.
+ *
+ * A query's time goes to waiting for memory. So the tree's top is small enough to stay in the cache, and each of its
+ * leaves is a cluster: a few dozen triangles with their boxes and vertices, packed to be fetched all at once. */
 #pragma once
 
 #include "shape/surface_ray.h"
@@ -6,50 +9,91 @@
 #define STC_MAX_MESH_TRIANGLES 8000000
 #define STC_MAX_MESH_VERTICES (3 * STC_MAX_MESH_TRIANGLES)
 
+enum { STC_CLUSTER_LEAVES = 16 };
+
 typedef struct {
-    uint32_t vertices[3];
-    uint32_t number : 23; /* from 1 */
+    uint32_t number : 23; /* from 1; 0 where there is no triangle */
     uint32_t inner_edges_front : 3, inner_edges_back : 3;
     uint32_t repeated_edges : 3; /* another triangle draws these */
-} StcMeshTriangle;
+} StcTriangleTag;
 
-/* The head of one block. The nodes, triangles and vertices follow it. */
+/* One to four triangles. The lanes left over repeat the last one's corners. */
+typedef struct {
+    uint8_t corners[3][4]; /* among the cluster's vertices */
+    StcTriangleTag tags[4];
+} StcMeshLeaf;
+
+/* The leaves follow it, and then the vertices. */
+typedef struct {
+    /* A leaf's box runs from origin + step * planes[0] to origin + step * planes[1], with room to spare for rounding.
+     */
+    float origin[3], step[3];
+    uint32_t leaf_count, vertex_count;
+    uint8_t planes[2][3][STC_CLUSTER_LEAVES];
+} StcCluster;
+
+/* The head of one block. The nodes follow it, the clusters, and the vertices and indices as they were given. */
 typedef struct {
     StcBox box;
-    uint32_t node_count, triangle_count, vertex_count;
-    uint32_t distinct_count; /* the triangles after these repeat one of them, and are not in the tree */
+    uint32_t root; /* like a node's child: a node's index, or STC_LEAF | a cluster's offset in words */
+    uint32_t node_count, cluster_words;
+    uint32_t vertex_count, triangle_count;
+    uint32_t index_count; /* 0 if they would just count up */
 } StcMesh;
 
 static inline const StcNode *stc_mesh_nodes(const StcMesh *mesh) { return (const StcNode *)(mesh + 1); }
 
-/* In the order of the tree's leaves. */
-static inline const StcMeshTriangle *stc_mesh_triangles(const StcMesh *mesh) {
-    return (const StcMeshTriangle *)(stc_mesh_nodes(mesh) + mesh->node_count);
+static inline const StcCluster *stc_mesh_cluster(const StcMesh *mesh, uint32_t child) {
+    return (const StcCluster *)((const uint32_t *)(stc_mesh_nodes(mesh) + mesh->node_count) + (child & ~STC_LEAF));
 }
 
-/* As they were given. One more follows, so that each can be loaded as a vector of four. */
 static inline const vec3s *stc_mesh_vertices(const StcMesh *mesh) {
-    return (const vec3s *)(stc_mesh_triangles(mesh) + mesh->triangle_count);
+    return (const vec3s *)stc_mesh_cluster(mesh, mesh->cluster_words);
+}
+
+static inline const uint32_t *stc_mesh_indices(const StcMesh *mesh) {
+    return (const uint32_t *)(stc_mesh_vertices(mesh) + mesh->vertex_count);
 }
 
 /* Of the whole block, in bytes. */
 static inline size_t stc_mesh_size(const StcMesh *mesh) {
-    return sizeof *mesh + (size_t)mesh->node_count * sizeof(StcNode) +
-           (size_t)mesh->triangle_count * sizeof(StcMeshTriangle) + ((size_t)mesh->vertex_count + 1) * sizeof(vec3s);
+    return sizeof *mesh + mesh->node_count * sizeof(StcNode) + mesh->vertex_count * sizeof(vec3s) +
+           ((size_t)mesh->cluster_words + mesh->index_count) * sizeof(uint32_t);
+}
+
+static inline const StcMeshLeaf *stc_cluster_leaves(const StcCluster *cluster) {
+    return (const StcMeshLeaf *)(cluster + 1);
+}
+
+/* Something always follows them, so each can be loaded as a vector of four. */
+static inline const vec3s *stc_cluster_vertices(const StcCluster *cluster) {
+    return (const vec3s *)(stc_cluster_leaves(cluster) + cluster->leaf_count);
+}
+
+/* Fetches as much as a usual cluster takes, before its size is known. */
+static inline void stc_prefetch_cluster(const StcCluster *cluster) {
+    for (uintptr_t offset = 0; offset < 960; offset += 64) {
+        STC_PREFETCH((const void *)((uintptr_t)cluster + offset)); /* NOLINT(performance-no-int-to-ptr): past the end */
+    }
 }
 
 /* What a mesh is made from: 1 or more triangles, within the limits. */
 typedef struct {
     const vec3s *vertices;
-    StcMeshTriangle *triangles; /* only their vertices need be set; building overwrites the rest */
+    const uint32_t *indices; /* from 0, or NULL to take the vertices in order */
     uint32_t vertex_count, triangle_count;
 } StcMeshSource;
 
 /* stc_mesh_size bytes from `allocator`, or NULL when out of memory. */
 StcMesh *stc_build_mesh(StcAllocator *allocator, const StcMeshSource *source);
 
-/* A step of building. Numbers the triangles and flags their inner edges, and sets repeats[i] to whether an earlier
- * triangle has the same corners. False when out of memory. */
-bool stc_connect_triangles(StcAllocator *allocator, const StcMeshSource *source, bool *repeats);
+/* A triangle during the build. */
+typedef struct {
+    uint32_t vertices[3]; /* of those at one position, always the first */
+    StcTriangleTag tag;   /* without a number if an earlier triangle has the same corners */
+} StcLooseTriangle;
+
+/* Fills `triangles`. False when out of memory. */
+bool stc_connect_triangles(StcAllocator *allocator, const StcMeshSource *source, StcLooseTriangle *triangles);
 
 void stc_probe_mesh(const void *geometry, StcProbe *probe);

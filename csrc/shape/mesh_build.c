@@ -1,55 +1,213 @@
+/* Builds an ordinary tree over the triangles, then packs each subtree of few enough leaves into a cluster. */
 #include "shape/mesh.h"
 
-static StcBox box_of(const StcMeshSource *source, uint32_t triangle) {
-    StcBox box = stc_empty_box();
-    for (int i = 0; i < 3; i++) {
-        vec3s corner = source->vertices[source->triangles[triangle].vertices[i]];
-        box = stc_box_union(box, (StcBox){corner, corner});
+enum { MAX_CLUSTER_VERTICES = 3 * 4 * STC_CLUSTER_LEAVES };
+
+typedef struct {
+    StcAllocator *allocator;
+    const StcMeshSource *source;
+    StcLooseTriangle *triangles;
+    StcTreeItem *items;
+    StcNodes tree;
+    uint32_t *leaf_counts; /* by node of the tree */
+    uint8_t *places;       /* by vertex: its place in the last cluster that had it */
+    StcMesh head;
+    StcIds clusters; /* words */
+} Build;
+
+typedef struct {
+    StcCluster head;
+    StcBox boxes[STC_CLUSTER_LEAVES];
+    StcMeshLeaf leaves[STC_CLUSTER_LEAVES];
+    uint32_t vertices[MAX_CLUSTER_VERTICES];
+} Draft;
+
+static uint8_t place_vertex(const Build *build, Draft *draft, uint32_t vertex) {
+    uint8_t *place = &build->places[vertex];
+    if (*place >= draft->head.vertex_count || draft->vertices[*place] != vertex) {
+        *place = (uint8_t)draft->head.vertex_count++;
+        draft->vertices[*place] = vertex;
     }
-    return box;
+    return *place;
 }
 
-/* Lists the distinct triangles, and the repeats after them. */
-static StcMesh list_items(const StcMeshSource *source, const bool *repeats, StcTreeItem *items) {
-    StcMesh head = {stc_empty_box(), .triangle_count = source->triangle_count, .vertex_count = source->vertex_count};
-    for (uint32_t i = 0, end = source->triangle_count; i < source->triangle_count; i++) {
-        StcTreeItem item = {.box = box_of(source, i), .id = i};
-        items[repeats[i] ? --end : head.distinct_count++] = item;
-        head.box = stc_box_union(head.box, item.box);
+static void add_leaf(const Build *build, Draft *draft, uint32_t child, StcBox box) {
+    const StcTreeItem *items = build->items + ((child & ~STC_LEAF) >> 2);
+    uint32_t last = child & 3;
+    draft->boxes[draft->head.leaf_count] = box;
+    StcMeshLeaf *leaf = &draft->leaves[draft->head.leaf_count++];
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        const StcLooseTriangle *triangle = &build->triangles[items[stc_minu(lane, last)].id];
+        for (int i = 0; i < 3; i++) leaf->corners[i][lane] = place_vertex(build, draft, triangle->vertices[i]);
+        leaf->tags[lane] = lane <= last ? triangle->tag : (StcTriangleTag){0};
     }
-    return head;
 }
 
-static StcMesh *assemble(StcAllocator *allocator, const StcMeshSource *source, const bool *repeats,
-                         StcTreeItem *items) {
-    StcMesh head = list_items(source, repeats, items), *mesh = NULL;
-    StcNodes nodes = {0};
-    if (stc_tree_build(allocator, &nodes, items, head.distinct_count, STC_MAX_LEAF_TRIANGLES)) {
-        head.node_count = nodes.count;
-        mesh = stc_allocate(allocator, stc_mesh_size(&head), 1);
+/* Those of a subtree come one after another, so leaves that are near in the list are near in space. */
+static void add_leaves_under(const Build *build, Draft *draft, uint32_t top) {
+    uint32_t lanes[4 * STC_CLUSTER_LEAVES], size = 0;
+    for (uint32_t lane = 0; lane < build->tree.items[top].count; lane++) lanes[size++] = 4 * top + lane;
+    while (size-- > 0) {
+        const StcNode *node = &build->tree.items[lanes[size] / 4];
+        uint32_t child = node->child[lanes[size] % 4];
+        if (child & STC_LEAF) {
+            add_leaf(build, draft, child, stc_lane_box(node, lanes[size] % 4));
+            continue;
+        }
+        for (uint32_t lane = 0; lane < build->tree.items[child].count; lane++) lanes[size++] = 4 * child + lane;
     }
-    if (mesh) {
-        *mesh = head;
-        memcpy((StcNode *)stc_mesh_nodes(mesh), nodes.items, nodes.count * sizeof(StcNode));
-        StcMeshTriangle *triangles = (StcMeshTriangle *)stc_mesh_triangles(mesh);
-        for (uint32_t i = 0; i < head.triangle_count; i++) triangles[i] = source->triangles[items[i].id];
-        vec3s *vertices = (vec3s *)stc_mesh_vertices(mesh);
-        memcpy(vertices, source->vertices, head.vertex_count * sizeof *vertices);
-        vertices[head.vertex_count] = stc_vec3(0, 0, 0);
+}
+
+static void quantise_boxes(Draft *draft, const StcBox *all) {
+    const double spare = 1.0 / 256; /* of a step: far more than a query's rounding */
+    StcCluster *head = &draft->head;
+    for (int k = 0; k < 3; k++) {
+        double min = all->min.raw[k], max = all->max.raw[k];
+        head->origin[k] = all->min.raw[k];
+        if (min == max) continue;
+        head->origin[k] = nextafterf((float)(min - (max - min) * spare / 128), -INFINITY);
+        head->step[k] = stc_maxf((float)((max - head->origin[k]) / 254.9), FLT_MIN);
+        double per_step = 1.0 / head->step[k];
+        for (uint32_t i = 0; i < head->leaf_count; i++) {
+            double low = ((double)draft->boxes[i].min.raw[k] - head->origin[k]) * per_step - spare;
+            double high = ((double)draft->boxes[i].max.raw[k] - head->origin[k]) * per_step + spare;
+            head->planes[0][k][i] = (uint8_t)stc_max(low, 0);
+            head->planes[1][k][i] = (uint8_t)(high + 1);
+        }
     }
-    stc_array_free(allocator, &nodes);
-    return mesh;
+}
+
+static void append(StcIds *words, const void *data, size_t size) {
+    memcpy(words->items + words->count, data, size);
+    words->count += (uint32_t)(size / sizeof *words->items);
+}
+
+/* Packs a child of the tree, and returns what stands for it from now on; STC_NONE when out of memory. */
+static uint32_t pack_cluster(Build *build, uint32_t child, StcBox box) {
+    if (!stc_array_make_room(build->allocator, &build->clusters, sizeof(Draft))) return STC_NONE;
+    Draft draft;
+    draft.head = (StcCluster){0};
+    if (child & STC_LEAF) {
+        add_leaf(build, &draft, child, box);
+    } else {
+        add_leaves_under(build, &draft, child);
+    }
+    quantise_boxes(&draft, &box);
+    uint32_t offset = build->clusters.count;
+    append(&build->clusters, &draft.head, sizeof draft.head);
+    append(&build->clusters, draft.leaves, draft.head.leaf_count * sizeof *draft.leaves);
+    for (uint32_t i = 0; i < draft.head.vertex_count; i++) {
+        append(&build->clusters, &build->source->vertices[draft.vertices[i]], sizeof(vec3s));
+    }
+    return STC_LEAF | offset;
+}
+
+static uint32_t leaves_under(const Build *build, uint32_t child) {
+    return child & STC_LEAF ? 1 : build->leaf_counts[child];
+}
+
+static void count_leaves(Build *build) {
+    for (uint32_t index = build->tree.count; index-- > 0;) {
+        const StcNode *node = &build->tree.items[index];
+        build->leaf_counts[index] = 0;
+        for (uint32_t lane = 0; lane < node->count; lane++) {
+            build->leaf_counts[index] += leaves_under(build, node->child[lane]);
+        }
+    }
+}
+
+/* Moves the nodes above the clusters to the front of the tree. None is overwritten before its cluster is packed, since
+ * they move only once all are. */
+static bool pack_clusters(Build *build) {
+    StcNode *nodes = build->tree.items;
+    count_leaves(build);
+    if (build->leaf_counts[0] <= STC_CLUSTER_LEAVES) {
+        build->head.root = pack_cluster(build, 0, build->head.box);
+        return build->head.root != STC_NONE;
+    }
+    for (uint32_t index = 0; index < build->tree.count; index++) {
+        StcNode *node = &nodes[index];
+        for (uint32_t lane = 0; lane < node->count && build->leaf_counts[index] > STC_CLUSTER_LEAVES; lane++) {
+            if (leaves_under(build, node->child[lane]) > STC_CLUSTER_LEAVES) continue;
+            node->child[lane] = pack_cluster(build, node->child[lane], stc_lane_box(node, lane));
+            if (node->child[lane] == STC_NONE) return false;
+        }
+    }
+    for (uint32_t index = 0; index < build->tree.count; index++) {
+        if (build->leaf_counts[index] <= STC_CLUSTER_LEAVES) continue;
+        uint32_t place = build->head.node_count++;
+        StcNode *node = &nodes[place];
+        *node = nodes[index];
+        if (node->parent != STC_NONE) nodes[node->parent / 4].child[node->parent % 4] = place;
+        for (uint32_t lane = 0; lane < node->count; lane++) {
+            if (!(node->child[lane] & STC_LEAF)) nodes[node->child[lane]].parent = 4 * place + lane;
+        }
+    }
+    return true;
+}
+
+static bool build_tree(Build *build) {
+    const StcMeshSource *source = build->source;
+    build->items = stc_allocate(build->allocator, source->triangle_count, sizeof *build->items);
+    if (!build->items) return false;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < source->triangle_count; i++) {
+        if (!build->triangles[i].tag.number) continue;
+        StcBox box = stc_empty_box();
+        for (int corner = 0; corner < 3; corner++) {
+            vec3s vertex = source->vertices[build->triangles[i].vertices[corner]];
+            box = stc_box_union(box, (StcBox){vertex, vertex});
+        }
+        build->items[count++] = (StcTreeItem){.box = box, .id = i};
+        build->head.box = stc_box_union(build->head.box, box);
+    }
+    return stc_tree_build(build->allocator, &build->tree, build->items, count, STC_MAX_LEAF_TRIANGLES) > 0;
+}
+
+static bool build_clusters(Build *build) {
+    StcAllocator *allocator = build->allocator;
+    const StcMeshSource *source = build->source;
+    build->triangles = stc_allocate(allocator, source->triangle_count, sizeof *build->triangles);
+    bool done = build->triangles && stc_connect_triangles(allocator, source, build->triangles) && build_tree(build);
+    if (done) {
+        build->leaf_counts = stc_allocate(allocator, build->tree.count, sizeof *build->leaf_counts);
+        build->places = stc_allocate(allocator, source->vertex_count, 1);
+        if (build->places) memset(build->places, 0, source->vertex_count);
+        done = build->leaf_counts && build->places && pack_clusters(build);
+    }
+    stc_release(allocator, build->places, source->vertex_count, 1);
+    stc_release(allocator, build->leaf_counts, build->tree.count, sizeof *build->leaf_counts);
+    stc_release(allocator, build->items, source->triangle_count, sizeof *build->items);
+    stc_release(allocator, build->triangles, source->triangle_count, sizeof *build->triangles);
+    return done;
+}
+
+static uint32_t count_needed_indices(const StcMeshSource *source) {
+    for (uint32_t i = 0; source->indices && i < 3 * source->triangle_count; i++) {
+        if (source->indices[i] != i) return 3 * source->triangle_count;
+    }
+    return 0;
 }
 
 StcMesh *stc_build_mesh(StcAllocator *allocator, const StcMeshSource *source) {
-    uint32_t count = source->triangle_count;
-    bool *repeats = stc_allocate(allocator, count, sizeof *repeats);
-    StcTreeItem *items = NULL;
-    if (repeats && stc_connect_triangles(allocator, source, repeats)) {
-        items = stc_allocate(allocator, count, sizeof *items);
+    Build build = {.allocator = allocator, .source = source};
+    StcMesh *head = &build.head, *mesh = NULL;
+    *head = (StcMesh){stc_empty_box(), .vertex_count = source->vertex_count, .triangle_count = source->triangle_count,
+                      .index_count = count_needed_indices(source)};
+    if (build_clusters(&build)) {
+        head->cluster_words = build.clusters.count;
+        mesh = stc_allocate(allocator, stc_mesh_size(head), 1);
     }
-    StcMesh *mesh = items ? assemble(allocator, source, repeats, items) : NULL;
-    stc_release(allocator, items, count, sizeof *items);
-    stc_release(allocator, repeats, count, sizeof *repeats);
+    if (mesh) {
+        *mesh = *head;
+        memcpy((void *)stc_mesh_nodes(mesh), build.tree.items, head->node_count * sizeof(StcNode));
+        memcpy((void *)stc_mesh_cluster(mesh, 0), build.clusters.items, head->cluster_words * sizeof(uint32_t));
+        memcpy((void *)stc_mesh_vertices(mesh), source->vertices, head->vertex_count * sizeof(vec3s));
+        if (head->index_count) {
+            memcpy((void *)stc_mesh_indices(mesh), source->indices, head->index_count * sizeof(uint32_t));
+        }
+    }
+    stc_array_free(allocator, &build.tree);
+    stc_array_free(allocator, &build.clusters);
     return mesh;
 }

@@ -64,7 +64,7 @@ typedef struct {
 
 bool stc_search_surface(StcSearch *search) {
     const StcSurface *surface = search->surface;
-    RatedPart stack[(STC_MAX_SUBPARTS - 1) * STC_TREE_MAX_DEPTH + 1];
+    RatedPart stack[(STC_MAX_SUBPARTS - 1) * STC_MAX_PART_DEPTH + 1];
     uint32_t size = 1;
     stack[0].part = surface->kind->whole(surface->geometry);
     stack[0].rating = search->rate(search, &stack[0].part.box);
@@ -104,7 +104,7 @@ static bool visit_if_in_box(void *context, const StcTriangle *triangle) {
     bool apart = false;
     for (int k = 0; k < 3; k++) {
         double a = triangle->corners[0].raw[k], b = triangle->corners[1].raw[k], c = triangle->corners[2].raw[k];
-        apart |= (stc_min(stc_min(a, b), c) > query->max.raw[k]) | (stc_max(stc_max(a, b), c) < query->min.raw[k]);
+        apart |= (stc_min(stc_min(a, b), c) > query->max.raw[k]) || (stc_max(stc_max(a, b), c) < query->min.raw[k]);
     }
     return apart || query->visit(query->context, triangle);
 }
@@ -127,8 +127,6 @@ static double rate_gap_to_box(StcSearch *search, const StcBox *box) {
     return gap;
 }
 
-static StcDvec sizes_of(StcDvec v) { return stc_dvec(fabs(v.x), fabs(v.y), fabs(v.z)); }
-
 bool stc_surface_visit_box(const StcShape *shape, const StcBox *box, StcTriangleVisitor *visit, void *context) {
     StcSurface surface = stc_open_surface(shape);
     BoxVisit query = {
@@ -145,7 +143,7 @@ bool stc_surface_visit_box(const StcShape *shape, const StcBox *box, StcTriangle
     center = stc_point_to_local(&inverse, center);
     StcDvec min, max;
     for (int k = 0; k < 3; k++) {
-        double reach = stc_dot(sizes_of(inverse.rows.columns[k]), half);
+        double reach = stc_dot(stc_sizes_of(inverse.rows.columns[k]), half);
         min.raw[k] = stc_saturate(center.raw[k] - reach);
         max.raw[k] = stc_saturate(center.raw[k] + reach);
     }

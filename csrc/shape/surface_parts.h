@@ -5,7 +5,7 @@
 #include "shape/instance.h"
 #include "shape/surface.h"
 
-enum { STC_MAX_SUBPARTS = 4, STC_MAX_LEAF_TRIANGLES = 4 };
+enum { STC_MAX_SUBPARTS = 4, STC_MAX_LEAF_TRIANGLES = 4, STC_MAX_PART_DEPTH = STC_TREE_MAX_DEPTH + 2 };
 
 typedef struct {
     StcBox box; /* in the geometry's space */
@@ -64,6 +64,7 @@ static inline StcRegion stc_region_of(const StcSurface *surface, const StcBox *b
     return region;
 }
 
+static inline StcDvec stc_sizes_of(StcDvec v) { return stc_dvec(fabs(v.x), fabs(v.y), fabs(v.z)); }
 static inline double stc_sum_of_sizes(StcDvec v) { return fabs(v.x) + fabs(v.y) + fabs(v.z); }
 
 /* How far the region reaches from its center along `axis`. */

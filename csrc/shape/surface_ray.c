@@ -1,54 +1,69 @@
 #include "shape/surface_ray.h"
 
-/* Keeps the inverse of a direction finite, also when multiplied by a coordinate. */
-#define LEAST_SLOPE 1e-30
-
-static void aim(StcProbe *probe, const StcRay *ray, double limit) {
+STC_INLINE void aim(StcProbe *probe, const StcRay *ray, double limit) {
     const double *delta = ray->delta.raw;
     uint32_t axis = fabs(delta[1]) > fabs(delta[0]);
-    axis = fabs(delta[2]) > fabs(delta[axis]) ? 2 : axis;
+    axis += (2 - axis) * (fabs(delta[2]) > stc_max(fabs(delta[0]), fabs(delta[1])));
     probe->axes[0] = (axis + 1) % 3;
     probe->axes[1] = (axis + 2) % 3;
     probe->axes[2] = axis;
     probe->per_step = 1 / delta[axis];
-    probe->steps_per_fraction = fabs(delta[axis]);
     for (int i = 0; i < 2; i++) probe->shear[i] = delta[probe->axes[i]] * probe->per_step;
     probe->from = ray->from;
-    probe->noise = 1e-14 * (1 + fabs(ray->from.raw[axis] * probe->per_step));
+    probe->entry = 0;
+    probe->shares_per_fraction = 1;
     probe->fraction = limit;
+    probe->last_share = (float)limit;
     probe->number = 0;
 }
 
-/* Prepares the box tests. Starting them at the box keeps float32 fine enough for a ray from far away. `blur` is how far
- * rounding may have moved the surface. False if the ray misses the box. */
-static bool enter_box(StcProbe *probe, const StcRay *ray, const StcBox *box, StcDvec blur) {
-    double per_step = fabs(probe->per_step), first = 0, last = probe->fraction * probe->steps_per_fraction;
-    StcDvec direction = stc_scale(ray->delta, per_step);
-    for (int k = 0; k < 3; k++) {
-        double slope = direction.raw[k], inverse = 1 / copysign(stc_max(fabs(slope), LEAST_SLOPE), slope);
-        double size = stc_maxf(-box->min.raw[k], box->max.raw[k]);
-        blur.raw[k] += 1e-14 * (fabs(ray->from.raw[k]) + size) + 1e-20;
-        double pad = blur.raw[k] + FLT_EPSILON * size;
-        double to_min = (box->min.raw[k] - pad - ray->from.raw[k]) * inverse;
-        double to_max = (box->max.raw[k] + pad - ray->from.raw[k]) * inverse;
-        first = stc_max(first, stc_min(to_min, to_max));
-        last = stc_min(last, stc_max(to_min, to_max));
-        probe->inverse[k] = (float)inverse;
-    }
-    if (!(first <= last)) return false;
+STC_INLINE StcF4 narrowed(StcDvec v) { return stc_f4_set((float)v.x, (float)v.y, (float)v.z, 0); }
 
-    probe->entry = first * per_step;
-    probe->last_step = stc_saturate(last - first);
+/* Prepares the float32 tests. No number is above STC_MAX_MAGNITUDE. */
+STC_INLINE void follow(StcProbe *probe, StcF4 start, StcF4 direction, StcF4 blur) {
+    /* So little a move is lost in the padding, and a coordinate times its inverse is still finite. */
+    StcF4 zero = stc_f4_splat(0), length = stc_f4_max(stc_f4_abs(direction), stc_f4_splat(1e-30f));
+    StcF4 inverse = stc_f4_div(stc_f4_splat(1), length);
+    StcF4 pad = stc_f4_mul(stc_f4_add(stc_f4_abs(start), length), stc_f4_splat(8 * FLT_EPSILON));
+    pad = stc_f4_add(pad, stc_f4_add(blur, stc_f4_splat(1e-20f)));
+    StcM4 backwards = stc_f4_lt(direction, zero);
+    pad = stc_f4_select(backwards, stc_f4_sub(zero, pad), pad);
+    stc_f4_store(probe->inverse, stc_f4_select(backwards, stc_f4_sub(zero, inverse), inverse));
+    stc_f4_store(probe->near_start, stc_f4_add(start, pad));
+    stc_f4_store(probe->far_start, stc_f4_sub(start, pad));
+    stc_f4_store(probe->start, start);
+    stc_f4_store(probe->direction, direction);
+}
+
+/* Follows just the stretch within the box, which keeps float32 fine enough for a ray from far away. False if there is
+ * none. */
+static bool follow_within(StcProbe *probe, const StcRay *ray, const StcBox *box) {
+    StcInterval inside = {0, probe->fraction};
+    StcDvec blur = probe->blur;
     for (int k = 0; k < 3; k++) {
-        double start = ray->from.raw[k] + first * direction.raw[k];
-        double slack = blur.raw[k] + FLT_EPSILON * (fabs(start) + fabs(direction.raw[k]) * (last - first));
-        double pad = copysign(6 * slack, direction.raw[k]);
-        probe->slack.raw[k] = slack;
-        probe->start[k] = stc_saturate(start);
-        probe->direction[k] = (float)direction.raw[k];
-        probe->near_start[k] = stc_saturate(start + pad);
-        probe->far_start[k] = stc_saturate(start - pad);
+        blur.raw[k] += 1e-14 * fabs(ray->from.raw[k]);
+        double pad = blur.raw[k] + FLT_EPSILON * stc_maxf(-box->min.raw[k], box->max.raw[k]);
+        stc_clip_interval(&inside, box->min.raw[k] - pad - ray->from.raw[k], box->max.raw[k] + pad - ray->from.raw[k],
+                          ray->delta.raw[k]);
     }
+    if (inside.first > inside.last) return false;
+    double length = inside.last - inside.first;
+    probe->entry = inside.first;
+    probe->shares_per_fraction = 1 / stc_max(length, 1e-200);
+    probe->last_share = 1;
+    follow(probe, narrowed(stc_widen(stc_saturate_vec(stc_add_scaled(ray->from, ray->delta, inside.first)))),
+           narrowed(stc_widen(stc_saturate_vec(stc_scale(ray->delta, length)))),
+           narrowed(stc_widen(stc_saturate_vec(blur))));
+    return true;
+}
+
+STC_INLINE bool send(StcProbe *probe, const StcRay *ray, double limit, const StcBox *box, StcDvec blur) {
+    aim(probe, ray, limit);
+    probe->blur = blur;
+    vec3s size = stc_box_size(box);
+    double extent = stc_sum_of_sizes(ray->from) + stc_sum_of_sizes(ray->delta) + stc_sum_of_sizes(blur);
+    if (STC_UNLIKELY(extent > 32 * (size.x + size.y + size.z))) return follow_within(probe, ray, box);
+    follow(probe, narrowed(ray->from), narrowed(ray->delta), narrowed(blur));
     return true;
 }
 
@@ -57,6 +72,20 @@ static double most_of(const double v[3]) { return stc_max(stc_max(v[0], v[1]), v
 
 static double blend(const double values[3], const double weights[3]) {
     return values[0] * weights[0] + values[1] * weights[1] + values[2] * weights[2];
+}
+
+/* Whether the ray all but touches the point of the triangle with these weights, which it misses by x and y times their
+ * sum. Counting that as a hit closes the cracks that float32 leaves between tiles, and keeps a surface's rim on it. */
+static bool passes_within_rounding(const StcProbe *probe, const StcDvec corners[3], const double weights[3], double x,
+                                   double y) {
+    double sum = weights[0] + weights[1] + weights[2], misses[2] = {x, y};
+    for (int i = 0; i < 2; i++) {
+        uint32_t k = probe->axes[i];
+        double coordinate = blend((double[]){corners[0].raw[k], corners[1].raw[k], corners[2].raw[k]}, weights);
+        double blur = probe->blur.raw[k] + 1e-14 * fabs(probe->from.raw[k]);
+        if (fabs(misses[i]) > FLT_EPSILON * fabs(coordinate) + blur * sum) return false;
+    }
+    return true;
 }
 
 void stc_probe_triangle(StcProbe *probe, const StcDvec corners[3], uint32_t number) {
@@ -78,19 +107,20 @@ void stc_probe_triangle(StcProbe *probe, const StcDvec corners[3], uint32_t numb
     } else {
         for (int i = 0; i < 3; i++) weights[i] = stc_max(weights[i], 0);
         area = weights[0] + weights[1] + weights[2];
-        const double *slack = probe->slack.raw;
-        if (fabs(blend(x, weights)) > slack[axes[0]] * area || fabs(blend(y, weights)) > slack[axes[1]] * area) return;
+        if (!passes_within_rounding(probe, corners, weights, blend(x, weights), blend(y, weights))) return;
     }
 
-    double fraction = blend(z, weights) / area * probe->per_step;
-    if (!(fraction >= -probe->noise)) return;
-    if (fraction > 1 && fraction <= 1 + probe->noise) fraction = 1;
-    fraction = stc_max(fraction, 0);
+    double fraction = blend(z, weights) * probe->per_step / area;
+    if (STC_UNLIKELY(!(fraction > 0 && fraction <= 1))) {
+        double noise = 1e-14 * (1 + fabs(probe->from.raw[axes[2]] * probe->per_step));
+        if (!(fraction >= -noise && fraction <= 1 + noise)) return;
+        fraction = fraction > 0 ? 1 : 0;
+    }
     if (fraction > probe->fraction || (fraction == probe->fraction && probe->number && probe->number < number)) return;
     probe->fraction = fraction;
     probe->number = number;
     probe->normal = stc_cross(stc_sub(corners[1], corners[0]), stc_sub(corners[2], corners[0]));
-    probe->last_step = stc_saturate(stc_max(fraction - probe->entry, 0) * probe->steps_per_fraction);
+    probe->last_share = (float)stc_clamp((fraction - probe->entry) * probe->shares_per_fraction, 0, 1);
 }
 
 /* Where the geometry's space cannot be reached, the ray meets the triangles in the world's. */
@@ -120,40 +150,39 @@ static bool probe_in_world(void *context, const StcTriangle *triangle) {
     return true;
 }
 
-static STC_NOINLINE void cast_in_world(const StcShape *shape, const StcRay *ray, double limit, StcProbe *probe) {
+static void cast_in_world(const StcShape *shape, const StcRay *ray, double limit, StcProbe *probe) {
     StcSurface surface = stc_open_surface(shape);
     double noise = stc_surface_noise(&surface) + 1e-14 * stc_sum_of_sizes(ray->from);
     aim(probe, ray, limit);
-    probe->slack = stc_dvec(noise, noise, noise);
-    probe->entry = 0;
+    probe->blur = stc_dvec(noise, noise, noise);
     WorldCast cast = {{&surface, rate_entry, probe_in_world, limit}, ray, probe, noise};
     stc_search_surface(&cast.search);
 }
 
+static STC_NOINLINE void cast_transformed(const StcShape *shape, const StcBox *box, StcProbeWalk *walk,
+                                          const StcRay *ray, double limit, StcProbe *probe) {
+    StcInverse inverse;
+    if (!stc_invert_surface(&shape->instance, &inverse)) {
+        cast_in_world(shape, ray, limit, probe);
+        return;
+    }
+    StcRay local = stc_ray_to_local(&inverse, ray);
+    StcDvec blur;
+    for (int k = 0; k < 3; k++) {
+        blur.raw[k] = FLT_EPSILON * stc_dot(stc_sizes_of(inverse.rows.columns[k]), stc_sizes_of(inverse.origin));
+    }
+    if (send(probe, &local, limit, box, blur)) walk(shape->instance.geometry, probe);
+    if (probe->number) probe->normal = stc_normal_to_world(&inverse, probe->normal);
+}
+
 bool stc_surface_raycast(const StcShape *shape, const StcBox *box, StcProbeWalk *walk, const StcRay *ray, double limit,
                          StcHit *out) {
-    const StcInstance *instance = &shape->instance;
     StcProbe probe;
-    StcInverse inverse;
-    bool identity = stc_is_identity(instance);
     limit = stc_min(limit, 1);
-    if (identity || stc_invert_surface(instance, &inverse)) {
-        StcRay local = *ray;
-        StcDvec blur = {{0}};
-        if (!identity) {
-            local = stc_ray_to_local(&inverse, ray);
-            for (int k = 0; k < 3; k++) {
-                for (int j = 0; j < 3; j++) {
-                    blur.raw[k] += FLT_EPSILON * fabs(inverse.rows.columns[k].raw[j] * inverse.origin.raw[j]);
-                }
-            }
-        }
-        aim(&probe, &local, limit);
-        if (!enter_box(&probe, &local, box, blur)) return false;
-        walk(instance->geometry, &probe);
-        if (probe.number && !identity) probe.normal = stc_normal_to_world(&inverse, probe.normal);
-    } else {
-        cast_in_world(shape, ray, limit, &probe);
+    if (!stc_is_identity(&shape->instance)) {
+        cast_transformed(shape, box, walk, ray, limit, &probe);
+    } else if (send(&probe, ray, limit, box, stc_dvec(0, 0, 0))) {
+        walk(shape->instance.geometry, &probe);
     }
     if (!probe.number) return false;
 

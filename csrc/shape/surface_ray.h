@@ -13,14 +13,13 @@ typedef struct {
     double shear[2];
     StcDvec from;
     double per_step; /* the fraction that one step along axes[2] makes, with its sign */
-    StcDvec slack;   /* passing this near to a triangle is a hit, which closes the cracks that rounding leaves */
-    double noise;    /* of a fraction */
+    StcDvec blur;    /* how far rounding the instance's position may have moved the surface */
 
-    /* Box tests count steps along axes[2], from where the ray meets the whole surface's box. */
-    double entry, steps_per_fraction;
-    float start[3], direction[3];
-    float inverse[3], near_start[3], far_start[3];
-    float last_step; /* no hit beyond this counts */
+    /* The float32 tests follow a stretch of the ray, from start to start + direction, and measure in shares of it. */
+    double entry, shares_per_fraction;
+    float start[4], direction[4], inverse[4];
+    float near_start[4], far_start[4]; /* moved each way by more than the rounding */
+    float last_share;                  /* no hit beyond this counts */
 
     double fraction; /* of the best hit, or the limit */
     StcDvec normal;  /* of any length, to either side */
@@ -37,14 +36,15 @@ bool stc_surface_raycast(const StcShape *shape, const StcBox *box, StcProbeWalk 
 /* Makes the triangle the probe's hit, if it is hit and is the nearest so far. */
 void stc_probe_triangle(StcProbe *probe, const StcDvec corners[3], uint32_t number);
 
-/* A bit for each of four boxes that the ray may meet, and the steps to each. */
-static inline uint32_t stc_probe_boxes(const StcProbe *probe, const StcF4 near[3], const StcF4 far[3], float steps[4]) {
-    StcF4 enter = stc_f4_splat(0), leave = stc_f4_splat(probe->last_step);
+/* A bit for each of four boxes that the ray may meet, and where it would enter each. */
+static inline uint32_t stc_probe_boxes(const StcProbe *probe, const StcF4 near[3], const StcF4 far[3],
+                                       float shares[4]) {
+    StcF4 enter = stc_f4_splat(0), leave = stc_f4_splat(probe->last_share);
     for (int k = 0; k < 3; k++) {
         StcF4 inverse = stc_f4_splat(probe->inverse[k]);
         enter = stc_f4_max(enter, stc_f4_mul(stc_f4_sub(near[k], stc_f4_splat(probe->near_start[k])), inverse));
         leave = stc_f4_min(leave, stc_f4_mul(stc_f4_sub(far[k], stc_f4_splat(probe->far_start[k])), inverse));
     }
-    stc_f4_store(steps, enter);
+    stc_f4_store(shares, enter);
     return stc_m4_bits(stc_f4_le(enter, leave));
 }
