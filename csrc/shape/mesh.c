@@ -15,11 +15,11 @@ static uint64_t id_of_run(uint32_t cluster, uint32_t first, uint32_t count) {
     return (uint64_t)(count << 8 | first) << 32 | cluster;
 }
 
-static StcPart part_of_child(const StcBox *box, uint32_t child) {
-    return (StcPart){*box, false, id_of_run(child, 0, STC_CLUSTER_LEAVES)};
+static StcSurfacePart part_of_child(const StcBox *box, uint32_t child) {
+    return (StcSurfacePart){*box, false, id_of_run(child, 0, STC_CLUSTER_LEAVES)};
 }
 
-static StcPart whole(const void *geometry) {
+static StcSurfacePart whole(const void *geometry) {
     const StcMesh *mesh = geometry;
     return part_of_child(&mesh->box, mesh->root);
 }
@@ -39,7 +39,7 @@ static StcBox box_of_run(const StcCluster *cluster, uint32_t first, uint32_t end
     return (StcBox){stc_narrow(min), stc_narrow(max)};
 }
 
-static uint32_t split(const void *geometry, uint64_t id, StcPart out[STC_MAX_SUBPARTS]) {
+static uint32_t split(const void *geometry, uint64_t id, StcSurfacePart out[STC_MAX_SUBPARTS]) {
     uint32_t child = (uint32_t)id, count = 0;
     if (!(child & STC_LEAF)) {
         const StcNode *node = &stc_mesh_nodes(geometry)[child];
@@ -53,7 +53,8 @@ static uint32_t split(const void *geometry, uint64_t id, StcPart out[STC_MAX_SUB
     uint32_t first = id >> 32 & 0xFF, end = stc_minu(first + (uint32_t)(id >> 40), cluster->leaf_count);
     for (uint32_t length = (end - first + 3) / 4; first < end; first += length) {
         uint32_t last = stc_minu(first + length, end);
-        out[count++] = (StcPart){box_of_run(cluster, first, last), last - first == 1, id_of_run(child, first, length)};
+        out[count++] =
+            (StcSurfacePart){box_of_run(cluster, first, last), last - first == 1, id_of_run(child, first, length)};
     }
     return count;
 }

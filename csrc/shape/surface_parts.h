@@ -11,13 +11,13 @@ typedef struct {
     StcBox box; /* in the geometry's space */
     bool is_leaf;
     uint64_t id; /* means something to its kind of surface alone */
-} StcPart;
+} StcSurfacePart;
 
 /* What a kind of surface tells of its geometry, all in the geometry's space. */
 typedef struct {
-    StcPart (*whole)(const void *geometry);
+    StcSurfacePart (*whole)(const void *geometry);
     /* These return how many they wrote. */
-    uint32_t (*split)(const void *geometry, uint64_t id, StcPart out[STC_MAX_SUBPARTS]);
+    uint32_t (*split)(const void *geometry, uint64_t id, StcSurfacePart out[STC_MAX_SUBPARTS]);
     uint32_t (*triangles)(const void *geometry, uint64_t leaf, StcTriangle out[STC_MAX_LEAF_TRIANGLES]);
     /* Visits the triangles whose boxes overlap `box`. */
     bool (*visit_box)(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context);
@@ -48,7 +48,8 @@ StcSurface stc_open_surface(const StcShape *shape);
 bool stc_invert_surface(const StcInstance *instance, StcInverse *out);
 
 /* The triangles of a leaf, in world space. */
-uint32_t stc_leaf_triangles(const StcSurface *surface, const StcPart *leaf, StcTriangle out[STC_MAX_LEAF_TRIANGLES]);
+uint32_t stc_leaf_triangles(const StcSurface *surface, const StcSurfacePart *leaf,
+                            StcTriangle out[STC_MAX_LEAF_TRIANGLES]);
 
 /* A part's box in world space: the center plus up to each of the halves, either way. */
 typedef struct {
