@@ -1,5 +1,5 @@
 ---@meta _
--- luacheck: no unused args, no max comment line length
+-- luacheck: no unused, no max comment line length
 
 ---@class stc.BodyFields
 ---@field type? stc.BodyType 0 by default

@@ -1,5 +1,5 @@
 ---@meta stc.core
--- luacheck: no unused args, no max comment line length
+-- luacheck: no unused, no max comment line length
 -- The files of this folder describe the C module to the Lua language server. They are never loaded.
 
 ---`{ 1, 2, 3 }`, `{ x = 1, y = 2, z = 3 }`, or a vector library's object.
