@@ -20,7 +20,8 @@ typedef struct {
 /* The parts of a body that has several shapes, or a posed or script-defined one. The arrays follow it in its block. */
 typedef struct {
     uint32_t capacity;
-    uint32_t disorder; /* grows as parts change; they are sorted anew when it reaches their count */
+    uint32_t definitions; /* of script-defined shapes, counted when these were placed */
+    uint32_t disorder;    /* grows as parts change; they are sorted anew when it reaches their count */
     StcPartPose *poses;
     StcBox *boxes;   /* a binary heap: the root at 1, the parts from their count on */
     uint64_t *order; /* for each of those leaves, its part in the low half */
@@ -80,6 +81,9 @@ const StcTransform *stc_body_part_pose(const StcBody *body, uint32_t part);
 
 /* The part with that local shape, or STC_NONE. The pointer is only compared. */
 uint32_t stc_body_find_part(const StcBody *body, const StcShape *local);
+
+/* Gives a script-defined part its bounds. */
+void stc_body_place_part(StcBody *body, uint32_t part, StcBox bounds);
 
 /* Brings the built-in world shapes up to date. All that reads world shapes expects this done. */
 void stc_body_refresh(StcBody *body);

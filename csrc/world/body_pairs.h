@@ -18,6 +18,9 @@ typedef struct {
 StcPartPairWalk stc_walk_part_pairs(const StcBody *a, const StcBody *b);
 bool stc_next_part_pair(StcPartPairWalk *walk, StcPartPair *pair);
 
+/* Whether their bounds overlap. Both have shapes. */
+bool stc_bodies_near(const StcBody *a, const StcBody *b);
+
 bool stc_parts_touch(StcHooks *hooks, const StcBody *a, const StcBody *b, StcPartPair pair);
 bool stc_bodies_touch(StcHooks *hooks, const StcBody *a, const StcBody *b);
 

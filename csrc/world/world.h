@@ -34,7 +34,8 @@ enum {
     STC_PAIR_HIGH_FIRST = 1 << 3, /* `a` has the rule's `high` type */
     STC_PAIR_IMPACT = 1 << 4,     /* met on a path or by move_by: an answer that is never kept */
     STC_PAIR_ON_PATH = 1 << 5,
-    STC_PAIR_IMPACT_SHIFT = 8, /* the index of its impact lies above the flags */
+    STC_PAIR_JUST_ENTERED = 1 << 6, /* in the last check */
+    STC_PAIR_IMPACT_SHIFT = 8,      /* the index of its impact lies above the flags */
 };
 
 typedef struct {
@@ -70,11 +71,12 @@ typedef struct {
 } StcCheckStats;
 
 typedef struct StcWorld {
-    /* These three have room for every slot, so that marking one cannot fail. */
-    StcIds stale, broken, travellers;
+    StcIds stale, broken; /* these have room for every slot, so that marking one cannot fail */
+    StcIds travellers;    /* continuous bodies whose paths end with the next detection */
     STC_ARRAY(StcSlot) slots;
     uint32_t free_slot, released_slot; /* heads of lists */
-    uint32_t body_count, next_order;
+    uint32_t free_slots, body_count, next_order;
+    uint32_t checks;   /* detections so far, wrapping */
     bool has_scripted; /* some body has had a script-defined shape */
 
     StcAllocator allocator;
@@ -93,7 +95,7 @@ typedef struct StcWorld {
     } delivered;
 
     StcIdPairs candidates;
-    StcKeyedList found, sort_spare;
+    StcKeyedList found, sorted_slots, sort_spare;
     StcPairs next_pairs;
     StcImpacts next_impacts;
     /* Queries nest, so they use these as stacks. */
@@ -110,11 +112,10 @@ void stc_world_free(StcWorld *world);
 /* Makes sure that `count` more bodies can be added. False when out of memory. */
 bool stc_world_make_room(StcWorld *world, uint32_t count);
 
-/* The slots that the next bodies get are world->free_slot, then that slot's `next`, and so on. */
 void stc_world_add(StcWorld *world, StcBody *body, uint32_t type);
 void stc_world_remove(StcBody *body);
 
-/* Removes every body, forgets every pair and releases every slot. */
+/* Removes every body, forgets every pair and drops every slot. */
 void stc_world_clear(StcWorld *world);
 
 /* Frees a slot that nothing refers to any more and returns it, so that its body can be let go; or STC_NONE. */
@@ -123,9 +124,13 @@ uint32_t stc_world_reclaim_slot(StcWorld *world);
 /* One of the slot's pairs has exited or been forgotten. */
 void stc_world_end_entry(StcWorld *world, uint32_t slot);
 
+bool stc_world_refresh_stale(StcWorld *world);
+
 /* Brings world shapes and the broad phase up to date. Bodies that await a script stay in the stale list. False when out
  * of memory. */
-bool stc_world_refresh(StcWorld *world);
+static inline bool stc_world_refresh(StcWorld *world) {
+    return world->stale.count == 0 || stc_world_refresh_stale(world);
+}
 
 /* Appends the slots of the bodies of a type (STC_NONE: all) to query_ids, in the order added. */
 bool stc_world_list_bodies(StcWorld *world, uint32_t type);
@@ -145,6 +150,12 @@ static inline void stc_body_mark(StcBody *body, unsigned flags) {
 static inline void stc_body_moved(StcBody *body) { stc_body_mark(body, STC_BODY_MOVED | STC_BODY_UNPLACED); }
 static inline void stc_body_reshaped(StcBody *body) { stc_body_mark(body, STC_BODY_RESHAPED | STC_BODY_UNPLACED); }
 static inline void stc_body_needs_new_answers(StcBody *body) { stc_body_mark(body, 0); }
+
+/* How far a continuous body has come along its path; zero for any other. */
+static inline StcDvec stc_body_path(const StcBody *body) {
+    if (!(body->flags & STC_BODY_CONTINUOUS)) return stc_dvec(0, 0, 0);
+    return stc_sub(stc_widen(body->transform.position), stc_widen(body->path_start));
+}
 
 void stc_body_set_type(StcBody *body, uint32_t type); /* it is in a world */
 void stc_body_set_enabled(StcBody *body, bool enabled);

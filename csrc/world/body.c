@@ -1,0 +1,102 @@
+#include "world/body.h"
+
+#include "base/allocator.h"
+#include "world/part_tree.h"
+
+#include <string.h>
+
+void stc_body_init(StcBody *body) { *body = (StcBody){.transform = stc_identity_transform()}; }
+
+void stc_body_of_shape(StcBody *body, const StcShape *shape) {
+    stc_body_init(body);
+    body->part_count = 1;
+    body->only = (StcPart){shape, *shape};
+    if (stc_is_scripted(shape)) body->flags = STC_BODY_SCRIPTED;
+}
+
+size_t stc_part_block_size(uint32_t capacity) {
+    return sizeof(StcPartBlock) +
+           capacity * (sizeof(StcPart) + sizeof(uint64_t) + sizeof(StcPartPose) + 2 * sizeof(StcBox));
+}
+
+static void parts_changed(StcBody *body) {
+    body->shape_version++;
+    if (body->block) body->block->disorder = STC_MAX_PARTS;
+}
+
+void stc_body_adopt_block(StcBody *body, void *memory, uint32_t capacity) {
+    StcPartBlock *block = memory;
+    *block = (StcPartBlock){.capacity = capacity, .disorder = STC_MAX_PARTS};
+    block->order = (uint64_t *)(block->parts + capacity);
+    block->poses = (StcPartPose *)(block->order + capacity);
+    block->boxes = (StcBox *)(block->poses + capacity);
+    for (uint32_t i = 0; i < body->part_count; i++) {
+        block->parts[i] = stc_body_parts(body)[i];
+        block->poses[i] = body->block ? body->block->poses[i] : (StcPartPose){0};
+    }
+    body->block = block;
+}
+
+void stc_body_add_part(StcBody *body, const StcShape *local) {
+    StcPart part = {local, *local};
+    if (body->block) {
+        body->block->parts[body->part_count] = part;
+        body->block->poses[body->part_count].is_set = false;
+    } else {
+        body->only = part;
+    }
+    body->part_count++;
+    if (stc_is_scripted(local)) body->flags |= STC_BODY_SCRIPTED;
+    parts_changed(body);
+}
+
+void stc_body_remove_part(StcBody *body, uint32_t part) {
+    StcPartBlock *block = body->block;
+    size_t later = (size_t)--body->part_count - part;
+    body->flags &= (uint16_t)~STC_BODY_SCRIPTED;
+    parts_changed(body);
+    if (!block) return;
+    memmove(block->parts + part, block->parts + part + 1, later * sizeof *block->parts);
+    memmove(block->poses + part, block->poses + part + 1, later * sizeof *block->poses);
+    for (uint32_t i = 0; i < body->part_count; i++) {
+        if (stc_is_scripted(&block->parts[i].world)) body->flags |= STC_BODY_SCRIPTED;
+    }
+}
+
+void stc_body_pose_part(StcBody *body, uint32_t part, const StcTransform *pose) {
+    body->block->poses[part] = (StcPartPose){*pose, true};
+    body->block->disorder += body->block->disorder < STC_MAX_PARTS;
+    body->shape_version++;
+}
+
+const StcTransform *stc_body_part_pose(const StcBody *body, uint32_t part) {
+    return body->block && body->block->poses[part].is_set ? &body->block->poses[part].transform : NULL;
+}
+
+uint32_t stc_body_find_part(const StcBody *body, const StcShape *local) {
+    for (uint32_t i = 0; i < body->part_count; i++) {
+        if (stc_body_parts(body)[i].local == local) return i;
+    }
+    return STC_NONE;
+}
+
+void stc_body_place_part(StcBody *body, uint32_t part, StcBox bounds) {
+    body->block->parts[part].world.script_bounds = bounds;
+    body->flags |= STC_BODY_RESHAPED;
+}
+
+void stc_body_refresh(StcBody *body) {
+    if (!(body->flags & (STC_BODY_MOVED | STC_BODY_RESHAPED))) return;
+    body->flags &= (uint16_t) ~(STC_BODY_MOVED | STC_BODY_RESHAPED);
+    StcPart *parts = body->block ? body->block->parts : &body->only;
+    for (uint32_t i = 0; i < body->part_count; i++) {
+        if (stc_is_scripted(&parts[i].world)) continue;
+        stc_shape_transform(parts[i].local, stc_body_part_pose(body, i), &body->transform, &parts[i].world);
+    }
+    if (body->part_count > 1) stc_fit_part_tree(body->block, body->part_count);
+}
+
+StcBox stc_body_bounds(const StcBody *body) {
+    if (body->part_count == 0) return stc_empty_box();
+    return body->part_count == 1 ? stc_shape_bounds(stc_body_shape(body, 0)) : body->block->boxes[1];
+}

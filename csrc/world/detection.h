@@ -1,0 +1,27 @@
+/* The steps of stc_world_detect. */
+#pragma once
+
+#include "world/check.h"
+
+/* groups.c: after the rules changed, sorts the types into groups and lists which of those to cross. False when out of
+ * memory. */
+bool stc_regroup(StcWorld *world);
+
+/* narrow_pass.c: from `candidates` to `found` and `next_impacts`. */
+void stc_test_candidates(StcWorld *world, StcHooks *hooks);
+
+/* impacts.c: whether the paths of two bodies meet; if so the impact is added to `next_impacts`. */
+bool stc_find_path_impact(StcWorld *world, StcHooks *hooks, const StcBody *a, const StcBody *b);
+
+/* impacts.c: adds what move_by met to `found` and `next_impacts`. */
+void stc_find_meetings(StcWorld *world, StcHooks *hooks);
+
+/* impacts.c: once `pairs` is new, makes `next_impacts` the impacts, ties them to their pairs and ends all paths. */
+void stc_commit_impacts(StcWorld *world);
+
+/* Two slots as an entry of `found`: the earlier-added one first. */
+static inline StcKeyed stc_found_pair(const StcSlot *slots, uint32_t a, uint32_t b) {
+    uint32_t order_a = slots[a].order, order_b = slots[b].order;
+    uint32_t swap = (a ^ b) & (0 - (uint32_t)(order_a > order_b));
+    return (StcKeyed){stc_pair_key(stc_minu(order_a, order_b), stc_maxu(order_a, order_b)), a ^ swap, b ^ swap};
+}
