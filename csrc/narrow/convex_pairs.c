@@ -8,7 +8,8 @@ static bool cores_touch(const StcCores *cores) {
     if (stc_are_bare_polytopes(cores)) return stc_axes_overlap(cores);
     double reach = cores->radius + STC_NOISE * (cores->size + cores->radius);
     StcNearest nearest;
-    return stc_find_nearest(cores, reach, reach, &nearest) && nearest.clearance <= reach;
+    return stc_find_nearest(cores, (StcWanted){.limit = reach, .enough = reach}, &nearest) &&
+           nearest.clearance <= reach;
 }
 
 /* At right angles to both, which is the way out for points and segments that meet. */
@@ -32,15 +33,26 @@ StcExit stc_find_exit(const StcCores *cores, const StcNearest *nearest) {
     return stc_has_few_axes(cores) ? stc_axes_exit(cores) : stc_epa_exit(cores);
 }
 
+static StcParting parting_at(StcDvec on_b, StcExit exit) {
+    return (StcParting){stc_add_scaled(on_b, exit.normal, -exit.depth), on_b};
+}
+
 StcParting stc_find_parting(const StcCores *cores, StcExit exit, const StcNearest *nearest) {
     StcDvec middle;
-    if (stc_patch_middle(cores, exit.normal, &middle)) {
-        return (StcParting){stc_add_scaled(middle, exit.normal, -exit.depth), middle};
-    }
+    if (stc_patch_middle(cores, exit.normal, &middle)) return parting_at(middle, exit);
     if (nearest && exit.depth <= 0) return (StcParting){nearest->on_a, nearest->on_b};
+    /* An exit found on the axes is exact, so a lone corner must be where the two part. */
+    if (stc_has_few_axes(cores)) {
+        if (stc_ends_in_a_point(cores->b, exit.normal))
+            return parting_at(stc_core_support(cores->b, exit.normal), exit);
+        if (stc_ends_in_a_point(cores->a, exit.normal)) {
+            StcDvec corner = stc_add(cores->offset, stc_core_support(cores->a, stc_negate(exit.normal)));
+            return parting_at(stc_add_scaled(corner, exit.normal, exit.depth), exit);
+        }
+    }
     StcCores parted = stc_moved_cores(cores, exit.normal, exit.depth);
     StcNearest last;
-    stc_find_nearest(&parted, INFINITY, 0, &last);
+    stc_find_nearest(&parted, STC_EXACTLY, &last);
     return (StcParting){stc_add_scaled(last.on_a, exit.normal, -exit.depth), last.on_b};
 }
 
@@ -87,7 +99,7 @@ bool stc_convex_gap(const StcConvex *a, const StcConvex *b, double limit, StcGap
     StcCores cores = stc_order_cores(a, b);
     double doubtful = cores.radius + DOUBT * (cores.size + cores.radius);
     StcNearest nearest;
-    if (!stc_find_nearest(&cores, doubtful + limit, 0, &nearest)) return false;
+    if (!stc_find_nearest(&cores, (StcWanted){.limit = doubtful + limit}, &nearest)) return false;
     return set_gap(&cores, &nearest, nearest.clearance <= doubtful && cores_touch(&cores), limit, out);
 }
 
@@ -99,5 +111,5 @@ void stc_convex_measure_contact(const StcConvex *a, const StcConvex *b, StcConta
 bool stc_convex_measure_gap(const StcConvex *a, const StcConvex *b, bool touching, double limit, StcGap *out) {
     StcCores cores = stc_order_cores(a, b);
     StcNearest nearest;
-    return stc_find_nearest(&cores, INFINITY, 0, &nearest) && set_gap(&cores, &nearest, touching, limit, out);
+    return stc_find_nearest(&cores, STC_EXACTLY, &nearest) && set_gap(&cores, &nearest, touching, limit, out);
 }

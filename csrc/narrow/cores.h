@@ -28,6 +28,15 @@ typedef struct {
     StcDvec on_a, on_b; /* where the cores overlap, a point of both */
 } StcNearest;
 
+/* How soon a search for the nearest points may stop. */
+typedef struct {
+    double limit;  /* it may give up if the cores are farther apart */
+    double enough; /* it may stop at any distance up to this */
+    double slack;  /* the clearance may fall short by this share of the gap between the whole sets */
+} StcWanted;
+
+#define STC_EXACTLY ((StcWanted){.limit = INFINITY})
+
 /* Moving a by `depth` along `normal` just parts the cores. The depth is negative if they are apart. */
 typedef struct {
     double depth;
@@ -72,9 +81,8 @@ static inline StcDvec stc_difference_support(const StcCores *cores, StcDvec dire
     return stc_sub(stc_core_support(cores->b, direction), on_a);
 }
 
-/* nearest.c. May give up, and return false, if the cores are more than `limit` apart. May stop at any distance up to
- * `enough`. */
-bool stc_find_nearest(const StcCores *cores, double limit, double enough, StcNearest *out);
+/* nearest.c. False if it gave up. */
+bool stc_find_nearest(const StcCores *cores, StcWanted wanted, StcNearest *out);
 
 /* convex_pairs.c. The shortest way out, given the nearest points, or NULL for cores that touch. */
 StcExit stc_find_exit(const StcCores *cores, const StcNearest *nearest);
@@ -83,7 +91,7 @@ StcExit stc_find_exit(const StcCores *cores, const StcNearest *nearest);
 StcParting stc_find_parting(const StcCores *cores, StcExit exit, const StcNearest *nearest);
 
 /* gjk.c and epa.c: the same two for any cores. The exit is for cores that overlap, or all but. */
-bool stc_gjk_nearest(const StcCores *cores, double limit, double enough, StcNearest *out);
+bool stc_gjk_nearest(const StcCores *cores, StcWanted wanted, StcNearest *out);
 StcExit stc_epa_exit(const StcCores *cores);
 
 /* separating_axes.c, for a box against a point, a segment, a box or a triangle. */
@@ -96,7 +104,7 @@ static inline bool stc_are_bare_polytopes(const StcCores *cores) {
 
 /* `found`, filled in; or NULL where the axes alone give the exit, and sooner. */
 static inline const StcNearest *stc_nearest_if_useful(const StcCores *cores, StcNearest *found) {
-    return !stc_are_bare_polytopes(cores) && stc_find_nearest(cores, INFINITY, 0, found) ? found : NULL;
+    return !stc_are_bare_polytopes(cores) && stc_find_nearest(cores, STC_EXACTLY, found) ? found : NULL;
 }
 
 bool stc_axes_overlap(const StcCores *cores);
@@ -105,7 +113,10 @@ StcExit stc_axes_exit(const StcCores *cores);
 /* False if the cores never meet up to `limit`. *time is 0, and *normal arbitrary, if they touch from the start. */
 bool stc_axes_sweep(const StcCores *cores, StcDvec move, double limit, double *time, StcDvec *normal);
 
-/* patch.c. The middle of the face, edge or corner of the core that lies farthest along the unit `direction`. */
+/* patch.c. True only if the core is plainly farthest at a single point, either way along the unit `direction`. */
+bool stc_ends_in_a_point(const StcConvex *core, StcDvec direction);
+
+/* The middle of the face, edge or corner of the core that lies farthest along the unit `direction`. */
 StcDvec stc_feature_middle(const StcConvex *convex, StcDvec direction);
 
 /* Seen along the unit `normal`, the middle of the patch where the cores face each other, as a point of b's. False if

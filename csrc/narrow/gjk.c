@@ -4,6 +4,9 @@
 
 #define MAX_ITERATIONS 128
 
+/* Against a much larger shape, a step can gain less than rounding loses, and still lead to one that gains much. */
+#define MAX_STALLS 4
+
 typedef struct {
     StcDvec points[4]; /* of the difference */
     StcDvec on_b[4];
@@ -52,20 +55,35 @@ static Blend nearest_on_triangle(const StcDvec *points, int i, int j, int k) {
     return best;
 }
 
+/* Moves a blend of four corners by `way`. Each slope says how one of the first three weights changes with place. */
+static void shift_weights(double weights[4], const StcDvec slopes[3], StcDvec way) {
+    for (int i = 0; i < 3; i++) weights[i] += stc_dot(slopes[i], way);
+    weights[3] = 1 - weights[0] - weights[1] - weights[2];
+}
+
 static Blend nearest_on_tetrahedron(const StcDvec *points) {
-    StcDvec apex = points[3];
-    Blend inside = {.weights = {0, 0, 0, 1}, .corners = {0, 1, 2, 3}, .count = 4};
+    StcDvec apex = points[3], slopes[3];
     Blend best = {.distance_sq = INFINITY};
+    bool enclosed = true;
     for (int i = 0; i < 3; i++) {
         int j = (i + 1) % 3, k = (i + 2) % 3;
         StcDvec normal = stc_area_normal(apex, points[j], points[k]), edge = stc_sub(points[i], apex);
         double height = stc_dot(edge, normal);
-        bool flat = fabs(height) <= 1e-15 * stc_manhattan(edge) * stc_manhattan(normal);
-        inside.weights[i] = flat ? -1 : -stc_dot(apex, normal) / height;
-        inside.weights[3] -= inside.weights[i];
-        if (inside.weights[i] < 0) keep_nearer(&best, nearest_on_triangle(points, 3, j, k));
+        bool flat = fabs(height) <= 1e-15 * stc_manhattan(edge) * stc_manhattan(normal) + 1e-250;
+        slopes[i] = stc_scale(normal, flat ? 0 : 1 / height);
+        if (!flat && stc_dot(slopes[i], apex) <= 0) continue;
+        enclosed = false;
+        keep_nearer(&best, nearest_on_triangle(points, 3, j, k));
     }
-    return best.count == 0 && inside.weights[3] >= 0 ? inside : best;
+    if (!enclosed) return best;
+
+    Blend inside = {.corners = {0, 1, 2, 3}, .count = 4};
+    shift_weights(inside.weights, slopes, stc_negate(apex));
+    /* In a needle the weights miss the origin by much, which a second shift mends. */
+    StcDvec miss = {{0, 0, 0}};
+    for (int i = 0; i < 4; i++) miss = stc_add_scaled(miss, points[i], inside.weights[i]);
+    shift_weights(inside.weights, slopes, stc_negate(miss));
+    return inside.weights[3] >= 0 ? inside : best;
 }
 
 static Blend nearest_on_simplex(const Simplex *simplex) {
@@ -95,29 +113,30 @@ static StcDvec extend(Simplex *simplex, const StcCores *cores, StcDvec direction
     return simplex->points[simplex->count++];
 }
 
-bool stc_gjk_nearest(const StcCores *cores, double limit, double enough, StcNearest *out) {
+bool stc_gjk_nearest(const StcCores *cores, StcWanted wanted, StcNearest *out) {
     /* Each centre lies in its core, so their difference is a first point. */
     Simplex simplex = {.points = {cores->offset}, .count = 1};
     StcDvec point = cores->offset, on_b = {{0, 0, 0}}, normal = {{0, 1, 0}};
-    double distance_sq = stc_length_sq(point), distance = sqrt(distance_sq), clearance = -INFINITY;
+    double distance = stc_length(point), clearance = -INFINITY;
     double tolerance = STC_RESOLUTION * cores->size;
+    int stalls = 0;
 
-    for (int i = 0; i < MAX_ITERATIONS && distance > stc_max(enough, tolerance); i++) {
+    for (int i = 0; i < MAX_ITERATIONS && distance > stc_max(wanted.enough, tolerance); i++) {
         StcDvec direction = stc_scale(point, 1 / distance);
         double width = stc_dot(extend(&simplex, cores, direction), direction);
-        if (width > limit) return false;
+        if (width > wanted.limit) return false;
         if (width > clearance) {
             clearance = width;
             normal = direction;
         }
-        if (distance - clearance <= tolerance) break;
+        if (distance - clearance <= tolerance + wanted.slack * stc_max(clearance - cores->radius, 0)) break;
 
         Blend blend = nearest_on_simplex(&simplex);
-        if (!(blend.distance_sq < distance_sq)) break;
+        double next = sqrt(blend.distance_sq);
+        if (next >= distance && (next > distance + STC_NOISE * cores->size || ++stalls > MAX_STALLS)) break;
         on_b = reduce(&simplex, &blend);
         point = blend.point;
-        distance_sq = blend.distance_sq;
-        distance = sqrt(distance_sq);
+        distance = next;
     }
     if (distance <= tolerance) distance = 0;
     *out = (StcNearest){distance, stc_min(clearance, distance), normal, stc_add(on_b, point), on_b};

@@ -52,14 +52,22 @@ static bool segment_segment(const StcCores *cores, double limit, StcNearest *out
     return set_points(on_a, on_b, limit, out);
 }
 
+/* For a way from b to `on_a` that is known better than a difference of the two points would give it. */
+static bool set_way(StcDvec on_a, StcDvec way, double limit, StcNearest *out) {
+    if (!set_points(way, stc_dvec(0, 0, 0), limit, out)) return false;
+    out->on_a = on_a;
+    out->on_b = stc_sub(on_a, way);
+    return true;
+}
+
 static bool point_cylinder(const StcCores *cores, double limit, StcNearest *out) {
     StcDvec point = cores->offset, axis = cores->b->rod.axis;
     double along = stc_dot(point, axis), half = cores->b->rod.half_length, radius = cores->b->rod.radius;
-    StcDvec outward = stc_add_scaled(point, axis, -along);
+    StcDvec outward = stc_cross(stc_cross(axis, point), axis);
+    StcDvec way = stc_scale(axis, along - stc_clamp(along, -half, half));
     double away = stc_length(outward);
-    StcDvec on_b = stc_add_scaled(point, axis, stc_clamp(along, -half, half) - along);
-    if (away > radius) on_b = stc_add_scaled(on_b, outward, radius / away - 1);
-    return set_points(point, on_b, limit, out);
+    if (away > radius) way = stc_add_scaled(way, outward, (away - radius) / away);
+    return set_way(point, way, limit, out);
 }
 
 static StcDvec into_box(const StcConvex *box, StcDvec v) {
@@ -73,12 +81,9 @@ static StcDvec excess_over(StcDvec point, StcDvec half) {
 }
 
 static bool set_point_and_box(StcDvec point, const StcConvex *box, double limit, StcNearest *out) {
-    StcDvec excess = excess_over(into_box(box, point), box->box.half_extents), between = {{0, 0, 0}};
-    for (int k = 0; k < 3; k++) between = stc_add_scaled(between, box->box.axes[k], excess.raw[k]);
-    if (!set_points(between, stc_dvec(0, 0, 0), limit, out)) return false;
-    out->on_a = point;
-    out->on_b = stc_sub(point, between);
-    return true;
+    StcDvec excess = excess_over(into_box(box, point), box->box.half_extents), way = {{0, 0, 0}};
+    for (int k = 0; k < 3; k++) way = stc_add_scaled(way, box->box.axes[k], excess.raw[k]);
+    return set_way(point, way, limit, out);
 }
 
 static bool point_box(const StcCores *cores, double limit, StcNearest *out) {
@@ -124,49 +129,54 @@ static Segment edge_of(const StcDvec corners[3], int i) {
     return (Segment){corners[i], stc_sub(corners[i == 2 ? 0 : i + 1], corners[i])};
 }
 
-static bool lies_over(const StcDvec corners[3], StcDvec normal, StcDvec point) {
-    for (int i = 0; i < 3; i++) {
-        Segment side = edge_of(corners, i);
-        if (stc_dot(stc_cross(side.edge, stc_sub(point, side.from)), normal) < 0) return false;
-    }
-    return true;
-}
-
-static bool set_nearest_edge(Segment segment, const StcDvec corners[3], double limit, StcNearest *out) {
-    StcDvec on_a[3] = {segment.from, segment.from, segment.from}, on_b[3];
+/* Of the edges whose bit is set in `edges`. */
+static bool set_nearest_edge(Segment segment, const StcDvec corners[3], unsigned edges, double limit, StcNearest *out) {
+    StcDvec best_a = segment.from, best_b = corners[0];
     double least = INFINITY;
-    int best = 0;
     for (int i = 0; i < 3; i++) {
+        if (!(edges >> i & 1)) continue;
+        StcDvec on_a = segment.from, on_b;
         if (stc_is_zero(segment.edge)) {
-            on_b[i] = nearest_on_segment(edge_of(corners, i), segment.from);
+            on_b = nearest_on_segment(edge_of(corners, i), on_a);
         } else {
-            between_segments(segment, edge_of(corners, i), &on_a[i], &on_b[i]);
+            between_segments(segment, edge_of(corners, i), &on_a, &on_b);
         }
-        double distance_sq = stc_length_sq(stc_sub(on_a[i], on_b[i]));
-        if (distance_sq < least) best = i;
-        least = stc_min(distance_sq, least);
+        double distance_sq = stc_length_sq(stc_sub(on_a, on_b));
+        if (distance_sq < least) {
+            least = distance_sq;
+            best_a = on_a;
+            best_b = on_b;
+        }
     }
-    return set_points(on_a[best], on_b[best], limit, out);
+    return set_points(best_a, best_b, limit, out);
 }
 
-/* Either the segment's point nearest to the triangle's plane lies over the triangle, or an edge is nearest. */
+/* Either the segment's point nearest to the triangle's plane lies over the triangle, or the nearest point is on an edge
+ * that the segment reaches beyond. */
 static bool set_segment_and_triangle(Segment segment, const StcDvec corners[3], double limit, StcNearest *out) {
     StcDvec normal = stc_area_normal(corners[0], corners[1], corners[2]);
-    if (stc_has_area(normal, corners[1], corners[2])) {
-        normal = stc_scale(normal, 1 / stc_length(normal));
-        double first = stc_dot(segment.from, normal), last = first + stc_dot(segment.edge, normal);
-        bool crosses = (first < 0) != (last < 0);
-        double along = crosses ? first / (first - last) : fabs(last) < fabs(first);
-        double height = crosses ? 0 : along == 0 ? first : last;
-        if (fabs(height) > limit) return false;
-        StcDvec point = stc_add_scaled(segment.from, segment.edge, along);
-        if (lies_over(corners, normal, point)) {
-            *out = (StcNearest){fabs(height), fabs(height), height < 0 ? stc_negate(normal) : normal, point,
-                                stc_add_scaled(point, normal, -height)};
-            return true;
-        }
+    if (!stc_has_area(normal, corners[1], corners[2])) return set_nearest_edge(segment, corners, 7, limit, out);
+    normal = stc_scale(normal, 1 / stc_length(normal));
+    double first = stc_dot(segment.from, normal), last = first + stc_dot(segment.edge, normal);
+    bool crosses = (first < 0) != (last < 0);
+    double along = crosses ? first / (first - last) : fabs(last) < fabs(first);
+    double height = crosses ? 0 : along == 0 ? first : last;
+    if (fabs(height) > limit) return false;
+
+    unsigned edges = 0;
+    bool over = true;
+    for (int i = 0; i < 3; i++) {
+        Segment side = edge_of(corners, i);
+        StcDvec outward = stc_cross(side.edge, normal);
+        double start = stc_dot(stc_sub(segment.from, side.from), outward), rise = stc_dot(segment.edge, outward);
+        over &= start + rise * along <= 0;
+        edges |= (unsigned)(stc_max(start, start + rise) > 0) << i;
     }
-    return set_nearest_edge(segment, corners, limit, out);
+    if (!over) return set_nearest_edge(segment, corners, edges, limit, out);
+    StcDvec point = stc_add_scaled(segment.from, segment.edge, along);
+    *out = (StcNearest){fabs(height), fabs(height), height < 0 ? stc_negate(normal) : normal, point,
+                        stc_add_scaled(point, normal, -height)};
+    return true;
 }
 
 static bool point_triangle(const StcCores *cores, double limit, StcNearest *out) {
@@ -187,7 +197,7 @@ static Finder *const closed_forms[STC_CORE_KINDS][STC_CORE_KINDS] = {
         {[STC_CORE_SEGMENT] = segment_segment, [STC_CORE_BOX] = segment_box, [STC_CORE_TRIANGLE] = segment_triangle},
 };
 
-bool stc_find_nearest(const StcCores *cores, double limit, double enough, StcNearest *out) {
+bool stc_find_nearest(const StcCores *cores, StcWanted wanted, StcNearest *out) {
     Finder *closed_form = closed_forms[cores->a->kind][cores->b->kind];
-    return closed_form ? closed_form(cores, limit, out) : stc_gjk_nearest(cores, limit, enough, out);
+    return closed_form ? closed_form(cores, wanted.limit, out) : stc_gjk_nearest(cores, wanted, out);
 }

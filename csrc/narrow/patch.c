@@ -38,8 +38,7 @@ static StcDvec lift(const Frame *frame, Point point) {
 static double dot(Point a, Point b) { return a.x * b.x + a.y * b.y; }
 static bool same(Point a, Point b) { return a.x == b.x && a.y == b.y; }
 
-/* Whether the core is plainly farthest at a single point. */
-static bool ends_in_a_point(const StcConvex *core, StcDvec direction) {
+bool stc_ends_in_a_point(const StcConvex *core, StcDvec direction) {
     if (core->kind == STC_CORE_POINT) return true;
     if (core->kind == STC_CORE_SEGMENT) return fabs(stc_dot(core->rod.axis, direction)) > TILT;
     if (core->kind != STC_CORE_BOX) return false;
@@ -117,7 +116,7 @@ static StcDvec at_level_of(StcDvec point, StcDvec other, StcDvec normal) {
 
 StcDvec stc_feature_middle(const StcConvex *convex, StcDvec direction) {
     StcDvec farthest = stc_core_support(convex, direction);
-    if (ends_in_a_point(convex, direction)) return farthest;
+    if (stc_ends_in_a_point(convex, direction)) return farthest;
     Frame frame = frame_across(direction);
     Outline outline;
     trace(convex, stc_dvec(0, 0, 0), direction, &frame, &outline);
@@ -125,7 +124,7 @@ StcDvec stc_feature_middle(const StcConvex *convex, StcDvec direction) {
 }
 
 bool stc_patch_middle(const StcCores *cores, StcDvec normal, StcDvec *out) {
-    if (ends_in_a_point(cores->a, normal) || ends_in_a_point(cores->b, normal)) return false;
+    if (stc_ends_in_a_point(cores->a, normal) || stc_ends_in_a_point(cores->b, normal)) return false;
     Frame frame = frame_across(normal);
     Outline of_a, of_b;
     trace(cores->a, cores->offset, stc_negate(normal), &frame, &of_a);

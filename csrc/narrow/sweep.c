@@ -7,6 +7,9 @@
 /* A share of the pair's size: far enough to leave a tie between faces behind, and no farther. */
 #define NUDGE 1e-8
 
+/* Any empty slab may be crossed, so a step need not wait for the very widest. */
+#define SLACK 1e-3
+
 typedef struct {
     double time;
     StcExit exit; /* at that time */
@@ -34,11 +37,12 @@ static bool advance(const StcCores *cores, StcDvec move, double limit, Impact *o
     StcNearest nearest;
     StcExit exit = {-cores->radius, {{0, 1, 0}}};
     for (int step = 0; step < MAX_STEPS; step++) {
-        if (!stc_find_nearest(&moved, cores->radius + noise + length * (limit - time), 0, &nearest)) return false;
+        StcWanted wanted = {.limit = cores->radius + noise + length * (limit - time), .slack = SLACK};
+        if (!stc_find_nearest(&moved, wanted, &nearest)) return false;
         double gap = nearest.clearance - cores->radius, closing = -stc_dot(nearest.normal, move);
         if (step == 0 && gap <= noise) return goes_deeper(cores, move, out);
         /* Cores that meet have no direction between them, but the last slab ended where they meet. */
-        if (step == 0 || nearest.clearance > STC_RESOLUTION * cores->size + noise) exit.normal = nearest.normal;
+        if (gap > noise || nearest.clearance > STC_RESOLUTION * cores->size + noise) exit.normal = nearest.normal;
         if (gap <= noise) break;
         if (closing <= 0 || gap - noise > closing * (limit - time)) return false;
         time = stc_min(time + gap / closing, limit);
