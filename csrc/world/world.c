@@ -26,6 +26,7 @@ static void free_lists(StcWorld *world) {
     stc_array_free(allocator, &world->candidates);
     stc_array_free(allocator, &world->query_hits);
     stc_map_free(allocator, &world->meeting_of);
+    stc_free_mover_scratch(allocator, &world->mover);
 }
 
 void stc_world_clear(StcWorld *world) {

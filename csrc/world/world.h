@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "broad/broad.h"
 #include "world/hooks.h"
+#include "world/mover_scratch.h"
 #include "world/rules.h"
 
 #define STC_MAX_BODIES 16000000
@@ -101,6 +102,7 @@ typedef struct StcWorld {
     /* Queries nest, so they use these as stacks. */
     StcIds query_ids;
     STC_ARRAY(StcBodyHit) query_hits;
+    StcMoverScratch mover;
 
     StcCheckStats stats;
 } StcWorld;

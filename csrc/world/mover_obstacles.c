@@ -1,0 +1,207 @@
+/* Gathering the obstacles near a moving body, and measuring one. */
+#include "narrow/cores.h"
+#include "shape/surface.h"
+#include "world/mover_state.h"
+
+/* Older refusals are of obstacles long passed. */
+enum { REMEMBERED_REFUSALS = 256 };
+
+typedef struct {
+    StcMover *mover;
+    StcObstacleId id;
+    uint32_t most;
+} Gathering;
+
+static bool same_surface(const StcObstacleId *a, const StcObstacleId *b) {
+    return a->slot == b->slot && a->part == b->part && a->triangle == b->triangle;
+}
+
+/* NULL if there are too many, or no memory. */
+static StcObstacle *add_obstacle(const Gathering *gathering) {
+    const StcMover *mover = gathering->mover;
+    StcMoverScratch *scratch = mover->scratch;
+    if (scratch->obstacles.count >= gathering->most) return NULL;
+    bool has_room = stc_array_make_room(&mover->query->world->allocator, &scratch->obstacles, 1);
+    if (!stc_had_memory(mover->query->hooks, has_room)) return NULL;
+
+    StcObstacle *obstacle = &scratch->obstacles.items[scratch->obstacles.count++];
+    obstacle->known = (StcSeparation){.gap = -INFINITY};
+    obstacle->least_gap = -INFINITY;
+    obstacle->refused = false;
+    obstacle->plane = NULL;
+    obstacle->id = gathering->id;
+    for (uint32_t i = 0; i < mover->rest_count; i++) {
+        const StcRest *rest = &mover->rests[i];
+        if (same_surface(&rest->id, &obstacle->id) && rest->id.own == obstacle->id.own) {
+            obstacle->least_gap = rest->least_gap;
+        }
+    }
+    return obstacle;
+}
+
+static bool add_triangle(void *context, const StcTriangle *triangle) {
+    Gathering *gathering = context;
+    gathering->id.triangle = triangle->number;
+    StcObstacle *obstacle = add_obstacle(gathering);
+    if (obstacle) stc_convex_from_triangle(triangle->corners, &obstacle->convex);
+    return obstacle != NULL;
+}
+
+static bool add_shape(Gathering *gathering, const StcShape *shape, const StcBox *box) {
+    if (stc_is_scripted(shape)) return true;
+    if (stc_is_surface(shape)) return stc_surface_visit_box(shape, box, add_triangle, gathering);
+    gathering->id.triangle = 0;
+    StcObstacle *obstacle = add_obstacle(gathering);
+    if (!obstacle) return false;
+    if (shape->type == STC_PLANE) {
+        obstacle->plane = &shape->plane;
+    } else {
+        stc_convex_from_shape(shape, stc_dvec(0, 0, 0), &obstacle->convex);
+    }
+    return true;
+}
+
+static StcBox reach_of(const StcMover *mover, const StcBox *bounds) {
+    double gap = stc_touching_gap(mover);
+    StcDvec margin = stc_dvec(gap, gap, gap);
+    return stc_box_around(stc_add(stc_widen(bounds->min), stc_sub(mover->low, margin)),
+                          stc_add(stc_widen(bounds->max), stc_add(mover->high, margin)));
+}
+
+static bool add_body(Gathering *gathering, const StcBody *body) {
+    const StcMover *mover = gathering->mover;
+    gathering->id.slot = body->slot;
+    for (uint32_t own = 0; own < mover->scratch->parts.count; own++) {
+        gathering->id.own = own;
+        StcPartWalk walk = stc_walk_parts(body, reach_of(mover, &mover->scratch->parts.items[own].bounds));
+        while (stc_next_part(&walk, &gathering->id.part)) {
+            if (!add_shape(gathering, stc_body_shape(body, gathering->id.part), &walk.box)) return false;
+        }
+    }
+    return true;
+}
+
+static bool gather(StcMover *mover, uint32_t most) {
+    StcWorld *world = mover->query->world;
+    Gathering gathering = {.mover = mover, .most = most};
+    mover->scratch->obstacles.count = 0;
+    if (stc_mover_failed(mover)) return true;
+
+    uint32_t first = world->query_ids.count;
+    StcBox box = reach_of(mover, &mover->bounds);
+    stc_query_box(mover->query, &box);
+    bool whole = true;
+    for (uint32_t i = first; whole && i < world->query_ids.count && !stc_mover_failed(mover); i++) {
+        whole = add_body(&gathering, world->slots.items[world->query_ids.items[i]].body);
+    }
+    world->query_ids.count = first;
+    return whole || stc_mover_failed(mover);
+}
+
+bool stc_cover(StcMover *mover, StcDvec from, StcDvec to, double margin, uint32_t most) {
+    StcDvec low, high;
+    bool covered = true;
+    for (int k = 0; k < 3; k++) {
+        low.raw[k] = stc_min(from.raw[k], to.raw[k]) - margin;
+        high.raw[k] = stc_max(from.raw[k], to.raw[k]) + margin;
+        covered &= (mover->low.raw[k] <= low.raw[k]) & (high.raw[k] <= mover->high.raw[k]);
+    }
+    if (covered) return true;
+
+    /* With some to spare, the next small move needs no gathering. */
+    double spare = mover->stride / 8;
+    mover->low = stc_sub(low, stc_dvec(spare, spare, spare));
+    mover->high = stc_add(high, stc_dvec(spare, spare, spare));
+    if (gather(mover, most)) return true;
+    mover->low.x = INFINITY;
+    return false;
+}
+
+static void measure_to_plane(const StcConvex *convex, const StcPlane *plane, StcSeparation *out) {
+    StcDvec normal = stc_polish_unit(stc_widen(plane->normal)), origin = stc_widen(plane->point);
+    if (!plane->solid && stc_dot(stc_sub(convex->center, origin), normal) < 0) normal = stc_negate(normal);
+    StcDvec nearest = stc_convex_support(convex, stc_negate(normal));
+    out->gap = stc_dot(stc_sub(nearest, origin), normal);
+    out->normal = normal;
+    out->point = stc_add_scaled(nearest, normal, -out->gap);
+}
+
+static void measure_to_convex(const StcConvex *convex, const StcConvex *other, StcSeparation *out) {
+    StcCores cores = stc_order_cores(convex, other);
+    StcNearest nearest;
+    stc_find_nearest(&cores, INFINITY, 0, &nearest);
+    StcExit exit = stc_find_exit(&cores, &nearest);
+    out->gap = -exit.depth - cores.radius;
+    out->normal = cores.swapped ? stc_negate(exit.normal) : exit.normal;
+    StcDvec on_core = stc_add(cores.b->center, cores.swapped ? nearest.on_a : nearest.on_b);
+    out->point = stc_add_scaled(on_core, out->normal, other->radius);
+}
+
+void stc_measure(StcMoverPart *part, StcDvec at, const StcObstacle *obstacle, StcSeparation *out) {
+    if (out->gap > -INFINITY && stc_is_zero(stc_sub(at, out->at))) return;
+    part->convex.center = stc_add(part->home, at);
+    out->at = at;
+    if (obstacle->plane) {
+        measure_to_plane(&part->convex, obstacle->plane, out);
+    } else {
+        measure_to_convex(&part->convex, &obstacle->convex, out);
+    }
+}
+
+StcMoverPart stc_point_part(void) { return (StcMoverPart){.convex.kind = STC_CORE_POINT}; }
+
+/* Where faces meet, the nearest point is any of many, and a script expects the middle one. */
+static StcDvec middle_of_contact(StcMoverPart *part, const StcObstacle *obstacle) {
+    const StcSeparation *known = &obstacle->known;
+    StcConvex *convex = &part->convex;
+    convex->center = stc_add(part->home, known->at);
+    StcDvec middle;
+    if (obstacle->plane) {
+        middle = stc_add(convex->center, stc_feature_middle(convex, stc_negate(known->normal)));
+    } else {
+        StcCores cores = stc_order_cores(convex, &obstacle->convex);
+        if (!stc_patch_middle(&cores, cores.swapped ? stc_negate(known->normal) : known->normal, &middle)) {
+            return known->point;
+        }
+        middle = stc_add(middle, cores.b->center);
+    }
+    return stc_add_scaled(middle, known->normal, stc_dot(stc_sub(known->point, middle), known->normal));
+}
+
+StcMoverContact stc_contact_with(StcMover *mover, const StcObstacle *obstacle) {
+    StcMoverPart *part = &mover->scratch->parts.items[obstacle->id.own];
+    StcDvec normal = obstacle->known.normal;
+    StcMoverContact contact = {
+        .hit = {obstacle->id.slot, obstacle->id.part, part->index, middle_of_contact(part, obstacle), normal},
+        .at = mover->at,
+        .radius = part->convex.radius,
+        .top = INFINITY,
+        .is_ground = stc_is_walkable(mover, normal),
+        .ground_normal = normal,
+    };
+    if (!obstacle->plane && !contact.is_ground) {
+        contact.top = stc_height(mover, stc_convex_support(&obstacle->convex, mover->options.up));
+    }
+    return contact;
+}
+
+static bool was_refused(const StcMoverScratch *scratch, const StcObstacleId *id) {
+    uint32_t count = scratch->refused.count;
+    for (uint32_t i = count - stc_minu(count, REMEMBERED_REFUSALS); i < count; i++) {
+        if (same_surface(&scratch->refused.items[i], id)) return true;
+    }
+    return false;
+}
+
+bool stc_blocks(StcMover *mover, StcObstacle *obstacle) {
+    if (!mover->options.accept || stc_mover_failed(mover)) return true;
+    StcWorld *world = mover->query->world;
+    StcHooks *hooks = mover->query->hooks;
+    if (!was_refused(mover->scratch, &obstacle->id)) {
+        if (mover->options.accept(hooks, world->slots.items[obstacle->id.slot].body, obstacle->known.normal))
+            return true;
+        stc_had_memory(hooks, stc_array_push(&world->allocator, &mover->scratch->refused, obstacle->id));
+    }
+    obstacle->refused = true;
+    return false;
+}
