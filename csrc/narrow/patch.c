@@ -12,7 +12,7 @@ typedef struct {
     double x, y;
 } Point;
 
-/* Convex, counter-clockwise, and perhaps a segment or a point. */
+/* Perhaps a segment or a point. Convex, unless the face is tilted by about TILT itself. */
 typedef struct {
     Point corners[MAX_CORNERS];
     int count;
@@ -88,11 +88,19 @@ static void clip_to_reach(Outline *outline, const Outline *window, Point outward
     clip(outline, outward, level + slack * (fabs(outward.x) + fabs(outward.y)));
 }
 
-static void intersect(Outline *outline, const Outline *window, double slack) {
-    for (int i = 0, before = window->count - 1; i < window->count; before = i++) {
-        Point from = window->corners[before], to = window->corners[i];
-        clip_to_reach(outline, window, (Point){to.y - from.y, from.x - to.x}, slack);
+/* The outward normal of the edge that leaves `corner` in the outline's convex hull; any direction for an inner one. */
+static Point outward_after(const Outline *outline, Point corner) {
+    Point outward = {0, 0};
+    for (int i = 0; i < outline->count; i++) {
+        Point edge = {outline->corners[i].x - corner.x, outline->corners[i].y - corner.y};
+        if (dot(outward, edge) > 0 || same(outward, (Point){0, 0})) outward = (Point){edge.y, -edge.x};
     }
+    return outward;
+}
+
+static void intersect(Outline *outline, const Outline *window, double slack) {
+    for (int i = 0; i < window->count; i++)
+        clip_to_reach(outline, window, outward_after(window, window->corners[i]), slack);
     /* A thin window's edges do not close its ends. */
     for (int i = 0; i < HEADINGS; i += 2) clip_to_reach(outline, window, headings[i], slack);
 }
