@@ -30,7 +30,8 @@ end
 
 -- `size` is a ball's radius or a list of a box's half extents.
 function Crowd:add(body_type, size, x, y, z)
-  local member, shape = { type = body_type, hx = 0, hy = 0, hz = 0, r = 0 }, nil
+  local member = { type = body_type, hx = 0, hy = 0, hz = 0, r = 0 }
+  local shape
   if type(size) == "table" then
     member.hx, member.hy, member.hz = snap(size[1]), snap(size[2]), snap(size[3])
     shape = stc.aabb({ half_extents = { member.hx, member.hy, member.hz } })
@@ -46,7 +47,7 @@ function Crowd:add_floor(type, y)
   return self:move(join(self, member, stc.plane({ normal = { 0, 1, 0 } })), 0, y, 0)
 end
 
-function Crowd:move(member, x, y, z)
+function Crowd.move(_, member, x, y, z)
   member.x, member.y, member.z, member.changed = snap(x), snap(y), snap(z), true
   member.body:set_position(member.x, member.y, member.z)
   return member
@@ -65,7 +66,7 @@ function Crowd:remove(index)
   member.changed, member.broken = true, true
 end
 
-function Crowd:retype(member, type)
+function Crowd.retype(_, member, type)
   if type == member.type then return end
   member.body:set_type(type)
   member.type, member.changed, member.broken = type, true, true

@@ -1,0 +1,35 @@
+# The tests that need a C host, and coverage. The host is built like the module beside it, and loads it by `require`.
+
+HOST = $(BUILD)/host
+HOST_LIBS ?= $(shell pkg-config --libs lua5.4)
+HOST_TESTS ?= out_of_memory closing collector
+COVERAGE_GOAL = 95
+COVERAGE_VARIANT = BUILD=$(BUILD)/coverage LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) -O0 --coverage'
+
+.PHONY: test-native test-host test-host-luajit test-threads run-host coverage
+
+test-native: test-host test-host-luajit test-threads ## Fail allocations, run finalizers, close states and use threads
+
+test-host: asan
+	@$(MAKE) $(ASAN_VARIANT) run-host
+
+test-host-luajit:
+	@$(MAKE) $(ASAN_VARIANT) BUILD=$(BUILD)/luajit-asan LUA_INCDIR=$(LUAJIT_INCDIR) \
+	  HOST_LIBS="$$(pkg-config --libs luajit)" run-host
+
+test-threads:
+	@$(MAKE) BUILD=$(BUILD)/tsan LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) -O1 -g -fsanitize=thread' HOST_TESTS=threads run-host
+
+run-host: $(HOST) $(MODULE)
+	@$(LUA_ENV) UBSAN_OPTIONS=print_stacktrace=1 $(HOST) spec/native/drive.lua $(HOST_TESTS)
+
+$(HOST): spec/native/host.c $(BUILD)/obj/compile-command
+	@echo "  LINK $@"
+	@$(COMPILE) -pthread $(LDFLAGS) -o $@ $< $(HOST_LIBS)
+
+# Unloading the module would write its counts anew for each of thousands of states.
+coverage: ## Fail unless the specs and the C host run 95% of the lines of csrc/
+	@rm -f $(BUILD)/coverage/obj/*/*.gcda
+	@$(MAKE) $(COVERAGE_VARIANT) EXTRA_LDFLAGS=-Wl,-z,nodelete test run-host
+	@gcov --stdout $(SOURCES:csrc/%.c=$(BUILD)/coverage/obj/%.o) \
+	  | $(LUA) spec/native/coverage.lua $(COVERAGE_GOAL) $(BUILD)/coverage/unrun.txt

@@ -1,0 +1,328 @@
+-- A tour of every feature, in chapters, for the tests that interfere with it: by failing allocations, running
+-- finalizers, raising errors or closing the state.
+--
+-- A rig has `try(fn, ...)`, through which every call of stc goes, and `hook()`, which every callback, filter and
+-- function of a script-defined shape calls first. If a call fails, `try` returns nothing and the tour goes on. Between
+-- a `try` and the calls nested in it the tour allocates nothing, so a rig may repeat a failed call.
+local define_ball = require("spec.support.script_ball")
+local stc = require("stc")
+
+local CHAPTERS = {}
+
+local function cloud(count)
+  local points = {}
+  for i = 1, count do
+    local y = 2 * (i - 0.5) / count - 1
+    points[i] = { math.sqrt(1 - y * y) * math.cos(2.4 * i), y, math.sqrt(1 - y * y) * math.sin(2.4 * i) }
+  end
+  return points
+end
+
+local function one_of_each(t)
+  local heights = { { 0, 0.2, 0 }, { 0.3, 0, 0.1 }, { 0, 0.1, 0 } }
+  local indices = {}
+  for i = 1, 36 do
+    indices[i] = math.floor((i - 1) / 3) + (i - 1) % 3 + 1
+  end
+  return {
+    t.step(stc.sphere, { name = "ball", radius = 1 }) or false,
+    t.step(stc.aabb, { half_extents = { 1, 1, 1 } }) or false,
+    t.step(stc.obb, { half_extents = { 1, 0.5, 1 }, orientation = { 1, 2, 3, 4 } }) or false,
+    t.step(stc.capsule, { radius = 0.5, height = 2 }) or false,
+    t.step(stc.cylinder, { radius = 0.5, height = 2 }) or false,
+    t.step(stc.hull, { name = "rock", points = cloud(40) }) or false,
+    t.step(stc.hull, { points = { 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 0, 1 } }) or false,
+    t.step(stc.plane, { normal = { 0, 1, 0 } }) or false,
+    t.step(stc.mesh, { vertices = cloud(14), indices = indices }) or false,
+    t.step(stc.heightfield, { heights = heights, origin = { -1, 0, -1 } }) or false,
+  }
+end
+
+function CHAPTERS.shapes(t)
+  local probe = t.step(stc.capsule, { radius = 0.4, height = 3, center = { 0.3, 0.2, 0 } })
+  for _, shape in ipairs(one_of_each(t)) do
+    local copy = t.call(shape, "get_transformed_copy", { 0.1, 0, 0 }, { 1, 2, -1 }, { 0, 1, 0, 2 })
+    t.scene.shapes[#t.scene.shapes + 1] = copy
+    t.call(copy, "apply_transform", shape, { 0, 0.1, 0 })
+    t.call(copy, "get_contact", probe)
+    t.call(copy, "get_distance", probe)
+    t.call(copy, "get_touching_shapes", probe)
+    t.call(copy, "raycast", 0.2, 5, 0.1, 0.2, -5, 0.1)
+    t.call(shape, "get_params")
+    t.try(tostring, copy)
+  end
+end
+
+function CHAPTERS.bodies(t)
+  local shapes = one_of_each(t)
+  local body = t.add("knight", "a", 0, { shapes = { shapes[1] }, data = { hp = 1 } })
+  for i = 2, 7 do
+    t.call(body, "add_shape", shapes[i])
+    t.call(body, "set_shape_transform", shapes[i], { i, 0, 0 }, 0.5)
+  end
+  local twin = t.call(body, "clone", { name = "twin", position = { 0.5, 0, 0 } })
+  t.call(t.manager, "add", twin)
+  t.call(twin, "remove_shape", "rock")
+  t.call(twin, "set_type", "b")
+  t.call(body, "get_touching_shapes", twin)
+  t.call(body, "get_world_shapes")
+  t.call(twin, "get_shapes")
+  t.call(twin, "get_data")
+  t.call(t.manager, "query", body)
+  t.call(body, "set_ignored", twin, true)
+  t.call(t.manager, "query", body)
+  t.call(body, "set_ignored", twin, false)
+  t.try(tostring, body)
+  local typed = t.step(stc.manager, { types = { "a", "b", 3 } })
+  t.call(typed, "add", t.call(body, "clone"), t.call(twin, "clone"))
+  t.call(typed, "get_bodies")
+end
+
+function CHAPTERS.checks(t)
+  local manager = t.manager
+  for i = 1, 12 do
+    t.add("ball" .. i, i % 4, i)
+  end
+  for type = 0, 3 do
+    t.watch(type, (type + 1) % 4)
+  end
+  t.check()
+  local bodies, late = t.scene.bodies, t.step(stc.body, { name = "late", type = "new", shapes = { t.ball } })
+  t.call(bodies[1], "set_position", 0, 9, 0)
+  t.call(bodies[3], "set_enabled", false)
+  t.call(bodies[5], "set_type", "new")
+  t.call(manager, "remove", bodies[7])
+  t.watch("new", 2, function(a, b)
+    t.call(manager, "add", late)
+    t.call(manager, "query", a)
+    t.call(manager, "remove", b)
+  end)
+  t.check()
+  t.call(manager, "off", 0, 1)
+  t.check()
+  t.call(manager, "clear_callbacks")
+  t.watch(2, 3)
+  t.check()
+  t.call(manager, "clear")
+  t.call(manager, "add", bodies[2], bodies[11], bodies[10])
+  t.check()
+end
+
+function CHAPTERS.movement(t)
+  local shapes, manager = one_of_each(t), t.manager
+  for i, shape in ipairs(shapes) do
+    t.add("target" .. i, "target", 4 * i, { shapes = { shape } })
+  end
+  local shot = t.add("shot", "shot", -5, { continuous = true, shapes = { t.ball, shapes[4] } })
+  local crossing = t.add("crossing", "target", 60, { continuous = true })
+  t.watch("shot", "target", function(a, b)
+    t.call(a, "get_contact", b)
+    t.call(b, "remove_shape", "rock")
+  end)
+  t.call(shot, "translate", 60, 0.1, 0)
+  t.call(crossing, "translate", -20, 0, 0)
+  t.check()
+  local options = { step_height = 0.3, snap = 0.2, filter = t.accept_all, accept = t.accept_all }
+  function options.on_hit(...)
+    t.hook()
+    t.record(...)
+  end
+  t.call(shot, "set_continuous", false)
+  for _, x in ipairs({ 5, 33 }) do
+    t.call(shot, "teleport", x, 0.8, 0)
+    t.call(manager, "move_by", shot, 4, -0.5, 0, options)
+  end
+  t.check()
+end
+
+function CHAPTERS.queries(t)
+  local manager, shapes = t.manager, one_of_each(t)
+  for i = 1, 20 do
+    t.add("body" .. i, i % 3, i, { shapes = { shapes[i % #shapes + 1] } })
+  end
+  local bodies, wide = t.scene.bodies, t.step(stc.aabb, { min = { 0, -1, -1 }, max = { 30, 1, 1 } })
+  local function nested(body)
+    t.hook()
+    return t.try(manager.raycast, manager, 3, 5, 0, 3, -5, 0) ~= body
+  end
+  for _, filter in ipairs({ { types = { 0, 1 }, ignore = { bodies[1], bodies[3] } }, nested }) do
+    t.call(manager, "raycast", -5, 0.1, 0, 30, 0.1, 0, filter)
+    t.call(manager, "query", wide, filter)
+    t.call(bodies[2], "translate", 0.1, 0, 0)
+    t.call(manager, "sweep", bodies[10], -9, 0, 0, filter)
+    t.call(manager, "query_point", 10, 0, 0, filter)
+    t.call(manager, "nearest", 9, 4, 0, 50, filter)
+    t.call(manager, "raycast_all", -5, 0.1, 0, 6, 0.1, 0, filter)
+  end
+  t.call(manager, "get_bodies", 1)
+end
+
+function CHAPTERS.script_shapes(t)
+  local orb = t.try(define_ball, stc, "orb", t.hook)
+  local shape = t.step(orb, { name = "halo", center = { 0, 0, 0 }, radius = 1 })
+  local trap = t.add("trap", "trap", 0, { shapes = { shape, t.ball } })
+  t.add("snare", "trap", 1.5, { shapes = { shape } })
+  local hero = t.add("hero", "hero", 1)
+  t.watch("trap", "hero")
+  t.check()
+  t.call(trap, "set_shape_transform", "halo", { 0, 0.5, 0 })
+  t.call(t.manager, "query", hero, t.accept_all)
+  t.call(t.manager, "query_point", 1, 0, 0)
+  t.call(t.call(trap, "clone"), "get_world_shapes")
+  t.call(t.call(shape, "get_transformed_copy", { 1, 0, 0 }), "get_touching_shapes", trap)
+  t.try(define_ball, stc, "orb", t.hook)
+  t.call(hero, "translate", 2, 0, 0)
+  t.check()
+end
+
+-- Enough bodies and frames for the broad phase to change its strategies. Only the count of each check is kept.
+function CHAPTERS.crowd(t)
+  local manager, bodies = t.manager, t.scene.bodies
+  local function place(i, frame)
+    local x = (i * 7 + frame) % 23 + (frame == 2 and i == 5 and 1e5 or 0)
+    bodies[i]:set_position(x, i * 5 % 17, i * 3 % 19)
+  end
+  t.call(manager, "on_exit", "many", "many", t.hook_once)
+  t.call(manager, "on_exit", "shots", "few", t.hook_once)
+  for i = 1, 500 do
+    bodies[i] = stc.body({ type = i <= 200 and "many" or i <= 490 and "shots" or "few", shapes = { t.ball or nil } })
+    t.try(manager.add, manager, bodies[i])
+  end
+  for frame = 1, 140 do
+    for i = 1, (frame < 5 or frame == 139) and #bodies or 2 do
+      place(i, frame)
+    end
+    t.check()
+    if frame % 45 == 3 then t.call(manager, "nearest", 9, 9, 30, 50) end
+  end
+  t.call(manager, "on_exit", "many", "shots", t.hook_once)
+  t.check()
+end
+
+function CHAPTERS.files(t)
+  local text = "o roof\nv 0 0 0\nv 2 0 0\nv 1 0 0.5\nv 1 0 2\nf 1 2 3 4\ng wall\nv 0 1 0\nf 1 \\\n2 -1\n"
+  t.step(stc.mesh, (t.step(stc.parse_obj, text)))
+  t.step(stc.parse_obj, text .. "f 1 2 9\n")
+  for i, shape in ipairs(one_of_each(t)) do
+    t.add("drawn" .. i, "drawn", i, { shapes = { shape } })
+  end
+  t.call(t.manager, "draw", t.hook_once)
+  t.try(t.manager.get_stats, t.manager)
+end
+
+-- What is written in Lua is not all or nothing, so each try starts afresh.
+function CHAPTERS.tools(t)
+  t.step(function()
+    local manager = stc.manager()
+    local catalog = stc.catalog({ goblin = { type = "enemy", shapes = { t.ball }, data = { hp = 1 } } })
+    local a = stc.GameObject:new({ body = catalog:create("goblin"), manager = manager })
+    local b = manager:add(catalog:create("goblin"))
+    local recorder = stc.recorder(manager)
+    manager:on_enter("enemy", "enemy", t.hook)
+    a:translate(0.5, 0, 0)
+    manager:check_collisions()
+    recorder:capture()
+    return manager:explain(a:get_body(), b)
+  end)
+end
+
+local function describe(value)
+  if type(value) == "userdata" then return value.get_name and tostring(value:get_name()) or "manager" end
+  if type(value) ~= "table" then return tostring(value) end
+  local items = {}
+  for key, item in pairs(value) do
+    assert(item ~= false or type(key) ~= "number", "a list has a hole")
+    items[#items + 1] = key .. "=" .. describe(item)
+  end
+  table.sort(items)
+  return "{" .. table.concat(items, ",") .. "}"
+end
+
+local function new_guide(rig, scene, values)
+  local t = { try = rig.try, hook = rig.hook, scene = scene, manager = scene.manager }
+  local hooked = false
+
+  function t.record(...)
+    for i = 1, select("#", ...) do
+      values.count = values.count + 1
+      values[values.count] = select(i, ...) or false
+    end
+    return ...
+  end
+
+  function t.step(fn, ...)
+    if fn then return t.record(rig.try(fn, ...)) end
+  end
+
+  function t.call(object, method, ...) return t.step(object and object[method], object, ...) end
+
+  function t.check() t.call(t.manager, "check_collisions") end
+
+  function t.add(name, type, x, fields)
+    fields = fields or {}
+    fields.name, fields.type, fields.position, fields.shapes = name, type, { x, 0, 0 }, fields.shapes or { t.ball }
+    local body = t.step(stc.body, fields)
+    scene.bodies[#scene.bodies + 1] = body
+    t.call(t.manager, "add", body)
+    return body
+  end
+
+  function t.watch(type_a, type_b, on_enter)
+    for _, kind in ipairs({ "on_enter", "on_collision", "on_exit" }) do
+      t.call(t.manager, kind, type_a, type_b, function(a, b)
+        t.hook()
+        t.record(kind, a, b)
+        if on_enter and kind == "on_enter" then on_enter(a, b) end
+      end)
+    end
+  end
+
+  function t.accept_all()
+    t.hook()
+    return true
+  end
+
+  function t.hook_once()
+    if hooked then return end
+    hooked = true
+    t.hook()
+  end
+
+  t.ball = stc.sphere({ radius = 0.75 })
+  return t
+end
+
+local tour = { chapters = {} }
+for name in pairs(CHAPTERS) do
+  tour.chapters[#tour.chapters + 1] = name
+end
+table.sort(tour.chapters)
+
+-- What a rig may meddle with.
+function tour.new_scene() return { manager = stc.manager(), bodies = {}, shapes = {} } end
+
+-- Returns all that the chapter saw, as text.
+function tour.run(chapter, rig, scene)
+  local values = { count = 0 }
+  for i = 1, 2000 do
+    values[i] = false
+  end
+  CHAPTERS[chapter](new_guide(rig, scene or tour.new_scene(), values))
+  local words = {}
+  for i = 1, values.count do
+    words[i] = describe(values[i])
+  end
+  return table.concat(words, " ")
+end
+
+local function results(ok, ...)
+  if ok then return ... end
+end
+
+-- A `try` that lets any call fail.
+function tour.shrug(fn, ...) return results(pcall(fn, ...)) end
+
+-- A `try` that lets none.
+function tour.insist(fn, ...) return fn(...) end
+
+return tour
