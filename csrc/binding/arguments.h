@@ -13,10 +13,19 @@ noreturn void stc_raise(lua_State *L, const char *format, ...);
 /* Raises "... <what> must be <expected>, got <the value at index>". */
 noreturn void stc_raise_expected(lua_State *L, int index, const char *what, const char *expected);
 
+/* For argument 1 of a method, which is most often wrong because of a dot typed for a colon. */
+noreturn void stc_raise_bad_self(lua_State *L, const char *expected);
+
 noreturn void stc_raise_out_of_memory(lua_State *L);
 
 /* Pushes and returns a short account of any value, for a message. It runs no metamethod. */
 const char *stc_describe(lua_State *L, int index);
+
+/* The same, but a string in single quotes, as names are shown. */
+const char *stc_quote(lua_State *L, int index);
+
+/* core.kind_of(value) -> "shape" | "body" | "manager" | nil */
+int stc_l_kind_of(lua_State *L);
 
 double stc_read_finite(lua_State *L, int index, const char *what);
 float stc_read_coordinate(lua_State *L, int index, const char *what); /* within 1e6 */
@@ -48,6 +57,23 @@ vec3s stc_take_vec(lua_State *L, int *index, const StcVectorNames *names);
 vec3s stc_take_scale(lua_State *L, int *index);
 versors stc_take_quat(lua_State *L, int *index);
 versors stc_take_angle_axis(lua_State *L, int *index);
+
+/* Three numbers from `index` on that are plainly good coordinates. Raises nothing: the hot paths try it first. */
+STC_INLINE bool stc_try_coordinates(lua_State *L, int index, vec3s *out) {
+    for (int k = 0; k < 3; k++) {
+        if (STC_UNLIKELY(lua_type(L, index + k) != LUA_TNUMBER)) return false;
+        double number = lua_tonumber(L, index + k);
+        if (STC_UNLIKELY(!(fabs(number) <= STC_MAX_COORDINATE))) return false;
+        out->raw[k] = (float)number;
+    }
+    return true;
+}
+
+/* As near to unit length as float32 gets. Such a quaternion is taken as it is, so what a getter gave can be set again.
+ */
+static inline bool stc_is_unit_quat(const double q[4]) {
+    return fabs((q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]) - 1) <= 1.5 * FLT_EPSILON;
+}
 
 /* Checks that the value is a table whose keys are all in `known`, which ends with NULL. */
 void stc_check_fields(lua_State *L, int index, const char *what, const char *const *known);

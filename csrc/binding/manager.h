@@ -15,8 +15,11 @@ typedef struct StcManager {
     bool placing;            /* its script-defined shapes are being placed */
     uint32_t definitions;    /* the state's count of them when it last placed any */
     uint32_t type_threshold; /* unused types are dropped once there are this many */
-    int check_depth;         /* of the call of check_collisions that last started and has not returned; or 0 */
-    size_t bytes_told;       /* to the collector */
+    bool checking;           /* check_collisions started to deliver and has not returned; an error may have ended it */
+    int check_depth;         /* of that call, on its thread's stack */
+    uint32_t listed_slots;   /* how many entries the table of bodies has */
+    uint32_t ids_floor, hits_floor; /* how much of the world's stacks belongs to calls that wait for a script */
+    size_t bytes_told;              /* to the collector */
     struct {
         const StcBody *a, *b; /* NULL when the running callback has none */
         StcDvec point, normal;
@@ -56,5 +59,21 @@ void stc_reclaim_slots(lua_State *L, int index, StcWorld *world);
 /* Frees the core's memory and takes the bodies out. */
 void stc_finalize_manager(StcManager *manager);
 
+/* In check.c. */
+int stc_l_check_collisions(lua_State *L);
+
+/* If a callback for an impact of these two is running, pushes what get_contact returns and returns how many. */
+int stc_push_impact(lua_State *L, const StcBody *a, const StcBody *b);
+
+/* Keeps the shape, which is leaving a body of that manager, for as long as an impact may name it. Runs no script. */
+void stc_keep_lost_shape(lua_State *L, int manager, int shape);
+
+/* In callbacks.c: pushes the table of the manager at index 1, in which stc_callback_index finds each. */
+void stc_push_callbacks(lua_State *L, const StcManager *manager);
+
+static inline lua_Integer stc_callback_index(uint32_t rule, StcEventKind kind) {
+    return (lua_Integer)rule * STC_EVENT_KINDS + kind + 1;
+}
+
 int stc_l_manager(lua_State *L);
-extern const luaL_Reg stc_manager_methods[], stc_manager_metamethods[];
+extern const luaL_Reg stc_manager_methods[], stc_manager_metamethods[], stc_callback_methods[], stc_query_methods[];

@@ -25,6 +25,10 @@ StcShapeObject *stc_push_shape(lua_State *L, const StcShape *shape);
 /* Pushes a new shape with the name and payload of the one at `source`. */
 StcShapeObject *stc_push_shape_like(lua_State *L, const StcShape *shape, int source);
 
+StcShapeObject *stc_read_shape(lua_State *L, int index, const char *what);
+
+extern const luaL_Reg stc_shape_methods[], stc_shape_metamethods[];
+
 /* In constructors.c: the constructors of the built-in types, for the module's table. */
 extern const luaL_Reg stc_shape_constructors[];
 

@@ -21,19 +21,20 @@
 
 typedef enum {
     STC_SHARED_MODULE = 1,
-    STC_SHARED_STATE,
     STC_SHARED_CALLBACKS,    /* a manager's address -> its callbacks; weak values */
     STC_SHARED_MEETINGS,     /* the set of managers that are delivering impacts; weak keys */
     STC_SHARED_SHAPE_TYPES,  /* see script_shapes.c */
     STC_SHARED_SCRATCH_META, /* see scratch.c */
     STC_SHARED_WEAK_KEYS,    /* a metatable */
-    STC_SHARED_TEST_SHAPES,  /* see script_hooks.c */
-    STC_SHARED_PLACE_SHAPE,  /* see script_shapes.c */
+    STC_SHARED_SHAPE_TESTS,  /* likewise */
+    STC_SHARED_TEST_PARTS,   /* a function: see script_shapes.h */
+    STC_SHARED_PLACE_PARTS,  /* likewise */
     STC_SHARED_END
 } StcShared;
 
 typedef struct StcState {
     uint32_t lock;             /* how many filters and functions of script-defined shapes are running */
+    uint32_t definitions;      /* rises whenever a script defines a shape type or a test */
     struct StcManager *doomed; /* finalized while the core was using them; freed as soon as it is done */
 } StcState;
 
@@ -50,14 +51,11 @@ static inline void *stc_to_object(lua_State *L, int index, int metatable) {
     return same ? block : NULL;
 }
 
-/* Pushes `function` with the running function's upvalues, under its own name. */
-void stc_push_function(lua_State *L, const char *name, lua_CFunction function);
+/* Pushes `function` with the running function's upvalues, under its own name, and then the `extra` values on top. */
+void stc_push_function(lua_State *L, const char *name, lua_CFunction function, int extra);
 
 /* Puts the functions, up to a NULL name, into the table on top of the stack. */
 void stc_register(lua_State *L, const luaL_Reg *functions);
 
 /* Raises if a filter or a function of a script-defined shape is running. */
 void stc_check_unlocked(lua_State *L, const StcState *state);
-
-/* lua_pcall, during which scripts may query but not change. On failure the error is on top of the stack. */
-bool stc_call_locked(lua_State *L, int arguments, int results);

@@ -21,12 +21,14 @@ uint32_t stc_rules_new_type(StcAllocator *allocator, StcRuleTable *table) {
         return STC_NONE;
     }
     table->types.items[type] = (StcType){.first_slot = STC_NONE, .group = STC_NONE};
+    table->types_in_use++;
     return type;
 }
 
 void stc_rules_free_type(StcRuleTable *table, uint32_t type) {
     table->types.items[type] = (StcType){.holds = STC_NONE, .first_slot = table->free_type, .group = STC_NONE};
     table->free_type = type;
+    table->types_in_use--;
 }
 
 static uint64_t key_of(uint32_t type_a, uint32_t type_b) {

@@ -26,7 +26,7 @@ typedef struct {
     STC_ARRAY(StcType) types;
     STC_ARRAY(StcRule) rules;
     StcMap by_types;
-    uint32_t free_type, free_rule;
+    uint32_t free_type, free_rule, types_in_use;
     bool changed; /* since a check last started */
 } StcRuleTable;
 

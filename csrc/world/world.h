@@ -77,8 +77,8 @@ typedef struct StcWorld {
     STC_ARRAY(StcSlot) slots;
     uint32_t free_slot, released_slot; /* heads of lists */
     uint32_t free_slots, body_count, next_order;
-    uint32_t checks;   /* detections so far, wrapping */
-    bool has_scripted; /* some body has had a script-defined shape */
+    uint32_t checks;     /* detections so far, wrapping */
+    unsigned body_flags; /* each of STC_BODY_SCRIPTED and STC_BODY_CONTINUOUS that any body has had */
 
     StcAllocator allocator;
     StcRuleTable rules;
@@ -151,7 +151,16 @@ static inline void stc_body_mark(StcBody *body, unsigned flags) {
 /* One of these follows every change of a body, whether or not it is in a world. */
 static inline void stc_body_moved(StcBody *body) { stc_body_mark(body, STC_BODY_MOVED | STC_BODY_UNPLACED); }
 static inline void stc_body_reshaped(StcBody *body) { stc_body_mark(body, STC_BODY_RESHAPED | STC_BODY_UNPLACED); }
-static inline void stc_body_needs_new_answers(StcBody *body) { stc_body_mark(body, 0); }
+
+static inline void stc_body_needs_new_answers(StcBody *body) {
+    if (body->world) body->world->body_flags |= body->flags;
+    stc_body_mark(body, 0);
+}
+
+/* For a body with script-defined shapes, whose functions or tests may have been replaced. */
+static inline void stc_body_recheck_definitions(StcBody *body, uint32_t definitions) {
+    stc_body_mark(body, body->block->definitions == definitions ? 0 : STC_BODY_UNPLACED);
+}
 
 /* How far a continuous body has come along its path; zero for any other. */
 static inline StcDvec stc_body_path(const StcBody *body) {

@@ -1,0 +1,118 @@
+#include "binding/inspect.h"
+
+#include "binding/arguments.h"
+#include "binding/body_object.h"
+#include "binding/tables.h"
+#include "binding/types.h"
+
+static const StcWorld *read_world(lua_State *L) {
+    const StcManager *manager = stc_to_object(L, 1, STC_UP_MANAGER_META);
+    if (!manager) stc_raise_expected(L, 1, "argument 'manager'", "a manager");
+    return &manager->world;
+}
+
+static int l_get_stats(lua_State *L) {
+    const StcWorld *world = &stc_self_manager(L)->world;
+    const StcCheckStats *stats = &world->stats;
+    const struct {
+        const char *name;
+        uint64_t value;
+    } figures[] = {
+        {"bodies", world->body_count},           {"touching", stats->touching},
+        {"bytes", world->allocator.bytes},       {"refreshed", stats->refreshed},
+        {"candidates", stats->candidates},       {"box_tests", stats->broad.box_tests},
+        {"tree_edits", stats->broad.tree_edits}, {"boxes_built", stats->broad.boxes_built},
+        {"fallbacks", stats->broad.fallbacks},
+    };
+    lua_createtable(L, 0, STC_COUNT_OF(figures));
+    for (size_t i = 0; i < STC_COUNT_OF(figures); i++) {
+        stc_push_whole(L, (double)figures[i].value);
+        lua_setfield(L, -2, figures[i].name);
+    }
+    return 1;
+}
+
+/* core.get_rules(manager) -> a list of { type_a, type_b, kind } */
+static int l_get_rules(lua_State *L) {
+    enum { FLAT = 2, KIND_NAMES };
+    static const char *const kinds[STC_EVENT_KINDS] = {"enter", "collision", "exit"};
+    const StcRuleTable *table = &read_world(L)->rules;
+    lua_settop(L, 1);
+    lua_newtable(L);
+    for (int kind = 0; kind < STC_EVENT_KINDS; kind++) lua_pushstring(L, kinds[kind]);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < table->rules.count; i++) {
+        const StcRule *rule = &table->rules.items[i];
+        for (int kind = 0; kind < STC_EVENT_KINDS; kind++) {
+            if (!(rule->callbacks >> kind & 1)) continue;
+            bool high_first = rule->high_first >> kind & 1;
+            stc_push_type(L, 1, high_first ? rule->high : rule->low);
+            stc_push_type(L, 1, high_first ? rule->low : rule->high);
+            lua_pushvalue(L, KIND_NAMES + kind);
+            stc_append_record(L, FLAT, count++, 3);
+        }
+    }
+    stc_push_records(L, FLAT, count, NULL, 3);
+    return 1;
+}
+
+/* core.get_pairs(manager) -> a list of { a, b, entered_in_the_last_check } for the pairs owed an exit; how many checks
+ * there have been */
+static int l_get_pairs(lua_State *L) {
+    enum { FLAT = 2 };
+    const StcWorld *world = read_world(L);
+    lua_settop(L, 1);
+    lua_newtable(L);
+    uint32_t count = 0, checks = world->checks;
+    for (uint32_t i = 0; i < world->pairs.count; i++) {
+        const StcPair *pair = &world->pairs.items[i];
+        if (!(pair->flags & STC_PAIR_ENTERED)) continue;
+        stc_push_slot_body(L, 1, pair->a);
+        stc_push_slot_body(L, 1, pair->b);
+        lua_pushboolean(L, (pair->flags & STC_PAIR_JUST_ENTERED) != 0);
+        stc_append_record(L, FLAT, count++, 3);
+    }
+    stc_push_records(L, FLAT, count, NULL, 3);
+    stc_push_whole(L, checks);
+    return 2;
+}
+
+static void push_pose(lua_State *L, StcTransform pose) {
+    lua_createtable(L, 3, 0);
+    stc_push_array(L, pose.position.raw, 3);
+    stc_push_array(L, pose.scale.raw, 3);
+    stc_push_array(L, pose.orientation.raw, 4);
+    stc_append_record(L, lua_gettop(L) - 3, 0, 3);
+}
+
+/* core.get_shape_poses(body) -> for each shape, false or { position, scale, orientation } */
+static int l_get_shape_poses(lua_State *L) {
+    const StcBody *body = stc_read_body(L, 1, "argument 'body'");
+    lua_newtable(L);
+    for (uint32_t part = 0; part < body->part_count; part++) {
+        const StcTransform *pose = stc_body_part_pose(body, part);
+        if (pose) {
+            push_pose(L, *pose);
+        } else {
+            lua_pushboolean(L, false);
+        }
+        lua_rawseti(L, -2, (lua_Integer)part + 1);
+    }
+    return 1;
+}
+
+/* core.get_shape_version(body) -> a number that changes with its shapes and their poses */
+static int l_get_shape_version(lua_State *L) {
+    stc_push_whole(L, stc_read_body(L, 1, "argument 'body'")->shape_version);
+    return 1;
+}
+
+const luaL_Reg stc_inspect_methods[] = {{"get_stats", l_get_stats}, {NULL, NULL}};
+
+const luaL_Reg stc_inspect_functions[] = {
+    {"get_rules", l_get_rules},
+    {"get_pairs", l_get_pairs},
+    {"get_shape_poses", l_get_shape_poses},
+    {"get_shape_version", l_get_shape_version},
+    {NULL, NULL},
+};
