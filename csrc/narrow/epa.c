@@ -150,12 +150,17 @@ static const Face *nearest_face(const Polytope *polytope) {
     return nearest;
 }
 
-/* A cylinder's cap and side, which a polytope of rim points would only come near. */
-static void probe_cylinder(Polytope *polytope, const StcConvex *cylinder) {
-    if (cylinder->kind != STC_CORE_CYLINDER) return;
-    StcDvec axis = cylinder->rod.axis, offset = polytope->cores->offset;
-    probe(polytope, stc_dot(offset, axis) < 0 ? stc_negate(axis) : axis);
-    probe(polytope, stc_unit_or(stc_cross(stc_cross(axis, offset), axis), stc_unit_perpendicular(axis)));
+static void probe_toward_offset(Polytope *polytope, StcDvec axis) {
+    probe(polytope, stc_dot(polytope->cores->offset, axis) < 0 ? stc_negate(axis) : axis);
+}
+
+/* The ways out by a core's own faces. Where the difference is round, the polytope would only come near them. */
+static void probe_faces(Polytope *polytope, const StcConvex *core) {
+    for (int k = 0; k < 3 && core->kind == STC_CORE_BOX; k++) probe_toward_offset(polytope, core->box.axes[k]);
+    if (core->kind != STC_CORE_CYLINDER) return;
+    StcDvec axis = core->rod.axis, outward = stc_cross(stc_cross(axis, polytope->cores->offset), axis);
+    probe_toward_offset(polytope, axis);
+    probe(polytope, stc_unit_or(outward, stc_unit_perpendicular(axis)));
 }
 
 StcExit stc_epa_exit(const StcCores *cores) {
@@ -164,8 +169,8 @@ StcExit stc_epa_exit(const StcCores *cores) {
     polytope.best = (StcExit){INFINITY, {{0, 1, 0}}};
     polytope.tolerance = STC_RESOLUTION * cores->size;
     polytope.vertex_count = polytope.face_count = 0;
-    probe_cylinder(&polytope, cores->a);
-    probe_cylinder(&polytope, cores->b);
+    probe_faces(&polytope, cores->a);
+    probe_faces(&polytope, cores->b);
     if (!start(&polytope)) return polytope.best;
 
     bool curved = cores->a->kind == STC_CORE_CYLINDER || cores->b->kind == STC_CORE_CYLINDER;
