@@ -2,7 +2,7 @@
 local new_random = require "spec.support.random"
 local stc = require "stc"
 
-local SEED, MOVES_PER_WALK, ROOMS = tonumber(os.getenv "SEED") or 1, 840, 20
+local SEED, MOVES_PER_WALK, ROOMS = tonumber(os.getenv "STC_SEED") or 1, 840, 20
 
 local function dot(a, b) return a[1] * b[1] + a[2] * b[2] + a[3] * b[3] end
 local function sub(a, b) return { a[1] - b[1], a[2] - b[2], a[3] - b[3] } end
