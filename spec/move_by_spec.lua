@@ -154,7 +154,11 @@ describe("manager:move_by", function()
         heights[row] = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
       end
       add("terrain", stc.heightfield { heights = heights, spacing = 0.3, origin = { -3, 20, -3 } })
-      local shapes = { stc.sphere { radius = 0.9 }, stc.capsule { radius = 0.3, height = 1.8 }, box(-0.3, -0.9, -0.3, 0.3, 0.9, 0.3) }
+      local shapes = {
+        stc.sphere { radius = 0.9 },
+        stc.capsule { radius = 0.3, height = 1.8 },
+        box(-0.3, -0.9, -0.3, 0.3, 0.9, 0.3),
+      }
       for _, shape in ipairs(shapes) do
         local body = stc.body { shapes = { shape }, position = { 0.1, 20, 0.05 } }
         manager:move_by(body, 0, 0, 0)
@@ -252,7 +256,13 @@ describe("manager:move_by", function()
     it("reports each surface once, in the order met, after the move", function()
       local hits = {}
       ball:set_position(0, 2, 0)
-      manager:move_by(ball, 10, -2, 0, { on_hit = function(...) hits[#hits + 1] = { at = ball:get_position(), ... } end })
+      manager:move_by(
+        ball,
+        10,
+        -2,
+        0,
+        { on_hit = function(...) hits[#hits + 1] = { at = ball:get_position(), ... } end }
+      )
       assert.equal(2, #hits)
       for i, wanted in ipairs { { wall, 3, 1.5, 0, -1, 0, 0 }, { floor, 2.5, 0, 0, 0, 1, 0 } } do
         assert.equal(wanted[1], hits[i][1])
@@ -330,7 +340,8 @@ describe("manager:move_by", function()
   end)
 
   it("makes no garbage", function()
-    local options = { filter = { "floor", "wall" }, step_height = 0.3, accept = function() return true end, on_hit = type }
+    local options =
+      { filter = { "floor", "wall" }, step_height = 0.3, accept = function() return true end, on_hit = type }
     local function garbage()
       local before = collectgarbage "count"
       for _ = 1, 2000 do

@@ -62,7 +62,8 @@ local function new_range(random)
     manager:add(wall)
   end
   local shape = random:pick(bullets)(random:log_uniform(0.001, 0.3))
-  local bullet = stc.body({ type = "bullet", continuous = true, shapes = { shape }, orientation = random:orientation() })
+  local bullet =
+    stc.body({ type = "bullet", continuous = true, shapes = { shape }, orientation = random:orientation() })
   manager:add(bullet)
 
   local function fire()

@@ -73,8 +73,12 @@ local function room_of_triangles(random, frame, manager)
   for _, face in ipairs { { 1, 2, 3 }, { 1, 2, 4 }, { 1, 3, 4 }, { 2, 3, 4 } } do
     local a, b, c = corners[face[1]], corners[face[2]], corners[face[3]]
     add_triangle(vertices, a, b, c, splits)
-    planes[#planes + 1] =
-      plane_through({ frame:to_world(a) }, { frame:to_world(b) }, { frame:to_world(c) }, { frame:get_position() })
+    planes[#planes + 1] = plane_through(
+      { frame:to_world(a) },
+      { frame:to_world(b) },
+      { frame:to_world(c) },
+      { frame:get_position() }
+    )
   end
   manager:add(frame:clone { shapes = { stc.mesh { vertices = vertices } } })
   return planes

@@ -24,7 +24,8 @@ static bool ask_accept(StcHooks *hooks, const StcBody *other, StcDvec normal) {
     lua_pushvalue(L, move->accept);
     stc_call_push_body(&move->call, other);
     if (!stc_call_script(&move->call, 1 + stc_push_vec(L, normal), 1)) return true;
-    bool blocks = lua_isnil(L, -1) || lua_toboolean(L, -1); /* a forgotten `return` must not drop a body out of the level */
+    bool blocks =
+        lua_isnil(L, -1) || lua_toboolean(L, -1); /* a forgotten `return` must not drop a body out of the level */
     lua_pop(L, 1);
     return blocks;
 }

@@ -129,7 +129,7 @@ static void measure_to_plane(const StcConvex *convex, const StcPlane *plane, Stc
 static void measure_to_convex(const StcConvex *convex, const StcConvex *other, StcSeparation *out) {
     StcCores cores = stc_order_cores(convex, other);
     StcNearest nearest;
-    stc_find_nearest(&cores, INFINITY, 0, &nearest);
+    stc_find_nearest(&cores, STC_EXACTLY, &nearest);
     StcExit exit = stc_find_exit(&cores, &nearest);
     out->gap = -exit.depth - cores.radius;
     out->normal = cores.swapped ? stc_negate(exit.normal) : exit.normal;
