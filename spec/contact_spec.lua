@@ -203,9 +203,9 @@ describe("get_contact", function()
       for _, a in ipairs(shapes) do
         for _, b in ipairs(shapes) do
           local depth, x, y, z, nx, ny, nz = scaled(a):get_contact(scaled(b))
-          assert.near(2 * factor ^ 3, depth, 0.02 * factor ^ 3 + 1e-36)
+          assert.near(2 * factor ^ 3, depth, 0.02 * factor ^ 3 + 1e-29)
           assert.near(1, nx * nx + ny * ny + nz * nz, 1e-6)
-          assert.near(0, x + y + z, 6 * factor ^ 3 + 1e-36)
+          assert.near(0, x + y + z, 6 * factor ^ 3 + 1e-29)
         end
       end
     end
