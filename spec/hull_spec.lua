@@ -73,7 +73,7 @@ describe("a hull", function()
         local points = list_of(600, function()
           local a, b, c = random:integer(0, 3), random:integer(0, 3), random:integer(0, 3)
           b, c = dimensions > 1 and b or 0, dimensions > 2 and c or 0
-          return { a + b, a - b + c, 2 * a + c }
+          return { a + b, a - b + c, 3 * a + c }
         end)
         assert.same({ vertices = expected[1], edges = expected[2] }, count_of(stc.hull({ points = points })))
       end
