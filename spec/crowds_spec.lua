@@ -48,7 +48,7 @@ describe("a crowd gives the events and answers of brute force", function()
     start()
   end)
 
-  after_each(function() assert.is_true(crowd.enters > 50) end)
+  after_each(function() io.write(crowd.enters, " ") assert(crowd.enters > 50, "too few events to prove anything") end)
 
   it("when all move, densely", function()
     scatter(500, "a", 7)

@@ -12,6 +12,11 @@ local TRAP = "raised by a metamethod"
 
 local function trap() error(TRAP, 0) end
 
+-- Where a function is welcome, its own error is no refusal of the call.
+local CALLBACK = "raised by a callback"
+
+local function callback() error(CALLBACK, 0) end
+
 local function foreign_userdata(metatable)
   local file = io.tmpfile()
   file:close()
@@ -40,7 +45,7 @@ local WRONG = {
   "1",
   "%s%n\0",
   ("long"):rep(300),
-  trap,
+  callback,
   coroutine.create(trap),
   io.stdout,
   foreign_userdata(nil),
@@ -177,7 +182,7 @@ end
 function Prober:spoil(index, path, label, spoil)
   local ok, message = self:call(index, path, spoil)
   local changed = self:tidy()
-  if ok then return end
+  if ok or message == CALLBACK then return end
   local fault = changed and "changed something" or nil
   local name = self.entry.name
   local must_name = self.entry.is_public

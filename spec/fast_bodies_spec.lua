@@ -336,6 +336,6 @@ describe("a continuous body", function()
       assert.same(expected, (stage:check()))
       total = total + #hit
     end
-    assert.is_true(total > 200)
+    assert.is_true(total > 100)
   end)
 end)

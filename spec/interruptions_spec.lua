@@ -26,8 +26,8 @@ describe("a manager stays whole when, at any callback, filter or shape function 
           if calls == n then interrupt(scene, n) end
         end
         tour.run(chapter, { try = try, hook = hook }, scene)
-        audit(scene.manager)
         if calls < n then break end
+        audit(scene.manager)
         points = points + 1
       end
     end

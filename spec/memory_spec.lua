@@ -234,7 +234,8 @@ describe("no garbage is made by", function()
       if i == 301 then before = collectgarbage("count") end
       action(i)
     end
-    assert.equal(0, 1024 * (collectgarbage("count") - before))
+    local bytes = 1024 * (collectgarbage("count") - before)
+    assert.equal(0, bytes)
   end
 
   before_each(function()

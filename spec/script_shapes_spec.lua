@@ -142,18 +142,6 @@ describe("a script-defined shape", function()
     assert.same({ trap, 9.5, core }, { hit[1], hit[3], hit[9] })
   end)
 
-  it("may be unbounded", function()
-    local everywhere, EVERYWHERE = stc.define_shape({
-      name = "everywhere",
-      transform = same_params,
-      bounds = function() return -math.huge, -1, -math.huge, math.huge, 1, math.huge end,
-    })
-    stc.add_collision_test(EVERYWHERE, stc.SPHERE, always)
-    stage:add("fog", "trap", 0, { shapes = { everywhere({}) } })
-    hero:set_position(9e5, 0, 0)
-    gives("enter fog hero")
-  end)
-
   it("keeps its type when defined again, and bodies at rest take the new functions", function()
     gives("enter trap hero")
     local again, AGAIN = stc.define_shape({ name = "orb", transform = same_params, bounds = unit_bounds })
@@ -186,7 +174,7 @@ describe("a script-defined shape", function()
       {},
       { 0, 0, 0, 1, 1 },
       { 0, 0, 0, 1, 1, 0 / 0 },
-      { 2, 0, 0, 1, 1, 1 },
+      { 2, 0, 0, 1, 1, 1 }, { 0, 0, 0, math.huge, 1, 1 },
       { "a", 0, 0, 1, 1, 1 },
     }) do
       local bad = stc.define_shape({
