@@ -136,7 +136,7 @@ describe("an OBJ face", function()
     end
     comb[#comb + 1], comb[#comb + 2], comb[#comb + 3] = { 0, count }, { -1, count }, { -1, -1 }
     for i = 1, count / 2 do
-      local radius, cos, sin = 1 + i / 20, math.cos(i / 4), math.sin(i / 4)
+      local radius, cos, sin = 1 + i / 20, math.cos(i * math.pi / 12), math.sin(i * math.pi / 12)
       spiral[i], spiral[count + 1 - i] = { (radius + 0.5) * cos, (radius + 0.5) * sin }, { radius * cos, radius * sin }
     end
     for _, outline in ipairs { comb, spiral, star(new_random(4), count) } do

@@ -16,11 +16,15 @@ static double turn(const Ring *ring, uint32_t a, uint32_t b, uint32_t c) {
 static double harm_of(const Ring *ring, uint32_t b) {
     uint32_t a = ring->before[b], c = ring->after[b];
     double area = turn(ring, a, b, c), harm = 0;
-    if (area <= 0) return -area;
+    /* Spikes and straight corners go first, whichever way they were rounded. */
+    StcDvec side = stc_sub(stc_face_corner(ring->face, a), stc_face_corner(ring->face, b));
+    if (fabs(area) <= 2e-5 * stc_length_sq(side)) return -1;
+    if (area < 0) return -area;
+    double slack = 1e-4 * area; /* a corner that was rounded to just outside the triangle is still in the way */
     for (uint32_t p = ring->after[c]; p != a; p = ring->after[p]) {
         double depth = turn(ring, c, a, p), to_first = turn(ring, a, b, p), to_second = turn(ring, b, c, p);
-        bool is_shared_corner = (depth == 0) + (to_first == 0) + (to_second == 0) >= 2;
-        if (depth >= 0 && to_first >= 0 && to_second >= 0 && !is_shared_corner)
+        bool is_shared_corner = (depth <= slack) + (to_first <= slack) + (to_second <= slack) >= 2;
+        if (depth >= -slack && to_first >= -slack && to_second >= -slack && !is_shared_corner)
             harm = stc_max(harm, stc_max(depth, 1e-9 * area));
     }
     return harm;

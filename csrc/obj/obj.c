@@ -195,6 +195,7 @@ bool stc_obj_parse(StcAllocator *allocator, const char *text, size_t length, Stc
     Parser parser = {.allocator = allocator, .obj = obj, .error = error};
     bool ok = stc_obj_open_text(allocator, &parser.text, text, length, error) && read_statements(&parser) &&
               cut_faces(&parser);
+    if (ok && obj->vertices.count == 0) ok = stc_obj_fail(error, 1, "the file is empty, or has no vertices");
     stc_array_free(allocator, &parser.text.converted);
     stc_array_free(allocator, &parser.corners);
     stc_array_free(allocator, &parser.faces);
