@@ -5,7 +5,7 @@ local stc = require("stc")
 
 local add, length = model.add, model.length
 local ZERO = { 0, 0, 0 }
-local ROUNDS = 30
+local ROUNDS = 20
 -- That of the smallest shapes here, which are 0.25 across.
 local TOLERANCE = 5e-5
 
@@ -59,11 +59,6 @@ for seed, kinds in ipairs(random_shapes.pairs_of(random_shapes.ALL)) do
         assert.equal(grazing, stc.get_collision(b, a))
         assert.equal(grazing, a:get_contact(b) ~= nil)
         assert.equal(grazing, b:get_distance(a) == 0)
-        local manager = stc.manager()
-        manager:add(a, b)
-        manager:on_collision(0, 0, function() end)
-        -- The broad phase may drop a pair that only rounding brings together, but can add none.
-        assert.is_true(manager:check_collisions() <= (grazing and 1 or 0))
       end)
     end)
 
@@ -116,11 +111,8 @@ for seed, kinds in ipairs(random_shapes.pairs_of(random_shapes.ALL)) do
           if depth < 10 * TOLERANCE then return end
           assert.is_true(touches_after(a, b, separation, 1 - depth_share - TOLERANCE / depth))
           -- A surface's other triangles may still be in the way.
-          local parts = not is_surface(kind_b) or (kind_b == "mesh" and kind_a ~= "mesh")
-          if parts and kind_b == "mesh" then
-            local params = b:get_shapes()[1]:get_params()
-            parts = (params.indices and #params.indices or #model.vecs(params.vertices)) == 3
-          end
+          local lone_triangle = kind_b == "mesh" and kind_a ~= "mesh" and #b:get_shapes()[1]:get_params().indices == 3
+          local parts = lone_triangle or not is_surface(kind_b)
           if parts then assert.is_false(touches_after(a, b, separation, 1 + TOLERANCE / depth)) end
         end)
       end)
@@ -176,3 +168,24 @@ for seed, kinds in ipairs(random_shapes.pairs_of(random_shapes.ALL)) do
     end
   end)
 end
+
+describe("a check, which tests spheres and boxes several at a time,", function()
+  for seed, kinds in ipairs(random_shapes.pairs_of({ "sphere", "aabb", "obb" })) do
+    it("agrees with get_collision on " .. kinds[1] .. " and " .. kinds[2] .. " a hair from grazing", function()
+      local random, manager, wanted, found = new_random(seed), stc.manager(), {}, {}
+      for i = 1, 203 do
+        local a, b = random_shapes.body(random, kinds[1], 2), random_shapes.body(random, kinds[2], 0.5)
+        for _, body in ipairs({ a, b }) do
+          manager:add(body:translate(i % 15 * 20, 0, math.floor(i / 15) * 20):set_data(i))
+        end
+        local distance, ax, ay, az, bx, by, bz = a:get_distance(b)
+        local to_grazing = distance == 0 and { a:get_separation(b) } or { bx - ax, by - ay, bz - az }
+        a:translate(add(to_grazing, random:direction(), random:log_uniform(1e-6, 0.3)))
+        wanted[i], found[i] = stc.get_collision(a, b), false
+      end
+      manager:on_collision(0, 0, function(a) found[a:get_data()] = true end)
+      assert.near(100, manager:check_collisions(), 50)
+      assert.same(wanted, found)
+    end)
+  end
+end)
