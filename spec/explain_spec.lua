@@ -1,0 +1,104 @@
+local assert_refused = require("spec.support.script").assert_refused
+local stc = require("stc")
+
+local function ignore() end
+
+describe("manager:explain", function()
+  local manager, a, b
+
+  local function assert_says(text) assert.matches(text, manager:explain(a, b), 1, true) end
+
+  before_each(function()
+    manager = stc.manager()
+    a = manager:add(stc.body { type = "spell", name = "bolt", shapes = { stc.sphere { radius = 1 } } })
+    b = manager:add(stc.body { type = "enemy", shapes = { stc.sphere { radius = 1 } } })
+  end)
+
+  it("gives the first true cause, and each fix leads to the next", function()
+    local other = stc.manager()
+    b = other:add(stc.body { type = "enemy", enabled = false, position = { 5, 0, 0 } })
+    a:set_ignored(b, true)
+    assert_says('the second body (type "enemy") is not in this manager but in another')
+    other:remove(b)
+    assert_says("is not in this manager: add it")
+    manager:add(b)
+    assert_says("is disabled: call body:set_enabled(true)")
+    b:set_enabled(true)
+    assert_says("has no shapes")
+    b:add_shape(stc.sphere { radius = 0.5, center = { 0, 9, 0 }, name = "head" })
+    b:add_shape(stc.aabb { half_extents = { 1.5, 1, 1 }, name = "shield" })
+    assert_says("are ignored by each other")
+    a:set_ignored(b, false)
+    assert_says('no callback for the types "spell" and "enemy": register one')
+    manager:on_enter("enemy", "spell", ignore)
+    assert_says('apart by 2.5, between the sphere of the first and the aabb "shield" of the second')
+    a:translate(2.5, 0, 0)
+    assert_says('are touching, the sphere of the first and the aabb "shield" of the second')
+    assert_says('on_enter("enemy", "spell") fires at the next check')
+  end)
+
+  it("lists the callbacks that fire, and knows when the enter is spent", function()
+    manager:on_enter("spell", "enemy", ignore)
+    manager:on_collision("spell", "enemy", ignore)
+    manager:on_exit("enemy", "spell", ignore)
+    manager:check_collisions()
+    assert_says('on_enter("spell", "enemy") fired when they met')
+    assert_says('on_collision("spell", "enemy") fires at every check; on_exit("enemy", "spell") fires when they part')
+    a:translate(9, 0, 0)
+    assert_says('they met in the last check, so on_exit("enemy", "spell") fires')
+  end)
+
+  for _, case in ipairs {
+    { "enemy", "Enemy", 'did you mean "Enemy" for "enemy"?' },
+    { "enmy", "enemy", 'did you mean "enemy" for "enmy"?' },
+    { 4, "4", 'did you mean "4" for 4? A number and a string are different types.' },
+    { "4", 4.0, 'did you mean 4 for "4"?' },
+    { 4, 5, "register one" },
+    { "enemy", "door", "register one" },
+  } do
+    it(("judges the type %q against a rule for %q"):format(case[1], case[2]), function()
+      b:set_type(case[1])
+      manager:on_exit(case[2], "spell", ignore)
+      assert_says(case[3])
+    end)
+  end
+
+  it("prefers the near miss whose other type fits", function()
+    manager:on_enter("enemys", "door", ignore)
+    manager:on_collision("spell", "Enemy", ignore)
+    assert_says('there is on_collision("spell", "Enemy")')
+  end)
+
+  it("says that a mesh is hollow, and that a body never meets itself", function()
+    manager:on_enter("spell", "enemy", ignore)
+    local corners = { 0, 9, 0, 9, -9, 0, -9, -9, 9, -9, -9, -9 }
+    b:remove_shape(b:get_shapes()[1])
+    b:add_shape(stc.mesh { vertices = corners, indices = { 1, 2, 3, 1, 3, 4, 1, 4, 2, 2, 3, 4 } })
+    assert_says("a mesh is hollow")
+    b = a
+    assert_says("never meets itself")
+  end)
+
+  it("copes with a script-defined shape, which has no distance and may have no test", function()
+    local fog, FOG = stc.define_shape {
+      name = "explained fog",
+      transform = function(params) return params end,
+      bounds = function() return -1, -1, -1, 1, 1, 1 end,
+    }
+    b = manager:add(stc.body { type = "enemy", shapes = { fog {} } })
+    manager:on_enter("spell", "enemy", ignore)
+    assert_says("cannot be tested")
+    local answer = false
+    stc.add_collision_test(FOG, stc.SPHERE, function() return answer end)
+    assert_says("are apart, says the collision test")
+    answer = true
+    assert_says("are touching")
+  end)
+
+  it("refuses what is not a body", function()
+    local names = { m = manager, a = a, object = stc.GameObject:new() }
+    assert_refused(names, "m:explain(a)", "explain: argument 'b' must be a body, got nil")
+    assert_refused(names, "m:explain(object, a)", "explain: argument 'a' must be a body, got a stc.GameObject")
+    assert_refused(names, "m.explain(a, a)", "did you write '.explain' for ':explain'?")
+  end)
+end)
