@@ -77,6 +77,7 @@ local function read_rows(file, format, count)
   local rows, size = {}, format:packsize()
   for i = 1, count do
     rows[i] = { format:unpack(file:read(size)) }
+    table.remove(rows[i]) -- unpack ends with the next position
   end
   return rows
 end
