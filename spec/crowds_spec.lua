@@ -48,7 +48,7 @@ describe("a crowd gives the events and answers of brute force", function()
     start()
   end)
 
-  after_each(function() io.write(crowd.enters, " ") assert(crowd.enters > 50, "too few events to prove anything") end)
+  after_each(function() assert(crowd.enters > 50, "too few events to prove anything") end)
 
   it("when all move, densely", function()
     scatter(500, "a", 7)
@@ -225,7 +225,7 @@ describe("a crowd gives the events and answers of brute force", function()
   end)
 
   it("when searches alternate with single moves", function()
-    scatter(200, "a", 9)
+    scatter(200, "a", 6)
     scatter(200, "ruleless", 9)
     for _, frames in ipairs({ 0, 2, 130 }) do
       run(frames)

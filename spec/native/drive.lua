@@ -2,7 +2,7 @@
 -- luacheck: read globals host
 local chapters = require("spec.support.tour").chapters
 
-local SEEDS = tonumber(os.getenv("STC_SEEDS")) or 6
+local SEEDS = tonumber(os.getenv("STC_SEEDS")) or 30
 local FIRST_SEED = tonumber(os.getenv("STC_SEED")) or 1
 
 local function run(script, ...)

@@ -222,7 +222,7 @@ function CHAPTERS.tools(t)
     a:translate(0.5, 0, 0)
     manager:check_collisions()
     recorder:capture()
-    return manager:explain(a:get_body(), b)
+    manager:explain(a:get_body(), b)
   end)
 end
 
