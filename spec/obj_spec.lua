@@ -44,10 +44,11 @@ describe("parse_obj", function()
     assert.same({ 1, 2, 3 }, parse(CORNERS .. others .. "f 1 2 3").indices)
   end)
 
-  it(
-    "gives empty lists for a file with nothing in it",
-    function() assert.same({ { vertices = {}, indices = {} }, {} }, { stc.parse_obj("") }) end
-  )
+  it("takes points without faces, but not the empty file of a failed export", function()
+    assert.same({ { vertices = { 1, 2, 3 }, indices = {} }, {} }, { stc.parse_obj("v 1 2 3") })
+    assert.equal("<text>:1: the file is empty, or has no vertices", refusal(""))
+    assert.equal("<text>:1: the file is empty, or has no vertices", refusal("# exported\nmtllib a.mtl\n"))
+  end)
 
   it("rounds numbers as Lua does", function()
     local words = { "-.5", "+5.", "1E3", ".8e-001", "1e-400", "0.1234567890123456789", "0." .. ("0"):rep(60) .. "1e61" }

@@ -105,7 +105,7 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field new_body fun(function_name: string, template: stc.Body?, fields: stc.BodyFields?): stc.Body
 ---@field get_rules fun(manager: stc.Manager): table[]
 ---@field get_pairs fun(manager: stc.Manager): table[], integer
----@field get_wireframe fun(shape: stc.Shape, ...): any
+---@field get_wireframe fun(shape: stc.Shape): number[]
 ---@field get_shape_poses fun(body: stc.Body): table
 ---@field get_shape_version fun(body: stc.Body): integer
 ---@field parse_obj fun(text: string, file_name: string): stc.ObjModel?, any

@@ -86,7 +86,7 @@ function Collider:get_separation(other) end
 ---@return [stc.Shape, stc.Shape][] pairs each with this one's shape first
 function Collider:get_touching_shapes(other) end
 
----The gap, 0 if they touch, then the nearest point on each.
+---The gap, 0 if they touch, then the nearest point on each. A body with no shapes gives nil.
 ---@param other stc.Collider
 ---@return number distance
 ---@return number ax, number ay, number az
