@@ -122,6 +122,10 @@ describe("a shape's constructor", function()
     fails("capsule", { radius = 1, from = v, to = v, center = v }, "field 'center' cannot be given with 'from'")
   end)
 
+  it("notices a call with a colon", function()
+    assert.error_matches(function() stc:sphere({ radius = 1 }) end, "sphere: takes one table.*not ':'")
+  end)
+
   it("suggests the field that was meant", function()
     fails("sphere", { raduis = 1 }, "unknown field 'raduis' (did you mean 'radius'?)")
     fails(

@@ -7,6 +7,7 @@
 #include "shape/rod.h"
 
 void stc_begin_shape(lua_State *L, const char *const *known) {
+    if (lua_istable(L, 1) && lua_istable(L, 2)) stc_raise(L, "takes one table of fields (call it with '.', not ':')");
     stc_check_fields(L, 1, "argument 'fields'", known);
     lua_settop(L, 1);
 }

@@ -85,8 +85,7 @@ static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcH
     double fraction;
     int axis = stc_enter_box(stc_sub(center, half), stc_add(center, half), delta, limit, &fraction);
     if (axis < 0) return false;
-    StcDvec normal = stc_add_scaled(stc_dvec(0, 0, 0), axes.columns[axis], copysign(1, -delta.raw[axis]));
-    *out = stc_hit_at(ray, fraction, normal);
+    *out = stc_hit_at(ray, fraction, stc_scale(axes.columns[axis], copysign(1, -delta.raw[axis])));
     return true;
 }
 

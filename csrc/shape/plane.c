@@ -35,7 +35,7 @@ static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcH
     if (rise == 0 || (rise > 0 && shape->plane.solid)) return false;
     double fraction = stc_dot(normal, stc_sub(stc_widen(shape->plane.point), ray->from)) / rise;
     if (fraction < 0 || fraction > limit) return false;
-    *out = stc_hit_at(ray, fraction, rise < 0 ? normal : stc_sub(stc_dvec(0, 0, 0), normal));
+    *out = stc_hit_at(ray, fraction, rise < 0 ? normal : stc_negate(normal));
     return true;
 }
 

@@ -50,6 +50,8 @@ static inline bool stc_ball_span(StcDvec from, StcDvec delta, double radius, dou
 }
 
 static inline StcHit stc_hit_at(const StcRay *ray, double fraction, StcDvec normal) {
+    /* A script would print any -0 that is left in the fraction or the normal. */
+    normal = stc_add(normal, stc_dvec(0, 0, 0));
     return (StcHit){fabs(fraction), stc_add_scaled(ray->from, ray->delta, fraction), normal, 0};
 }
 
