@@ -30,6 +30,9 @@ static uint32_t *read_triangles(lua_State *L, StcAllocator *scratch, StcMeshSour
     int indices = stc_push_field(L, 1, "indices") ? lua_gettop(L) : 0;
     uint32_t count = source->vertex_count;
     if (indices) count = stc_read_list(L, indices, "field 'indices'", 3 * STC_MAX_MESH_TRIANGLES);
+    if (indices && lua_rawgeti(L, indices, 1) == LUA_TTABLE) {
+        stc_raise(L, "field 'indices' must be a flat list of numbers, 3 for each triangle, got a list of tables");
+    }
     if (count == 0 || count % 3 != 0) {
         if (indices) stc_raise(L, "field 'indices' must hold 3 for each of 1 or more triangles, got %d", (int)count);
         stc_raise(L, "field 'vertices' must hold 3 points for each triangle unless 'indices' is given, got %d points",

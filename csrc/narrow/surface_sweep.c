@@ -62,7 +62,7 @@ static void find_rests(Sweep *sweep) {
     StcRegion region = stc_region_of(&surface, &whole);
     double surface_size = 0;
     for (int k = 0; k < 3; k++) surface_size = stc_max(surface_size, stc_length(region.halves.columns[k]));
-    sweep->margin = 5e-5 * stc_min(sweep->convex.reach + sweep->convex.radius, surface_size);
+    sweep->margin = 5e-5 * stc_min(glms_vec3_max(stc_box_size(&sweep->bounds)) / 2, surface_size);
     sweep->knows_rests = true;
     StcBox box = stc_swept_box(&sweep->bounds, stc_dvec(0, 0, 0), sweep->margin);
     stc_surface_visit_box(sweep->shape, &box, note_rest, sweep);

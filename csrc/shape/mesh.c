@@ -42,14 +42,14 @@ static StcBox box_of_run(const StcCluster *cluster, uint32_t first, uint32_t end
 static uint32_t split(const void *geometry, uint64_t id, StcSurfacePart out[STC_MAX_SUBPARTS]) {
     uint32_t child = (uint32_t)id, count = 0;
     if (!(child & STC_LEAF)) {
-        const StcNode *node = &stc_mesh_nodes(geometry)[child];
+        const StcNode *node = stc_mesh_child(geometry, child);
         for (; count < node->count; count++) {
             StcBox box = stc_lane_box(node, count);
             out[count] = part_of_child(&box, node->child[count]);
         }
         return count;
     }
-    const StcCluster *cluster = stc_mesh_cluster(geometry, child);
+    const StcCluster *cluster = stc_mesh_child(geometry, child);
     uint32_t first = id >> 32 & 0xFF, end = stc_minu(first + (uint32_t)(id >> 40), cluster->leaf_count);
     for (uint32_t length = (end - first + 3) / 4; first < end; first += length) {
         uint32_t last = stc_minu(first + length, end);
@@ -60,7 +60,7 @@ static uint32_t split(const void *geometry, uint64_t id, StcSurfacePart out[STC_
 }
 
 static uint32_t leaf_triangles(const void *geometry, uint64_t id, StcTriangle out[STC_MAX_LEAF_TRIANGLES]) {
-    const StcCluster *cluster = stc_mesh_cluster(geometry, (uint32_t)id);
+    const StcCluster *cluster = stc_mesh_child(geometry, (uint32_t)id);
     const StcMeshLeaf *leaf = &stc_cluster_leaves(cluster)[id >> 32 & 0xFF];
     uint32_t count = 0;
     for (; count < 4 && leaf->tags[count].number; count++) out[count] = unpack(cluster, leaf, count);
@@ -114,19 +114,18 @@ static bool visit_cluster(const StcCluster *cluster, const StcBox *box, StcTrian
 
 static bool visit_box(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context) {
     const StcMesh *mesh = geometry;
-    const StcNode *nodes = stc_mesh_nodes(mesh);
     uint32_t stack[3 * STC_TREE_MAX_DEPTH + 4], size = 0;
     if (stc_boxes_overlap(box, &mesh->box)) stack[size++] = mesh->root;
     while (size > 0) {
         uint32_t child = stack[--size];
         if (child & STC_LEAF) {
-            stc_prefetch_cluster(stc_mesh_cluster(mesh, child));
-            if (!visit_cluster(stc_mesh_cluster(mesh, child), box, visit, context)) return false;
+            if (!visit_cluster(stc_fetch_cluster(mesh, child), box, visit, context)) return false;
             continue;
         }
-        uint32_t lanes = stc_lanes_overlapping(&nodes[child], box);
+        const StcNode *node = stc_fetch_node(mesh, child);
+        uint32_t lanes = stc_lanes_overlapping(node, box);
         for (uint32_t lane = 0; lane < 4; lane++) {
-            stack[size] = nodes[child].child[lane];
+            stack[size] = node->child[lane];
             size += lanes >> lane & 1;
         }
     }
@@ -152,7 +151,7 @@ static void draw_cluster(const StcInstance *instance, const StcCluster *cluster,
 
 static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     const StcMesh *mesh = shape->instance.geometry;
-    const StcCluster *cluster = stc_mesh_cluster(mesh, 0), *end = stc_mesh_cluster(mesh, mesh->cluster_words);
+    const StcCluster *cluster = stc_mesh_child(mesh, mesh->node_words), *end = (const void *)stc_mesh_vertices(mesh);
     for (; cluster < end; cluster = (const StcCluster *)(stc_cluster_vertices(cluster) + cluster->vertex_count)) {
         draw_cluster(&shape->instance, cluster, sink, context);
     }

@@ -35,20 +35,19 @@ typedef struct {
 /* The head of one block. The nodes follow it, the clusters, and the vertices and indices as they were given. */
 typedef struct {
     StcBox box;
-    uint32_t root; /* like a node's child: a node's index, or STC_LEAF | a cluster's offset in words */
-    uint32_t node_count, cluster_words;
+    uint32_t root; /* a child */
+    uint32_t node_words, cluster_words;
     uint32_t vertex_count, triangle_count;
     uint32_t index_count; /* 0 if they would just count up */
 } StcMesh;
 
-static inline const StcNode *stc_mesh_nodes(const StcMesh *mesh) { return (const StcNode *)(mesh + 1); }
-
-static inline const StcCluster *stc_mesh_cluster(const StcMesh *mesh, uint32_t child) {
-    return (const StcCluster *)((const uint32_t *)(stc_mesh_nodes(mesh) + mesh->node_count) + (child & ~STC_LEAF));
+/* A child is an offset in words from the end of the head, with STC_LEAF added if a cluster lies there. */
+static inline const void *stc_mesh_child(const StcMesh *mesh, uint32_t child) {
+    return (const uint32_t *)(mesh + 1) + (child & ~STC_LEAF);
 }
 
 static inline const vec3s *stc_mesh_vertices(const StcMesh *mesh) {
-    return (const vec3s *)stc_mesh_cluster(mesh, mesh->cluster_words);
+    return stc_mesh_child(mesh, mesh->node_words + mesh->cluster_words);
 }
 
 static inline const uint32_t *stc_mesh_indices(const StcMesh *mesh) {
@@ -57,8 +56,8 @@ static inline const uint32_t *stc_mesh_indices(const StcMesh *mesh) {
 
 /* Of the whole block, in bytes. */
 static inline size_t stc_mesh_size(const StcMesh *mesh) {
-    return sizeof *mesh + mesh->node_count * sizeof(StcNode) + mesh->vertex_count * sizeof(vec3s) +
-           ((size_t)mesh->cluster_words + mesh->index_count) * sizeof(uint32_t);
+    return sizeof *mesh + mesh->vertex_count * sizeof(vec3s) +
+           ((size_t)mesh->node_words + mesh->cluster_words + mesh->index_count) * sizeof(uint32_t);
 }
 
 static inline const StcMeshLeaf *stc_cluster_leaves(const StcCluster *cluster) {
@@ -70,11 +69,22 @@ static inline const vec3s *stc_cluster_vertices(const StcCluster *cluster) {
     return (const vec3s *)(stc_cluster_leaves(cluster) + cluster->leaf_count);
 }
 
-/* Fetches as much as a usual cluster takes, before its size is known. */
-static inline void stc_prefetch_cluster(const StcCluster *cluster) {
-    for (uintptr_t offset = 0; offset < 960; offset += 64) {
-        STC_PREFETCH((const void *)((uintptr_t)cluster + offset)); /* NOLINT(performance-no-int-to-ptr): past the end */
-    }
+STC_INLINE void stc_prefetch_lines(const void *from, uintptr_t count) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer could not go past the block's end */
+    for (uintptr_t i = 0; i < count; i++) STC_PREFETCH((const void *)((uintptr_t)from + 64 * i));
+}
+
+/* A node, with the heads of its children on their way while it is tested. Its unused lanes repeat the first child. */
+STC_INLINE const StcNode *stc_fetch_node(const StcMesh *mesh, uint32_t child) {
+    const StcNode *node = stc_mesh_child(mesh, child);
+    for (int lane = 0; lane < 4; lane++) stc_prefetch_lines(stc_mesh_child(mesh, node->child[lane]), 2);
+    return node;
+}
+
+/* A cluster, with as much on its way as a usual one takes. */
+STC_INLINE const StcCluster *stc_fetch_cluster(const StcMesh *mesh, uint32_t child) {
+    stc_prefetch_lines(stc_mesh_child(mesh, child), 15);
+    return stc_mesh_child(mesh, child);
 }
 
 /* What a mesh is made from: 1 or more triangles, within the limits. */

@@ -1,7 +1,7 @@
 /* Builds an ordinary tree over the triangles, then packs each subtree of few enough leaves into a cluster. */
 #include "shape/mesh.h"
 
-enum { MAX_CLUSTER_VERTICES = 3 * 4 * STC_CLUSTER_LEAVES };
+enum { MAX_CLUSTER_VERTICES = 3 * 4 * STC_CLUSTER_LEAVES, NODE_WORDS = sizeof(StcNode) / sizeof(uint32_t) };
 
 typedef struct {
     StcAllocator *allocator;
@@ -12,7 +12,7 @@ typedef struct {
     uint32_t *leaf_counts; /* by node of the tree */
     uint8_t *places;       /* by vertex: its place in the last cluster that had it */
     StcMesh head;
-    StcIds clusters; /* words */
+    StcIds words; /* the packed nodes, then the clusters */
 } Build;
 
 typedef struct {
@@ -84,7 +84,7 @@ static void append(StcIds *words, const void *data, size_t size) {
 
 /* Packs a child of the tree, and returns what stands for it from now on; STC_NONE when out of memory. */
 static uint32_t pack_cluster(Build *build, uint32_t child, StcBox box) {
-    if (!stc_array_make_room(build->allocator, &build->clusters, sizeof(Draft))) return STC_NONE;
+    if (!stc_array_make_room(build->allocator, &build->words, sizeof(Draft))) return STC_NONE;
     Draft draft;
     draft.head = (StcCluster){0};
     if (child & STC_LEAF) {
@@ -93,11 +93,11 @@ static uint32_t pack_cluster(Build *build, uint32_t child, StcBox box) {
         add_leaves_under(build, &draft, child);
     }
     quantise_boxes(&draft, &box);
-    uint32_t offset = build->clusters.count;
-    append(&build->clusters, &draft.head, sizeof draft.head);
-    append(&build->clusters, draft.leaves, draft.head.leaf_count * sizeof *draft.leaves);
+    uint32_t offset = build->words.count;
+    append(&build->words, &draft.head, sizeof draft.head);
+    append(&build->words, draft.leaves, draft.head.leaf_count * sizeof *draft.leaves);
     for (uint32_t i = 0; i < draft.head.vertex_count; i++) {
-        append(&build->clusters, &build->source->vertices[draft.vertices[i]], sizeof(vec3s));
+        append(&build->words, &build->source->vertices[draft.vertices[i]], sizeof(vec3s));
     }
     return STC_LEAF | offset;
 }
@@ -106,44 +106,42 @@ static uint32_t leaves_under(const Build *build, uint32_t child) {
     return child & STC_LEAF ? 1 : build->leaf_counts[child];
 }
 
+/* Also counts the nodes that stay above the clusters. */
 static void count_leaves(Build *build) {
     for (uint32_t index = build->tree.count; index-- > 0;) {
         const StcNode *node = &build->tree.items[index];
-        build->leaf_counts[index] = 0;
-        for (uint32_t lane = 0; lane < node->count; lane++) {
-            build->leaf_counts[index] += leaves_under(build, node->child[lane]);
-        }
+        uint32_t count = 0;
+        for (uint32_t lane = 0; lane < node->count; lane++) count += leaves_under(build, node->child[lane]);
+        build->leaf_counts[index] = count;
+        if (count > STC_CLUSTER_LEAVES) build->head.node_words += NODE_WORDS;
     }
 }
 
-/* Moves the nodes above the clusters to the front of the tree. None is overwritten before its cluster is packed, since
- * they move only once all are. */
-static bool pack_clusters(Build *build) {
-    StcNode *nodes = build->tree.items;
+/* Packs the nodes in the tree's order. Until its turn comes, a node's `parent` holds the place that it was given. */
+static bool pack_tree(Build *build) {
     count_leaves(build);
-    if (build->leaf_counts[0] <= STC_CLUSTER_LEAVES) {
-        build->head.root = pack_cluster(build, 0, build->head.box);
-        return build->head.root != STC_NONE;
-    }
-    for (uint32_t index = 0; index < build->tree.count; index++) {
-        StcNode *node = &nodes[index];
-        for (uint32_t lane = 0; lane < node->count && build->leaf_counts[index] > STC_CLUSTER_LEAVES; lane++) {
-            if (leaves_under(build, node->child[lane]) > STC_CLUSTER_LEAVES) continue;
-            node->child[lane] = pack_cluster(build, node->child[lane], stc_lane_box(node, lane));
-            if (node->child[lane] == STC_NONE) return false;
-        }
-    }
-    for (uint32_t index = 0; index < build->tree.count; index++) {
+    if (!stc_array_reserve(build->allocator, &build->words, build->head.node_words)) return false;
+    build->words.count = build->head.node_words;
+    if (build->head.node_words == 0) build->head.root = pack_cluster(build, 0, build->head.box);
+    build->tree.items[0].parent = 0;
+    for (uint32_t index = 0, next_place = NODE_WORDS; index < build->tree.count; index++) {
         if (build->leaf_counts[index] <= STC_CLUSTER_LEAVES) continue;
-        uint32_t place = build->head.node_count++;
-        StcNode *node = &nodes[place];
-        *node = nodes[index];
-        if (node->parent != STC_NONE) nodes[node->parent / 4].child[node->parent % 4] = place;
-        for (uint32_t lane = 0; lane < node->count; lane++) {
-            if (!(node->child[lane] & STC_LEAF)) nodes[node->child[lane]].parent = 4 * place + lane;
+        StcNode node = build->tree.items[index];
+        for (uint32_t lane = 0; lane < node.count; lane++) {
+            uint32_t *child = &node.child[lane];
+            if (leaves_under(build, *child) <= STC_CLUSTER_LEAVES) {
+                *child = pack_cluster(build, *child, stc_lane_box(&node, lane));
+                if (*child == STC_NONE) return false;
+                continue;
+            }
+            build->tree.items[*child].parent = next_place;
+            *child = next_place;
+            next_place += NODE_WORDS;
         }
+        for (uint32_t lane = node.count; lane < 4; lane++) node.child[lane] = node.child[0];
+        memcpy(build->words.items + node.parent, &node, sizeof node);
     }
-    return true;
+    return build->head.root != STC_NONE;
 }
 
 static bool build_tree(Build *build) {
@@ -173,7 +171,7 @@ static bool build_clusters(Build *build) {
         build->leaf_counts = stc_allocate(allocator, build->tree.count, sizeof *build->leaf_counts);
         build->places = stc_allocate(allocator, source->vertex_count, 1);
         if (build->places) memset(build->places, 0, source->vertex_count);
-        done = build->leaf_counts && build->places && pack_clusters(build);
+        done = build->leaf_counts && build->places && pack_tree(build);
     }
     stc_release(allocator, build->places, source->vertex_count, 1);
     stc_release(allocator, build->leaf_counts, build->tree.count, sizeof *build->leaf_counts);
@@ -195,19 +193,18 @@ StcMesh *stc_build_mesh(StcAllocator *allocator, const StcMeshSource *source) {
     *head = (StcMesh){stc_empty_box(), .vertex_count = source->vertex_count, .triangle_count = source->triangle_count,
                       .index_count = count_needed_indices(source)};
     if (build_clusters(&build)) {
-        head->cluster_words = build.clusters.count;
+        head->cluster_words = build.words.count - head->node_words;
         mesh = stc_allocate(allocator, stc_mesh_size(head), 1);
     }
     if (mesh) {
         *mesh = *head;
-        memcpy((void *)stc_mesh_nodes(mesh), build.tree.items, head->node_count * sizeof(StcNode));
-        memcpy((void *)stc_mesh_cluster(mesh, 0), build.clusters.items, head->cluster_words * sizeof(uint32_t));
+        memcpy(mesh + 1, build.words.items, build.words.count * sizeof(uint32_t));
         memcpy((void *)stc_mesh_vertices(mesh), source->vertices, head->vertex_count * sizeof(vec3s));
         if (head->index_count) {
             memcpy((void *)stc_mesh_indices(mesh), source->indices, head->index_count * sizeof(uint32_t));
         }
     }
     stc_array_free(allocator, &build.tree);
-    stc_array_free(allocator, &build.clusters);
+    stc_array_free(allocator, &build.words);
     return mesh;
 }

@@ -88,7 +88,6 @@ STC_INLINE uint32_t probe_leaf_boxes(const Walk *walk, const StcCluster *cluster
 }
 
 STC_INLINE void probe_cluster(const Walk *walk, const StcCluster *cluster) {
-    stc_prefetch_cluster(cluster);
     float shares[STC_CLUSTER_LEAVES];
     for (uint32_t leaves = probe_leaf_boxes(walk, cluster, shares); leaves; leaves &= leaves - 1) {
         uint32_t leaf = stc_lowest_bit(leaves);
@@ -129,8 +128,8 @@ void stc_probe_mesh(const void *geometry, StcProbe *probe) {
     Walk walk = begin_walk(mesh, probe);
     Entry stack[3 * STC_TREE_MAX_DEPTH], *top = stack;
     for (uint32_t child = mesh->root;; child = top->child) {
-        while (!(child & STC_LEAF)) child = probe_node(&walk, &stc_mesh_nodes(mesh)[child], &top);
-        if (child != STC_NONE) probe_cluster(&walk, stc_mesh_cluster(mesh, child));
+        while (!(child & STC_LEAF)) child = probe_node(&walk, stc_fetch_node(mesh, child), &top);
+        if (child != STC_NONE) probe_cluster(&walk, stc_fetch_cluster(mesh, child));
         do {
             if (top == stack) return;
         } while ((--top)->share > probe->last_share);
