@@ -39,9 +39,7 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
 
 static StcDvec support(const StcShape *shape, StcDvec direction) {
     const StcRod *rod = &shape->rod;
-    StcDvec axis = stc_widen(rod->axis);
-    StcDvec cap = stc_add_scaled(stc_widen(rod->center), axis, copysign(rod->half_length, stc_dot(axis, direction)));
-    return stc_add_scaled(cap, stc_unit_or(direction, axis), rod->radius);
+    return stc_add_scaled(stc_rod_end(rod, direction), stc_unit_or(direction, stc_widen(rod->axis)), rod->radius);
 }
 
 const StcShapeType stc_capsule_type = {"capsule", stc_transform_rod, bounds, raycast, draw, support};

@@ -42,10 +42,9 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
 static StcDvec support(const StcShape *shape, StcDvec direction) {
     const StcRod *rod = &shape->rod;
     StcDvec axis = stc_widen(rod->axis);
-    StcDvec cap = stc_add_scaled(stc_widen(rod->center), axis, copysign(rod->half_length, stc_dot(axis, direction)));
     /* A cross product lies across the axis even when all that is left of the direction is rounding. */
     StcDvec across = stc_cross(stc_cross(axis, direction), axis);
-    return stc_add_scaled(cap, stc_unit_or(across, stc_dvec(0, 0, 0)), rod->radius);
+    return stc_add_scaled(stc_rod_end(rod, direction), stc_unit_or(across, stc_dvec(0, 0, 0)), rod->radius);
 }
 
 const StcShapeType stc_cylinder_type = {"cylinder", stc_transform_rod, bounds, raycast, draw, support};
