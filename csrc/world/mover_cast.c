@@ -4,6 +4,9 @@
 /* A graze halves its error at each step; all else takes one or two. */
 enum { MAX_STEPS = 48 };
 
+/* The sine below which rounded corners may be all that makes a surface lean against a move. */
+#define GRAZING 1e-3
+
 /* Newton's method: each step goes as far as the last measure shows to be clear. */
 bool stc_approach(const StcMover *mover, StcMoverPart *part, const StcObstacle *obstacle, StcSeparation *known,
                   StcApproach *approach) {
@@ -26,22 +29,43 @@ bool stc_approach(const StcMover *mover, StcMoverPart *part, const StcObstacle *
     return true;
 }
 
+/* Whether a move into a rest is to be stopped at once. It is not if it only grazes: a tile that rounding has raised a
+ * hair above its neighbour is the nearest thing for a moment, with a normal that leans against the move. */
+static bool presses_on(const StcMover *mover, StcMoverPart *part, StcObstacle *rest, StcDvec from, StcDvec move) {
+    stc_measure(part, from, rest, &rest->known);
+    double length = stc_length(move), slope = -stc_dot(rest->known.normal, move) / length;
+    if (rest->known.gap > stc_resting_gap(mover) || slope * length <= mover->give) return false;
+    if (rest->plane || stc_is_walkable(mover, rest->known.normal)) return true;
+    if (slope < GRAZING) return false;
+
+    double room = stc_max(rest->known.gap - mover->least_gap, mover->noise);
+    double ahead = stc_min(room / slope, stc_max(2 * mover->skin, part->convex.radius / 4));
+    StcSeparation later = {.gap = -INFINITY};
+    stc_measure(part, stc_add_scaled(from, move, ahead / length), rest, &later);
+    return rest->known.gap - later.gap >= 0.75 * slope * ahead;
+}
+
 static StcObstacle *first_in_the_way(StcMover *mover, StcDvec from, StcDvec move) {
     StcMoverScratch *scratch = mover->scratch;
+    /* Without this, small moves would sink into a rest and be pushed out, over and over. */
+    for (uint32_t i = 0; i < mover->rest_count; i++) {
+        if (mover->rests[i].index == STC_NONE) continue;
+        StcObstacle *rest = &scratch->obstacles.items[mover->rests[i].index];
+        if (rest->refused || !stc_is_zero(stc_sub(from, mover->rested_at))) continue;
+        if (presses_on(mover, &scratch->parts.items[rest->id.own], rest, from, move)) return rest;
+    }
+
     StcObstacle *first = NULL;
-    double fraction = 1;
-    /* What the body rests on is likeliest to stop it, and cuts the search for all else short. */
-    for (int resting = 1; resting >= 0 && fraction > 0; resting--) {
-        for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
-            StcObstacle *obstacle = &scratch->obstacles.items[i];
-            if (obstacle->refused || (obstacle->least_gap > -INFINITY) != resting) continue;
-            StcApproach approach = {from, move, resting ? obstacle->least_gap : mover->least_gap, fraction};
-            StcMoverPart *part = &scratch->parts.items[obstacle->id.own];
-            if (!stc_approach(mover, part, obstacle, &obstacle->known, &approach)) continue;
-            if (stc_asks_about_all(mover) && !stc_blocks(mover, obstacle)) continue;
+    StcApproach approach = {from, move, mover->least_gap, 1};
+    for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
+        StcObstacle *obstacle = &scratch->obstacles.items[i];
+        StcMoverPart *part = &scratch->parts.items[obstacle->id.own];
+        double fraction = approach.fraction;
+        if (obstacle->refused || !stc_approach(mover, part, obstacle, &obstacle->known, &approach)) continue;
+        if (stc_asks_about_all(mover) && !stc_blocks(mover, obstacle)) {
+            approach.fraction = fraction;
+        } else {
             first = obstacle;
-            fraction = approach.fraction;
-            if (fraction == 0) break;
         }
     }
     return first;

@@ -18,7 +18,7 @@ static bool same_surface(const StcObstacleId *a, const StcObstacleId *b) {
 
 /* NULL if there are too many, or no memory. */
 static StcObstacle *add_obstacle(const Gathering *gathering) {
-    const StcMover *mover = gathering->mover;
+    StcMover *mover = gathering->mover;
     StcMoverScratch *scratch = mover->scratch;
     if (scratch->obstacles.count >= gathering->most) return NULL;
     bool has_room = stc_array_make_room(&mover->query->world->allocator, &scratch->obstacles, 1);
@@ -26,14 +26,13 @@ static StcObstacle *add_obstacle(const Gathering *gathering) {
 
     StcObstacle *obstacle = &scratch->obstacles.items[scratch->obstacles.count++];
     obstacle->known = (StcSeparation){.gap = -INFINITY};
-    obstacle->least_gap = -INFINITY;
     obstacle->refused = false;
     obstacle->plane = NULL;
     obstacle->id = gathering->id;
     for (uint32_t i = 0; i < mover->rest_count; i++) {
-        const StcRest *rest = &mover->rests[i];
+        StcRest *rest = &mover->rests[i];
         if (same_surface(&rest->id, &obstacle->id) && rest->id.own == obstacle->id.own) {
-            obstacle->least_gap = rest->least_gap;
+            rest->index = scratch->obstacles.count - 1;
         }
     }
     return obstacle;
@@ -85,6 +84,7 @@ static bool gather(StcMover *mover, uint32_t most) {
     StcWorld *world = mover->query->world;
     Gathering gathering = {.mover = mover, .most = most};
     mover->scratch->obstacles.count = 0;
+    for (uint32_t i = 0; i < mover->rest_count; i++) mover->rests[i].index = STC_NONE;
     if (stc_mover_failed(mover)) return true;
 
     uint32_t first = world->query_ids.count;

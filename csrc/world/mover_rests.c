@@ -46,7 +46,7 @@ static void add_rest(StcMover *mover, uint32_t index) {
     }
     mover->rest_count = stc_minu(kept + 1, STC_MAX_RESTS);
     for (uint32_t i = mover->rest_count - 1; i > place; i--) mover->rests[i] = mover->rests[i - 1];
-    mover->rests[place] = (StcRest){obstacle->id, index, -INFINITY};
+    mover->rests[place] = (StcRest){obstacle->id, index};
 }
 
 static void collect_rests(StcMover *mover) {
@@ -55,7 +55,6 @@ static void collect_rests(StcMover *mover) {
     mover->rest_count = 0;
     for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
         StcObstacle *obstacle = &scratch->obstacles.items[i];
-        obstacle->least_gap = -INFINITY;
         if (obstacle->refused || stc_gap_bound(&obstacle->known, mover->at) > touching) continue;
         stc_measure(&scratch->parts.items[obstacle->id.own], mover->at, obstacle, &obstacle->known);
         if (obstacle->known.gap > touching || (stc_asks_about_all(mover) && !stc_blocks(mover, obstacle))) continue;
@@ -75,13 +74,7 @@ StcObstacle *stc_find_rests(StcMover *mover) {
     do {
         collect_rests(mover);
     } while (!all_rests_block(mover));
-
-    /* A rest stops even the least move into it, or small moves would sink in and be pushed out, over and over. */
-    for (uint32_t i = 0; i < mover->rest_count; i++) {
-        StcObstacle *obstacle = rest_obstacle(mover, i);
-        if (obstacle->known.gap > stc_resting_gap(mover)) continue;
-        obstacle->least_gap = mover->rests[i].least_gap = stc_min(obstacle->known.gap, mover->skin) - mover->give;
-    }
+    mover->rested_at = mover->at;
     return mover->rest_count > 0 ? rest_obstacle(mover, 0) : NULL;
 }
 

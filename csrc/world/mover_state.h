@@ -36,7 +36,6 @@ typedef struct StcObstacleId {
 /* A convex shape, a plane or one triangle. */
 typedef struct StcObstacle {
     StcSeparation known;
-    double least_gap;      /* if the body rests on it; otherwise minus infinity */
     bool refused;          /* by `accept` */
     const StcPlane *plane; /* or NULL, and then it is `convex` */
     StcObstacleId id;
@@ -55,8 +54,7 @@ typedef struct {
 
 typedef struct {
     StcObstacleId id;
-    uint32_t index; /* until the next gathering */
-    double least_gap;
+    uint32_t index; /* among the obstacles; STC_NONE if it is no longer gathered */
 } StcRest;
 
 typedef struct {
@@ -84,6 +82,7 @@ typedef struct {
 
     StcRest rests[STC_MAX_RESTS];
     uint32_t rest_count;
+    StcDvec rested_at; /* where they were found */
 } StcMover;
 
 static inline bool stc_mover_failed(const StcMover *mover) { return mover->query->hooks->status != STC_OK; }
