@@ -32,12 +32,15 @@ local function walk_on_ground(c, frames, dx, dy, dz, options)
   end
 end
 
+-- The first move may still close a gap that is a little wide.
 local function stays_put(c, dx, dy, dz, options)
+  local first = { c:move(dx, dy, dz, options) }
+  near("first move", 0, math.abs(first[1]) + math.abs(first[2]) + math.abs(first[3]), 1e-3)
   local x0, y0, z0 = c:position()
-  for _ = 1, 50 do
+  for _ = 1, 20 do
     c:move(dx, dy, dz, options)
     local x, y, z = c:position()
-    near("drift", 0, math.abs(x - x0) + math.abs(y - y0) + math.abs(z - z0), 1e-4)
+    near("drift", 0, math.abs(x - x0) + math.abs(y - y0) + math.abs(z - z0), 1e-6)
   end
 end
 

@@ -8,7 +8,7 @@
 typedef struct {
     const StcBound *bounds;
     StcDvec wanted;
-    double tolerance;
+    StcLeeway leeway;
 } Problem;
 
 void stc_add_bound(StcBounds *bounds, StcDvec normal, double least) {
@@ -19,9 +19,14 @@ void stc_add_bound(StcBounds *bounds, StcDvec normal, double least) {
 
 static double shortfall(const StcBound *bound, StcDvec point) { return bound->least - stc_dot(bound->normal, point); }
 
+static bool breaks(const Problem *problem, const StcBound *bound, StcDvec point) {
+    double excess = shortfall(bound, point) - problem->leeway.fixed;
+    return excess > 0 && excess * excess > problem->leeway.share * problem->leeway.share * stc_length_sq(point);
+}
+
 static bool keeps_all(const Problem *problem, uint32_t count, StcDvec point) {
     for (uint32_t i = 0; i < count; i++) {
-        if (shortfall(&problem->bounds[i], point) > problem->tolerance) return false;
+        if (breaks(problem, &problem->bounds[i], point)) return false;
     }
     return true;
 }
@@ -29,10 +34,10 @@ static bool keeps_all(const Problem *problem, uint32_t count, StcDvec point) {
 static bool nearest_on_line(const Problem *problem, uint32_t count, StcDvec direction, StcDvec *point) {
     for (uint32_t i = 0; i < count; i++) {
         const StcBound *bound = &problem->bounds[i];
-        double lacking = shortfall(bound, *point), rate = stc_dot(bound->normal, direction);
-        if (lacking <= problem->tolerance) continue;
+        if (!breaks(problem, bound, *point)) continue;
+        double rate = stc_dot(bound->normal, direction);
         if (fabs(rate) < PARALLEL) return false;
-        *point = stc_add_scaled(*point, direction, lacking / rate);
+        *point = stc_add_scaled(*point, direction, shortfall(bound, *point) / rate);
     }
     return keeps_all(problem, count, *point);
 }
@@ -43,7 +48,7 @@ static bool nearest_on_plane(const Problem *problem, uint32_t count, StcDvec *po
     *point = foot;
     for (uint32_t i = 0; i < count; i++) {
         const StcBound *bound = &problem->bounds[i];
-        if (shortfall(bound, *point) <= problem->tolerance) continue;
+        if (!breaks(problem, bound, *point)) continue;
         StcDvec crease = stc_cross(plane->normal, bound->normal);
         double sine = stc_length(crease);
         if (sine < PARALLEL) return false;
@@ -54,11 +59,11 @@ static bool nearest_on_plane(const Problem *problem, uint32_t count, StcDvec *po
     return true;
 }
 
-bool stc_nearest_within(const StcBounds *bounds, StcDvec wanted, double tolerance, StcDvec *out) {
-    Problem problem = {bounds->items, wanted, tolerance};
+bool stc_nearest_within(const StcBounds *bounds, StcDvec wanted, StcLeeway leeway, StcDvec *out) {
+    Problem problem = {bounds->items, wanted, leeway};
     *out = wanted;
     for (uint32_t i = 0; i < bounds->count; i++) {
-        if (shortfall(&bounds->items[i], *out) > tolerance && !nearest_on_plane(&problem, i, out)) return false;
+        if (breaks(&problem, &bounds->items[i], *out) && !nearest_on_plane(&problem, i, out)) return false;
     }
     return true;
 }

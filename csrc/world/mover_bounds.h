@@ -19,5 +19,10 @@ typedef struct {
 /* The normal may have any length. One of next to none is left out, and so is a bound for which there is no room. */
 void stc_add_bound(StcBounds *bounds, StcDvec normal, double least);
 
-/* A point may lie `tolerance` outside a bound. False if they have no point in common. */
-bool stc_nearest_within(const StcBounds *bounds, StcDvec wanted, double tolerance, StcDvec *out);
+/* How far a point may lie outside a bound: `fixed`, and `share` of its distance from the origin. */
+typedef struct {
+    double fixed, share;
+} StcLeeway;
+
+/* False if they have no point in common. */
+bool stc_nearest_within(const StcBounds *bounds, StcDvec wanted, StcLeeway leeway, StcDvec *out);

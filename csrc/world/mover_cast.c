@@ -4,14 +4,12 @@
 /* A graze halves its error at each step; all else takes one or two. */
 enum { MAX_STEPS = 48 };
 
-/* The sine below which rounded corners may be all that makes a surface lean against a move. */
-#define GRAZING 1e-3
-
 /* Newton's method: each step goes as far as the last measure shows to be clear. */
 bool stc_approach(const StcMover *mover, StcMoverPart *part, const StcObstacle *obstacle, StcSeparation *known,
                   StcApproach *approach) {
     double fraction = 0, room = stc_gap_bound(known, approach->from) - approach->least_gap;
     if (room < 0) {
+        if (room >= -mover->noise && -stc_dot(known->normal, approach->move) <= mover->give) return false;
         stc_measure(part, approach->from, obstacle, known);
         room = known->gap - approach->least_gap;
     }
@@ -29,14 +27,17 @@ bool stc_approach(const StcMover *mover, StcMoverPart *part, const StcObstacle *
     return true;
 }
 
-/* Whether a move into a rest is to be stopped at once. It is not if it only grazes: a tile that rounding has raised a
- * hair above its neighbour is the nearest thing for a moment, with a normal that leans against the move. */
-static bool presses_on(const StcMover *mover, StcMoverPart *part, StcObstacle *rest, StcDvec from, StcDvec move) {
-    stc_measure(part, from, rest, &rest->known);
+/* Whether a move into a rest is to be stopped at once. It is not if it only grazes a corner, which is the nearest thing
+ * for a moment, with a normal that leans against the move. */
+static bool presses_on(StcMover *mover, StcMoverPart *part, StcObstacle *rest, StcDvec from, StcDvec move) {
+    if (!stc_is_zero(stc_sub(from, rest->known.at))) {
+        stc_measure(part, from, rest, &rest->known);
+        stc_prefer_face(mover, rest);
+    }
     double length = stc_length(move), slope = -stc_dot(rest->known.normal, move) / length;
     if (rest->known.gap > stc_resting_gap(mover) || slope * length <= mover->give) return false;
     if (rest->plane || stc_is_walkable(mover, rest->known.normal)) return true;
-    if (slope < GRAZING) return false;
+    if (slope < STC_GRAZING) return false;
 
     double room = stc_max(rest->known.gap - mover->least_gap, mover->noise);
     double ahead = stc_min(room / slope, stc_max(2 * mover->skin, part->convex.radius / 4));
@@ -68,6 +69,7 @@ static StcObstacle *first_in_the_way(StcMover *mover, StcDvec from, StcDvec move
             first = obstacle;
         }
     }
+    if (first) stc_prefer_face(mover, first);
     return first;
 }
 

@@ -39,7 +39,7 @@ static bool push_out(StcMover *mover, const Escape *escape) {
         stc_add_bound(&bounds, normal, lacking);
         if (i == 0 && stc_is_walkable(mover, normal)) {
             push = stc_scale(mover->options.up, lacking / stc_height(mover, normal)); /* so as not to creep downhill */
-        } else if (!stc_nearest_within(&bounds, stc_dvec(0, 0, 0), mover->noise / 4, &push)) {
+        } else if (!stc_nearest_within(&bounds, stc_dvec(0, 0, 0), (StcLeeway){mover->noise / 4, 0}, &push)) {
             return false;
         }
         if (stc_length(push) > escape->limit) return false;

@@ -1,5 +1,4 @@
-/* Gathering the obstacles near a moving body, and measuring one. */
-#include "narrow/cores.h"
+/* Gathering the obstacles near a moving body, and asking the script which of them block. */
 #include "shape/surface.h"
 #include "world/mover_state.h"
 
@@ -115,74 +114,6 @@ bool stc_cover(StcMover *mover, StcDvec from, StcDvec to, double margin, uint32_
     if (gather(mover, most)) return true;
     mover->low.x = INFINITY;
     return false;
-}
-
-static void measure_to_plane(const StcConvex *convex, const StcPlane *plane, StcSeparation *out) {
-    StcDvec normal = stc_polish_unit(stc_widen(plane->normal)), origin = stc_widen(plane->point);
-    if (!plane->solid && stc_dot(stc_sub(convex->center, origin), normal) < 0) normal = stc_negate(normal);
-    StcDvec nearest = stc_convex_support(convex, stc_negate(normal));
-    out->gap = stc_dot(stc_sub(nearest, origin), normal);
-    out->normal = normal;
-    out->point = stc_add_scaled(nearest, normal, -out->gap);
-}
-
-static void measure_to_convex(const StcConvex *convex, const StcConvex *other, StcSeparation *out) {
-    StcCores cores = stc_order_cores(convex, other);
-    StcNearest nearest;
-    stc_find_nearest(&cores, STC_EXACTLY, &nearest);
-    StcExit exit = stc_find_exit(&cores, &nearest);
-    out->gap = -exit.depth - cores.radius;
-    out->normal = cores.swapped ? stc_negate(exit.normal) : exit.normal;
-    StcDvec on_core = stc_add(cores.b->center, cores.swapped ? nearest.on_a : nearest.on_b);
-    out->point = stc_add_scaled(on_core, out->normal, other->radius);
-}
-
-void stc_measure(StcMoverPart *part, StcDvec at, const StcObstacle *obstacle, StcSeparation *out) {
-    if (out->gap > -INFINITY && stc_is_zero(stc_sub(at, out->at))) return;
-    part->convex.center = stc_add(part->home, at);
-    out->at = at;
-    if (obstacle->plane) {
-        measure_to_plane(&part->convex, obstacle->plane, out);
-    } else {
-        measure_to_convex(&part->convex, &obstacle->convex, out);
-    }
-}
-
-StcMoverPart stc_point_part(void) { return (StcMoverPart){.convex.kind = STC_CORE_POINT}; }
-
-/* Where faces meet, the nearest point is any of many, and a script expects the middle one. */
-static StcDvec middle_of_contact(StcMoverPart *part, const StcObstacle *obstacle) {
-    const StcSeparation *known = &obstacle->known;
-    StcConvex *convex = &part->convex;
-    convex->center = stc_add(part->home, known->at);
-    StcDvec middle;
-    if (obstacle->plane) {
-        middle = stc_add(convex->center, stc_feature_middle(convex, stc_negate(known->normal)));
-    } else {
-        StcCores cores = stc_order_cores(convex, &obstacle->convex);
-        if (!stc_patch_middle(&cores, cores.swapped ? stc_negate(known->normal) : known->normal, &middle)) {
-            return known->point;
-        }
-        middle = stc_add(middle, cores.b->center);
-    }
-    return stc_add_scaled(middle, known->normal, stc_dot(stc_sub(known->point, middle), known->normal));
-}
-
-StcMoverContact stc_contact_with(StcMover *mover, const StcObstacle *obstacle) {
-    StcMoverPart *part = &mover->scratch->parts.items[obstacle->id.own];
-    StcDvec normal = obstacle->known.normal;
-    StcMoverContact contact = {
-        .hit = {obstacle->id.slot, obstacle->id.part, part->index, middle_of_contact(part, obstacle), normal},
-        .at = mover->at,
-        .radius = part->convex.radius,
-        .top = INFINITY,
-        .is_ground = stc_is_walkable(mover, normal),
-        .ground_normal = normal,
-    };
-    if (!obstacle->plane && !contact.is_ground) {
-        contact.top = stc_height(mover, stc_convex_support(&obstacle->convex, mover->options.up));
-    }
-    return contact;
 }
 
 static bool was_refused(const StcMoverScratch *scratch, const StcObstacleId *id) {

@@ -24,11 +24,15 @@ static bool buries(const StcMover *mover, const StcObstacle *near, const StcObst
     if (near->id.own != far->id.own) return false;
     StcDvec normal = near->known.normal, point = far->known.point;
     /* A wall does not bury the floor that runs up to it. */
-    if (stc_dot(normal, far->known.normal) < 0.1) {
+    double cosine = stc_dot(normal, far->known.normal);
+    if (cosine < 0.1) {
         if (far->plane) return false;
         point = stc_convex_support(&far->convex, normal);
     }
-    return stc_dot(stc_sub(point, near->known.point), normal) <= mover->noise;
+    if (stc_dot(stc_sub(point, near->known.point), normal) > mover->noise) return false;
+    /* Nor does one face bury the next in a blunt corner. */
+    return cosine < 0.1 || cosine > 1 - STC_GRAZING * STC_GRAZING ||
+           stc_dot(stc_nearest_face(far), far->known.normal) < 1 - 1e-9;
 }
 
 /* Keeps the rests in order, nearest first. */
@@ -74,6 +78,7 @@ StcObstacle *stc_find_rests(StcMover *mover) {
     do {
         collect_rests(mover);
     } while (!all_rests_block(mover));
+    for (uint32_t i = 0; i < mover->rest_count; i++) stc_prefer_face(mover, rest_obstacle(mover, i));
     mover->rested_at = mover->at;
     return mover->rest_count > 0 ? rest_obstacle(mover, 0) : NULL;
 }

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     Surface grounds[STC_MAX_SLIDES], walls[STC_MAX_SLIDES]; /* ceilings are walls */
     uint32_t ground_count, wall_count;
+    StcLeeway leeway;
 } Surfaces;
 
 static Surface surface_of(const StcMover *mover, StcDvec normal, StcDvec at) {
@@ -30,6 +31,9 @@ static void sort_surfaces(const StcMover *mover, const StcSlide *slide, Surfaces
         }
         if (contact->is_ground) out->grounds[out->ground_count++] = surface_of(mover, normal, contact->at);
     }
+    /* Rounding makes a slight wedge of a passage or a level crease. If pressing on into it fails, it is a true one. */
+    bool lenient = out->wall_count >= 2 && slide->count <= 4;
+    out->leeway = (StcLeeway){mover->give / 4, lenient ? STC_GRAZING / 4 : 0};
 }
 
 static double height_on(const Surface *surface, StcDvec level) {
@@ -44,9 +48,9 @@ static const Surface *highest_ground(const Surfaces *surfaces, StcDvec level) {
     return highest;
 }
 
-static StcDvec nearest_or_none(const StcMover *mover, const StcBounds *bounds, StcDvec wanted) {
+static StcDvec nearest_or_none(const Surfaces *surfaces, const StcBounds *bounds, StcDvec wanted) {
     StcDvec nearest;
-    return stc_nearest_within(bounds, wanted, mover->give / 4, &nearest) ? nearest : stc_dvec(0, 0, 0);
+    return stc_nearest_within(bounds, wanted, surfaces->leeway, &nearest) ? nearest : stc_dvec(0, 0, 0);
 }
 
 /* A steep slope first takes away the level move that would climb it, and only then turns a fall aside. */
@@ -59,7 +63,7 @@ static StcDvec move_in_air(const StcMover *mover, const Surfaces *surfaces, StcD
         const Surface *wall = &surfaces->walls[i];
         if (wall->rise > 0) stc_add_bound(&bounds, wall->level, wall->least - wall->rise * rise);
     }
-    level = nearest_or_none(mover, &bounds, level);
+    level = nearest_or_none(surfaces, &bounds, level);
 
     bounds.count = 0;
     for (uint32_t i = 0; i < surfaces->wall_count; i++) {
@@ -67,7 +71,7 @@ static StcDvec move_in_air(const StcMover *mover, const Surfaces *surfaces, StcD
         stc_add_bound(&bounds, stc_add_scaled(wall->level, up, wall->rise), wall->least);
     }
     stc_add_bound(&bounds, stc_negate(up), -rise);
-    return nearest_or_none(mover, &bounds, stc_add_scaled(level, up, height));
+    return nearest_or_none(surfaces, &bounds, stc_add_scaled(level, up, height));
 }
 
 /* Only walls change the level part, each along its crease with the ground. The ground then sets the height. */
@@ -85,7 +89,7 @@ static StcDvec move_on_ground(const StcMover *mover, const Surfaces *surfaces, S
                           stc_min(wall->least - ratio * ground->least, 0));
         }
     }
-    level = nearest_or_none(mover, &bounds, level);
+    level = nearest_or_none(surfaces, &bounds, level);
 
     for (uint32_t i = 0; i < surfaces->wall_count; i++) {
         if (surfaces->walls[i].rise < -1e-6) height = stc_min(height, height_on(&surfaces->walls[i], level));

@@ -12,6 +12,9 @@
 
 enum { STC_MAX_RESTS = 8, STC_MAX_SLIDES = 12 };
 
+/* The sine below which rounded corners may be all that makes a surface lean against a move. */
+#define STC_GRAZING 1e-3
+
 /* A convex shape of the moving body. */
 typedef struct StcMoverPart {
     StcConvex convex; /* its centre is wherever it was last measured */
@@ -113,6 +116,15 @@ static inline double stc_gap_bound(const StcSeparation *known, StcDvec at) {
  * false, if they have to be gathered and are more than `most`. */
 bool stc_cover(StcMover *mover, StcDvec from, StcDvec to, double margin, uint32_t most);
 
+/* Asks `accept`, with the normal last measured. A refusal holds for the rest of the move. */
+bool stc_blocks(StcMover *mover, StcObstacle *obstacle);
+
+/* `accept` is asked only about the obstacle that would stop the body, since any other may have the normal of a buried
+ * edge. That takes a search for each refusal, so after many it is asked about all. */
+static inline bool stc_asks_about_all(const StcMover *mover) { return mover->scratch->refused.count > 32; }
+
+/* mover_measure.c */
+
 void stc_measure(StcMoverPart *part, StcDvec at, const StcObstacle *obstacle, StcSeparation *out);
 
 /* A part that is a point, at the world's origin, so that its offset is its position. */
@@ -121,12 +133,12 @@ StcMoverPart stc_point_part(void);
 /* For the obstacle as last measured. */
 StcMoverContact stc_contact_with(StcMover *mover, const StcObstacle *obstacle);
 
-/* Asks `accept`, with the normal last measured. A refusal holds for the rest of the move. */
-bool stc_blocks(StcMover *mover, StcObstacle *obstacle);
+/* The normal of the obstacle's face that is nearest to the normal last measured; or zero. */
+StcDvec stc_nearest_face(const StcObstacle *obstacle);
 
-/* `accept` is asked only about the obstacle that would stop the body, since any other may have the normal of a buried
- * edge. That takes a search for each refusal, so after many it is asked about all. */
-static inline bool stc_asks_about_all(const StcMover *mover) { return mover->scratch->refused.count > 32; }
+/* Takes that face's normal instead, if it parts the two about as well. Rounding raises some tiles a hair above their
+ * neighbours, and the edge of one would turn the body aside. */
+void stc_prefer_face(StcMover *mover, StcObstacle *obstacle);
 
 /* mover_cast.c */
 
