@@ -43,7 +43,7 @@ function game.restart()
     add("coin", position)
   end
   game.blade = add("blade", { -2, 0.4, -1 })
-  game.player = add("player", START)
+  game.player = add("player", START):rotate(math.pi / 4, 0, 1, 0)
   game.score, game.rise, game.speed = 0, 0, game.WALKING_SPEED
   game.say("Collect the coins.")
 end

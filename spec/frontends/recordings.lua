@@ -128,7 +128,7 @@ end)
 
 record("large", { title = "A large level" }, function(manager, step)
   local random, balls = new_random(2), {}
-  manager:add(stc.body { type = "terrain", shapes = { hills(300, 0.25) } })
+  manager:add(stc.body { type = "terrain", shapes = { hills(200, 0.35) } })
   manager:add(ball { type = "stray", position = { 9e5, 0, 0 } })
   for i = 1, 300 do
     balls[i] = manager:add(ball { type = "ball" })

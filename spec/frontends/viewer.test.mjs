@@ -25,6 +25,8 @@ function scenario(title, replay, steps, prepare = () => {}) {
     );
     page.on("request", (request) => request.isNavigationRequest() || problems.push(request.url()));
     try {
+      // Without a GPU, and on a busy machine, one frame can take seconds.
+      page.setDefaultTimeout(120000);
       await page.addInitScript(prepare);
       const [name, hash = ""] = replay.split("#");
       await page.goto(`${pathToFileURL(`${REPLAYS}/${name}.html`)}#${hash}`);
@@ -221,9 +223,12 @@ scenario("frames a large level in spite of a stray body, and scrolls a long list
 
 scenario("shows the demo", "demo", async (page) => {
   await page.fill("#search", "ogre fireball enter");
-  await page.locator(".event").first().click();
+  await page.locator(".event").nth(1).click();
   await page.fill("#search", "");
   await page.locator("#search").blur();
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("ArrowUp");
+  await page.mouse.move(0, 0);
   await screenshot(page, "demo");
   assert.equal((await texts(page, ".card")).length, 2);
 });

@@ -1,7 +1,6 @@
 // Triangles and edges to draw. Every body with a shape shares that shape's geometry, and primitives share unit ones.
 import { boxCenter, dot, pointAt, sub, tangents, times, unit } from "./maths.js";
 
-const SIDES = 32;
 const MOST_TRIANGLES_WITH_EDGES = 30000;
 export const GRID_CELLS = 80;
 
@@ -22,27 +21,27 @@ function makeGeometry(positions, triangles, edges, normals) {
 }
 
 /** Turns a profile round the y axis. A ring is [radius, y, normal's radius, normal's y, has an edge]. */
-function lathe(rings, hasMeridians) {
+function lathe(sides, rings, hasMeridians) {
   const [positions, normals, triangles, edges] = [[], [], [], []];
   rings.forEach(([radius, y, normalRadius, normalY, hasEdge], ring) => {
-    for (let side = 0; side < SIDES; side++) {
-      const [cos, sin] = [Math.cos, Math.sin].map((wave) => wave((2 * Math.PI * side) / SIDES));
+    for (let side = 0; side < sides; side++) {
+      const [cos, sin] = [Math.cos, Math.sin].map((wave) => wave((2 * Math.PI * side) / sides));
       positions.push(radius * cos, y, radius * sin);
       normals.push(normalRadius * cos, normalY, normalRadius * sin);
-      const here = ring * SIDES + side;
-      const next = ring * SIDES + ((side + 1) % SIDES);
+      const here = ring * sides + side;
+      const next = ring * sides + ((side + 1) % sides);
       if (hasEdge) edges.push(here, next);
       if (ring === 0) continue;
-      triangles.push(here - SIDES, here, next, here - SIDES, next, next - SIDES);
-      if (hasMeridians && side % (SIDES / 4) === 0) edges.push(here - SIDES, here);
+      triangles.push(here - sides, here, next, here - sides, next, next - sides);
+      if (hasMeridians && side % (sides / 4) === 0) edges.push(here - sides, here);
     }
   });
   return makeGeometry(positions, triangles, edges, normals);
 }
 
-function arcRings(firstStep, lastStep) {
+function arcRings(sides, firstStep, lastStep) {
   return Array.from({ length: lastStep - firstStep + 1 }, (_, i) => {
-    const angle = (2 * Math.PI * (firstStep + i)) / SIDES;
+    const angle = (2 * Math.PI * (firstStep + i)) / sides;
     return [Math.cos(angle), Math.sin(angle), Math.cos(angle), Math.sin(angle), firstStep + i === 0];
   });
 }
@@ -71,13 +70,15 @@ function unitGrid() {
 const TUBE_RINGS = [-1, 1].map((y) => [1, y, 1, 0, true]);
 const capRings = (y) => [0, 1].map((radius) => [radius, y, 0, y, false]);
 
+const round = (build) => ({ ...build(32), coarse: build(12) });
+
 export const UNIT = {
   box: unitBox(),
   grid: unitGrid(),
-  sphere: lathe(arcRings(-SIDES / 4, SIDES / 4), true),
-  dome: lathe(arcRings(0, SIDES / 4), true),
-  tube: lathe(TUBE_RINGS, true),
-  cylinder: lathe([...capRings(-1), ...TUBE_RINGS, ...capRings(1).reverse()], false),
+  sphere: round((sides) => lathe(sides, arcRings(sides, -sides / 4, sides / 4), true)),
+  dome: round((sides) => lathe(sides, arcRings(sides, 0, sides / 4), true)),
+  tube: round((sides) => lathe(sides, TUBE_RINGS, true)),
+  cylinder: round((sides) => lathe(sides, [...capRings(-1), ...TUBE_RINGS, ...capRings(1).reverse()], false)),
   dot: makeGeometry(
     [1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1],
     [0, 2, 4, 4, 2, 1, 1, 2, 5, 5, 2, 0, 4, 3, 0, 1, 3, 4, 5, 3, 1, 0, 3, 5],

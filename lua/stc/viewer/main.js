@@ -51,8 +51,8 @@ class Viewer {
     this.renderer.draw(this.items, camera, replay.stage);
     drawOverlay(byId("overlay").getContext("2d"), replay, this, camera);
     this.legend.update(this);
-    this.eventList.update();
     showDetails(this);
+    this.eventList.update();
     const number = frame + replay.firstFrame;
     byId("frame").textContent = replay.frameCount ? `${number} / ${this.lastFrame + replay.firstFrame}` : "no frames";
     byId("time").textContent = `${((number - 1) / replay.fps).toFixed(2)} s`;
@@ -65,6 +65,10 @@ class Viewer {
     byId("play").setAttribute("aria-label", this.isPlaying ? "Pause" : "Play");
     byId("xray").setAttribute("aria-pressed", this.isXray);
     byId("grid").setAttribute("aria-pressed", this.hasGrid);
+  }
+
+  fitsWindow() {
+    return this.camera.width === byId("scene").clientWidth && this.camera.height === byId("scene").clientHeight;
   }
 
   resize() {
@@ -115,6 +119,8 @@ class Viewer {
     this.isPlaying = false;
     this.show(event.frame);
     this.mark(event.stay.bodies, event);
+    // The details take room from the list.
+    showDetails(this);
     this.eventList.reveal(this.events.indexOf(event));
   }
 
@@ -149,7 +155,7 @@ class Viewer {
   /** Frames the marked bodies, or else everything. */
   fit() {
     const box = joinBoxes(this.marked.map((body) => body.placeAt(this.frame).box).filter(Boolean));
-    this.camera.fit(box ?? this.replay.stage, box ? 2.5 : 1.05);
+    this.camera.fit(box ?? this.replay.stage, box ? 2.5 : 1.08);
     this.invalidate();
   }
 }
@@ -202,7 +208,6 @@ function start() {
   attachControls(viewer);
   viewer.resize();
   viewer.fit();
-  viewer.draw();
   const followLink = () => {
     const number = /^#frame=(\d+)$/.exec(location.hash)?.[1];
     if (number) viewer.seek(Number(number) - replay.firstFrame);
@@ -210,6 +215,7 @@ function start() {
   addEventListener("hashchange", followLink);
   followLink();
   new ResizeObserver(() => {
+    if (viewer.fitsWindow()) return;
     viewer.resize();
     viewer.draw();
   }).observe(byId("stage"));

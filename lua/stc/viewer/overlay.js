@@ -6,7 +6,7 @@ import { TOUCH_COLOR } from "./scene.js";
 
 const SPARK_SECONDS = 0.4;
 const TRAIL_SECONDS = 2;
-const MOST_SPARKS = 200;
+const MOST_SPARKS = 24;
 const LONGEST_LABEL = 40;
 const AXIS_COLORS = ["#f0716f", "#7fd68a", "#6fa8f5"];
 

@@ -128,9 +128,9 @@ function describePart({ shape }) {
 function detailCard(body, { frame, world }) {
   const look = body.lookAt(frame);
   const others = world.stays.filter((stay) => stay.bodies.includes(body));
+  const state = body.isPresent(frame) ? look.state : "not in the manager";
   const facts = {
-    type: look.type.label,
-    state: body.isPresent(frame) ? look.state : "not in the manager",
+    type: look.type.label + (state === "enabled" ? "" : ` (${state})`),
     position: body
       .poseAt(frame)
       .slice(0, 3)

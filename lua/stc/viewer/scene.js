@@ -21,6 +21,7 @@ export const TOUCH_COLOR = [1, 0.86, 0.3];
 const WHITE = [1, 1, 1];
 const GROUND_STYLE = { fill: [0.2, 0.24, 0.33, 0.5], edge: [0.55, 0.63, 0.8, 0.11], glow: [0, 0, 0, 0] };
 const SMALLEST_RADIUS_IN_PIXELS = 2.5;
+const FINE_FROM_DOTS = 10;
 
 const blend = (from, to, share) => addScaled(from, sub(to, from), share);
 
@@ -68,12 +69,14 @@ function planeKey({ normal, point }) {
   return String([...normal, dot(normal, point)].map((value) => Math.round(value * sign * 1e4) + 0));
 }
 
-/** A body too small to see is drawn as a dot. */
+/** A small body is drawn with fewer sides, and one too small to see as a dot. */
 function visiblePieces({ pieces, box }, camera) {
   if (!box || pieces.some((piece) => piece.plane)) return pieces;
   const origin = boxCenter(box);
   const radius = SMALLEST_RADIUS_IN_PIXELS / camera.pixelsPerUnit(norm(sub(origin, camera.eye)));
-  if (boxRadius(box) >= radius) return pieces;
+  if (boxRadius(box) >= FINE_FROM_DOTS * radius) return pieces;
+  const coarsen = (piece) => ({ ...piece, geometry: piece.geometry.coarse ?? piece.geometry });
+  if (boxRadius(box) >= radius) return pieces.map(coarsen);
   return [{ geometry: UNIT.dot, origin, basis: AXES.map((axis) => times(axis, radius)) }];
 }
 

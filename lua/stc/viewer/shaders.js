@@ -9,6 +9,8 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in mat4 model;
 layout(location = 6) in mat3x4 style;
 uniform mat4 toClip, toShadow;
+uniform vec3 eye;
+uniform float lift;
 out vec3 local, world, smoothNormal, shadowPoint;
 flat out vec4 fill, edge, glow;
 
@@ -22,7 +24,7 @@ void main() {
   fill = style[0];
   edge = style[1];
   glow = style[2];
-  gl_Position = toClip * vec4(world, 1);
+  gl_Position = toClip * vec4(mix(world, eye, lift), 1);
 }`;
 
 export const FRAGMENT_SHADER = `#version 300 es

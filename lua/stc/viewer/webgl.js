@@ -6,6 +6,8 @@ import { FRAGMENT_SHADER, PASS, VERTEX_SHADER } from "./shaders.js";
 
 const SHADOW_SIZE = 2048;
 const VECTORS_PER_INSTANCE = 7;
+// The share of the way to the eye by which edges come forward and grids stand back, lest they fight with faces.
+const LIFT = 0.0012;
 
 const columnMajor = (rows) => [0, 1, 2, 3].flatMap((column) => rows.map((row) => row[column]));
 
@@ -59,8 +61,6 @@ export class WebGlRenderer {
     gl.enable(gl.DEPTH_TEST);
     gl.enable(gl.BLEND);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
-    // Faces stand a little back, so that their edges show.
-    gl.enable(gl.POLYGON_OFFSET_FILL);
     // A texture cannot be bound while it is drawn to, so a blank one stands in.
     this.blankMap = this.makeDepthTexture(1);
     this.shadowMap = this.makeDepthTexture(SHADOW_SIZE);
@@ -115,13 +115,13 @@ export class WebGlRenderer {
     this.uploaded.set(geometry, { vertexArray, triangles, edges });
   }
 
-  drawPass(batches, pass, { writesDepth = false, depthTest = this.gl.LEQUAL, offset = 1 } = {}) {
+  drawPass(batches, pass, { writesDepth = false, depthTest = this.gl.LEQUAL, lift = 0 } = {}) {
     const { gl } = this;
     const [list, mode] = pass === PASS.edges ? ["edges", gl.LINES] : ["triangles", gl.TRIANGLES];
     gl.uniform1i(this.uniform("pass"), pass);
     gl.depthMask(writesDepth);
     gl.depthFunc(depthTest);
-    gl.polygonOffset(offset, offset);
+    gl.uniform1f(this.uniform("lift"), lift);
     for (const { geometry, instances, count } of batches) {
       if (!this.uploaded.has(geometry)) this.upload(geometry);
       const buffers = this.uploaded.get(geometry);
@@ -164,9 +164,9 @@ export class WebGlRenderer {
     // What moves shows faintly through the scenery that hides it.
     this.drawPass(moving, PASS.hidden, { depthTest: gl.GREATER });
     this.drawPass(moving, PASS.faces, { writesDepth: true });
-    this.drawPass(grids, PASS.faces, { offset: 3 });
-    this.drawPass(grids, PASS.edges);
-    this.drawPass(seeThrough, PASS.faces, { offset: -1 });
-    this.drawPass([...still, ...moving, ...seeThrough], PASS.edges);
+    this.drawPass(grids, PASS.faces, { lift: -LIFT });
+    this.drawPass(grids, PASS.edges, { lift: -LIFT });
+    this.drawPass(seeThrough, PASS.faces, { lift: LIFT / 2 });
+    this.drawPass([...still, ...moving, ...seeThrough], PASS.edges, { lift: LIFT });
   }
 }
