@@ -2,10 +2,14 @@
 
 #include <string.h>
 
+enum { LONG_LIST = 512 };
+
 bool stc_array_grow(StcAllocator *allocator, void *items_field, uint32_t *capacity, size_t wanted, size_t item_size) {
     if (wanted > INT32_MAX) return false;
-    /* The slack keeps a list whose length wavers from frame to frame from growing again. */
-    size_t grown = wanted + wanted / 4 + 4;
+    /* Short lists double, so that one whose length wavers from frame to frame soon stops growing. Long ones count
+     * towards the memory of each body, and get an eighth. */
+    size_t slack = wanted < LONG_LIST ? wanted : LONG_LIST;
+    size_t grown = wanted + (wanted / 8 > slack ? wanted / 8 : slack) + 4;
     void *items = NULL;
     memcpy(&items, items_field, sizeof items);
     items = stc_reallocate(allocator, items, *capacity, grown, item_size);

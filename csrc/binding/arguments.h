@@ -53,26 +53,32 @@ typedef struct {
     (&(const StcVectorNames){"argument '" whole "'", {"argument '" x "'", "argument '" y "'", "argument '" z "'"}})
 
 /* Numbers from *index on, or one object in their place. These advance *index past what they read. */
-vec3s stc_take_vec(lua_State *L, int *index, const StcVectorNames *names);
+vec3s stc_take_any_vec(lua_State *L, int *index, const StcVectorNames *names);
 vec3s stc_take_scale(lua_State *L, int *index);
 versors stc_take_quat(lua_State *L, int *index);
 versors stc_take_angle_axis(lua_State *L, int *index);
 
-/* Three numbers from `index` on that are plainly good coordinates. Raises nothing: the hot paths try it first. */
-STC_INLINE bool stc_try_coordinates(lua_State *L, int index, vec3s *out) {
-    for (int k = 0; k < 3; k++) {
-        if (STC_UNLIKELY(lua_type(L, index + k) != LUA_TNUMBER)) return false;
-        double number = lua_tonumber(L, index + k);
-        if (STC_UNLIKELY(!(fabs(number) <= STC_MAX_COORDINATE))) return false;
-        out->raw[k] = (float)number;
-    }
-    return true;
+/* The hot paths try these first, which raise nothing, and leave all else to the readers above. */
+
+STC_INLINE float stc_number_or_nan(lua_State *L, int index) {
+    return STC_LIKELY(lua_type(L, index) == LUA_TNUMBER) ? (float)lua_tonumber(L, index) : NAN;
 }
 
-/* As near to unit length as float32 gets. Such a quaternion is taken as it is, so what a getter gave can be set again.
- */
-static inline bool stc_is_unit_quat(const double q[4]) {
-    return fabs((q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]) - 1) <= 1.5 * FLT_EPSILON;
+STC_INLINE bool stc_are_well_within_range(float x, float y, float z) {
+    return fabsf(x) + fabsf(y) + fabsf(z) < (float)STC_MAX_COORDINATE;
+}
+
+/* stc_take_any_vec, quick for plain numbers. */
+STC_INLINE vec3s stc_take_vec(lua_State *L, int *index, const StcVectorNames *names) {
+    float x = stc_number_or_nan(L, *index), y = stc_number_or_nan(L, *index + 1), z = stc_number_or_nan(L, *index + 2);
+    if (STC_UNLIKELY(!stc_are_well_within_range(x, y, z))) return stc_take_any_vec(L, index, names);
+    *index += 3;
+    return stc_vec3(x, y, z);
+}
+
+/* As near to unit length as float32 gets. It is taken as it is, so what a getter gave can be set again. */
+STC_INLINE bool stc_is_unit_quat(float x, float y, float z, float w) {
+    return fabsf((x * x + y * y) + (z * z + w * w) - 1) <= 2 * FLT_EPSILON;
 }
 
 /* Checks that the value is a table whose keys are all in `known`, which ends with NULL. */

@@ -2,6 +2,7 @@
  * pose each frame and still pay only for what moved. */
 #include "binding/arguments.h"
 #include "binding/body_object.h"
+#include "world/direct.h"
 
 /* These setters are most of a frame's cost, so they first try plain numbers with as few calls into Lua as can be. This
  * leaves the metatable on the stack if it succeeds, and returns NULL where the usual path would raise. */
@@ -18,21 +19,21 @@ static int return_self(lua_State *L) {
     return 1;
 }
 
-STC_INLINE int set_position(lua_State *L, StcBody *body, vec3s position) {
-    vec3s old = body->transform.position;
-    if (old.x != position.x || old.z != position.z || old.y != position.y) {
-        body->transform.position = position;
-        stc_body_moved(body);
-    }
+/* Lua reads a userdata's header, which lies before its user values, to find a method. */
+STC_INLINE void prefetch_object(const StcBody *body) {
+    const char *block = (const char *)body - offsetof(StcBodyObject, body);
+    STC_PREFETCH(block - STC_USERDATA_METATABLE_OFFSET(STC_BODY_VALUES));
+    for (size_t offset = 0; offset < sizeof(StcBodyObject); offset += 64) STC_PREFETCH(block + offset);
+}
+
+STC_INLINE int set_position(lua_State *L, StcBody *body, float x, float y, float z) {
+    const StcBody *next = stc_body_set_position(body, x, y, z);
+    if (next) prefetch_object(next);
     return return_self(L);
 }
 
-static int set_orientation(lua_State *L, StcBody *body, versors orientation) {
-    versors old = body->transform.orientation;
-    if (old.y != orientation.y || old.w != orientation.w || old.x != orientation.x || old.z != orientation.z) {
-        body->transform.orientation = orientation;
-        stc_body_reshaped(body);
-    }
+static int set_orientation(lua_State *L, StcBody *body, versors q) {
+    stc_body_set_orientation(body, q.x, q.y, q.z, q.w);
     return return_self(L);
 }
 
@@ -40,29 +41,35 @@ static vec3s take_position(lua_State *L) {
     return stc_take_vec(L, &(int){2}, STC_VECTOR_NAMES("position", "x", "y", "z"));
 }
 
+static STC_NOINLINE int set_position_slowly(lua_State *L) {
+    StcBody *body = stc_self_body_to_change(L);
+    vec3s position = take_position(L);
+    return set_position(L, body, position.x, position.y, position.z);
+}
+
 static int l_set_position(lua_State *L) {
-    vec3s position;
-    StcBody *body = stc_try_coordinates(L, 2, &position) ? try_self(L) : NULL;
-    if (STC_UNLIKELY(!body)) {
-        body = stc_self_body_to_change(L);
-        position = take_position(L);
-    }
-    return set_position(L, body, position);
+    float x = stc_number_or_nan(L, 2), y = stc_number_or_nan(L, 3), z = stc_number_or_nan(L, 4);
+    StcBody *body = stc_are_well_within_range(x, y, z) ? try_self(L) : NULL;
+    return STC_LIKELY(body) ? set_position(L, body, x, y, z) : set_position_slowly(L);
 }
 
 static int l_translate(lua_State *L) {
-    vec3s move;
-    StcBody *body = stc_try_coordinates(L, 2, &move) ? try_self(L) : NULL;
+    float dx = stc_number_or_nan(L, 2), dy = stc_number_or_nan(L, 3), dz = stc_number_or_nan(L, 4);
+    StcBody *body = stc_are_well_within_range(dx, dy, dz) ? try_self(L) : NULL;
     if (STC_UNLIKELY(!body)) {
         body = stc_self_body_to_change(L);
-        move = stc_take_vec(L, &(int){2}, STC_VECTOR_NAMES("move", "dx", "dy", "dz"));
+        vec3s move = stc_take_vec(L, &(int){2}, STC_VECTOR_NAMES("move", "dx", "dy", "dz"));
+        dx = move.x;
+        dy = move.y;
+        dz = move.z;
     }
-    vec3s position = glms_vec3_add(body->transform.position, move);
-    for (int k = 0; k < 3; k++) {
-        if (STC_LIKELY(fabsf(position.raw[k]) <= STC_MAX_COORDINATE)) continue;
-        stc_raise(L, "argument 'd%c' would take the body beyond 1e6, to %f", 'x' + k, (lua_Number)position.raw[k]);
+    const vec3s *from = &body->transform.position;
+    float x = from->x + dx, y = from->y + dy, z = from->z + dz;
+    if (STC_UNLIKELY(stc_maxf(stc_maxf(fabsf(x), fabsf(y)), fabsf(z)) > STC_MAX_COORDINATE)) {
+        const char *name = fabsf(x) > STC_MAX_COORDINATE ? "dx" : fabsf(y) > STC_MAX_COORDINATE ? "dy" : "dz";
+        stc_raise(L, "argument '%s' would take the body beyond 1e6", name);
     }
-    return set_position(L, body, position);
+    return set_position(L, body, x, y, z);
 }
 
 static int l_teleport(lua_State *L) {
@@ -72,17 +79,15 @@ static int l_teleport(lua_State *L) {
 }
 
 static int l_set_orientation(lua_State *L) {
-    double q[4];
-    bool numbers = true;
-    for (int k = 0; k < 4; k++) {
-        numbers &= lua_type(L, 2 + k) == LUA_TNUMBER;
-        q[k] = lua_tonumber(L, 2 + k);
+    float x = stc_number_or_nan(L, 2), y = stc_number_or_nan(L, 3), z = stc_number_or_nan(L, 4),
+          w = stc_number_or_nan(L, 5);
+    StcBody *body = stc_is_unit_quat(x, y, z, w) ? try_self(L) : NULL;
+    if (STC_UNLIKELY(!body)) {
+        body = stc_self_body_to_change(L);
+        return set_orientation(L, body, stc_take_quat(L, &(int){2}));
     }
-    StcBody *body = numbers && stc_is_unit_quat(q) ? try_self(L) : NULL;
-    if (STC_LIKELY(body))
-        return set_orientation(L, body, (versors){{(float)q[0], (float)q[1], (float)q[2], (float)q[3]}});
-    body = stc_self_body_to_change(L);
-    return set_orientation(L, body, stc_take_quat(L, &(int){2}));
+    stc_body_set_orientation(body, x, y, z, w);
+    return return_self(L);
 }
 
 static int l_set_angle_axis(lua_State *L) {

@@ -13,6 +13,9 @@
 
 #if LUA_VERSION_NUM >= 504
 
+/* About how far before its block a userdata names its metatable. Only prefetching relies on it. */
+#define STC_USERDATA_METATABLE_OFFSET(values) (16 + 16 * (size_t)(values))
+
 static inline void *stc_new_userdata(lua_State *L, size_t size, int values) {
     return lua_newuserdatauv(L, size, values);
 }
@@ -34,6 +37,7 @@ static inline bool stc_collector_runs(lua_State *L) { return lua_gc(L, LUA_GCISR
 
 #else
 
+#define STC_USERDATA_METATABLE_OFFSET(values) 16
 #define lua_rawlen lua_objlen
 
 static inline int lua_absindex(lua_State *L, int index) {

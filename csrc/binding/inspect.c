@@ -19,7 +19,7 @@ static int l_get_stats(lua_State *L) {
         uint64_t value;
     } figures[] = {
         {"bodies", world->body_count},           {"touching", stats->touching},
-        {"bytes", world->allocator.bytes},       {"refreshed", stats->refreshed},
+        {"bytes", world->allocator.bytes},       {"refreshed", stats->broad.changed},
         {"candidates", stats->candidates},       {"box_tests", stats->broad.box_tests},
         {"tree_edits", stats->broad.tree_edits}, {"boxes_built", stats->broad.boxes_built},
         {"fallbacks", stats->broad.fallbacks},

@@ -88,7 +88,7 @@ static void normalise(lua_State *L, double *numbers, int count, const char *what
 }
 
 static versors to_quat(lua_State *L, double *q, const char *what) {
-    if (!stc_is_unit_quat(q)) normalise(L, q, 4, what);
+    if (!stc_is_unit_quat((float)q[0], (float)q[1], (float)q[2], (float)q[3])) normalise(L, q, 4, what);
     return (versors){{(float)q[0], (float)q[1], (float)q[2], (float)q[3]}};
 }
 
@@ -127,12 +127,7 @@ StcTransform stc_read_transform(lua_State *L, int index) {
     return transform;
 }
 
-vec3s stc_take_vec(lua_State *L, int *index, const StcVectorNames *names) {
-    vec3s plain;
-    if (stc_try_coordinates(L, *index, &plain)) {
-        *index += 3;
-        return plain;
-    }
+vec3s stc_take_any_vec(lua_State *L, int *index, const StcVectorNames *names) {
     StcDvec v;
     take(L, index, names, 3, COORDINATES, v.raw);
     return stc_narrow(v);

@@ -14,6 +14,15 @@ typedef struct {
 
 typedef STC_ARRAY(StcIdPair) StcIdPairs;
 
+/* A box in registers. The fourth lanes mean nothing. */
+typedef struct {
+    StcF4 min, max;
+} StcCorners;
+
+static inline StcCorners stc_corners_of(StcBox box) {
+    return (StcCorners){stc_f4_set(box.min.x, box.min.y, box.min.z, 0), stc_f4_set(box.max.x, box.max.y, box.max.z, 0)};
+}
+
 /* Boxes side by side. The first `changed` have changed since the last stc_broad_settle. */
 typedef struct {
     StcItems items;
@@ -47,7 +56,7 @@ typedef struct {
 } StcProxy;
 
 typedef struct {
-    uint64_t box_tests, tree_edits, boxes_built, fallbacks;
+    uint64_t changed, box_tests, tree_edits, boxes_built, fallbacks;
 } StcBroadStats;
 
 typedef struct {
@@ -73,7 +82,7 @@ bool stc_broad_reserve_groups(StcBroad *broad, uint32_t count);
 
 /* Inserts or moves a box, which may be infinite, and marks it changed. One that is present keeps its group.
  * False when out of memory. */
-bool stc_broad_put(StcBroad *broad, uint32_t id, uint32_t group, const StcBox *box);
+bool stc_broad_put(StcBroad *broad, uint32_t id, uint32_t group, StcCorners box);
 
 /* Does nothing for an absent id. */
 void stc_broad_remove(StcBroad *broad, uint32_t id);
@@ -122,14 +131,21 @@ STC_INLINE StcTreeItem *stc_list_mark_changed(StcBroad *broad, StcBoxList *list,
     return &items[proxy->place];
 }
 
-/* The quick case of stc_broad_put, for a finite box. Returns false, having done nothing, unless the id is a mover. */
-STC_INLINE bool stc_broad_try_move(StcBroad *broad, uint32_t id, const StcBox *box) {
+/* Each corner is stored whole, over the start of what follows it. */
+STC_INLINE void stc_set_item(StcTreeItem *item, StcCorners box, uint32_t id, uint32_t round) {
+    stc_f4_store((float *)item, box.min);
+    stc_f4_store((float *)item + 3, box.max);
+    item->id = id;
+    item->padding = round;
+}
+
+/* The quick case of stc_broad_put, for a finite box. Returns the list that it is in, or NULL, having done nothing, if
+ * the id is not a mover. */
+STC_INLINE const StcBoxList *stc_broad_try_move(StcBroad *broad, uint32_t id, StcCorners box) {
     StcProxy *proxy = &broad->proxies.items[id];
-    if (STC_UNLIKELY(proxy->residence != STC_MOVING)) return false;
+    if (STC_UNLIKELY(proxy->residence != STC_MOVING)) return NULL;
     StcGroup *group = &broad->groups.items[proxy->group];
-    StcTreeItem *item = stc_list_mark_changed(broad, &group->movers, proxy);
-    item->box = *box;
-    item->padding = broad->round;
+    stc_set_item(stc_list_mark_changed(broad, &group->movers, proxy), box, id, broad->round);
     stc_index_note(&group->index, id);
-    return true;
+    return &group->movers;
 }

@@ -56,6 +56,7 @@ void stc_broad_settle(StcBroad *broad) {
     bool loaded = loading && (!broad->was_loading || broad->population / 3 > broad->settled_population / 2);
     for (uint32_t i = 0; i < broad->groups.count; i++) {
         StcGroup *group = &broad->groups.items[i];
+        broad->stats.changed += group->movers.changed + group->unbounded.changed;
         if (loaded) {
             rest_all(broad, group);
         } else if (group->crossed) {

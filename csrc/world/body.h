@@ -38,6 +38,7 @@ enum {
     STC_BODY_DISABLED = 1 << 6,
     STC_BODY_CONTINUOUS = 1 << 7,
     STC_BODY_IGNORES = 1 << 8, /* may ignore some other body */
+    STC_BODY_DIRECT = 1 << 9,  /* see direct.h; any other change ends it until the next refresh */
 };
 
 typedef struct StcBody {
@@ -45,10 +46,13 @@ typedef struct StcBody {
     uint32_t slot;
     uint16_t flags;
     uint16_t part_count;
+    union {
+        float reach[4];   /* of a direct body: half the size of its box */
+        vec3s path_start; /* of a continuous one */
+    };
     StcTransform transform;
-    StcPartBlock *block; /* or NULL, and then `only` is its part, if it has one */
-    StcPart only;
-    vec3s path_start; /* of a continuous body */
+    StcPart only; /* its part, if it has one and no block */
+    StcPartBlock *block;
     uint32_t shape_version;
 } StcBody;
 
@@ -104,10 +108,13 @@ static inline StcPartWalk stc_walk_parts(const StcBody *body, StcBox box) {
 
 bool stc_next_part(StcPartWalk *walk, uint32_t *part);
 
+#define STC_PADDING 8e-7f
+#define STC_LEAST_PADDING 1e-20f
+
 /* Grown by more than the rounding of bounds and of any pair test, so that shapes which touch have boxes that do. */
 static inline StcBox stc_padded_box(StcBox box) {
     for (int k = 0; k < 3; k++) {
-        float margin = 4e-7f * (fabsf(box.min.raw[k]) + fabsf(box.max.raw[k])) + 1e-20f;
+        float margin = STC_PADDING / 2 * (fabsf(box.min.raw[k]) + fabsf(box.max.raw[k])) + STC_LEAST_PADDING;
         box.min.raw[k] -= margin;
         box.max.raw[k] += margin;
     }

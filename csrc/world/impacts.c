@@ -105,7 +105,8 @@ static void end_paths(StcWorld *world) {
     for (uint32_t i = 0; i < world->travellers.count; i++) {
         StcSlot *slot = &world->slots.items[world->travellers.items[i]];
         slot->marks &= (uint8_t)~STC_SLOT_TRAVELLED;
-        if (slot->body) slot->body->path_start = slot->body->transform.position;
+        StcBody *body = slot->body;
+        if (body && (body->flags & STC_BODY_CONTINUOUS)) body->path_start = body->transform.position;
     }
     world->travellers.count = 0;
     if (world->meetings.count > 0) stc_map_clear(&world->meeting_of);

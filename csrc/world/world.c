@@ -9,7 +9,7 @@ void stc_world_init(StcWorld *world, StcAllocator allocator) {
 
 static void detach(StcBody *body) {
     body->world = NULL;
-    body->flags &= (uint16_t)~STC_BODY_LISTED;
+    body->flags &= (uint16_t) ~(STC_BODY_LISTED | STC_BODY_DIRECT);
 }
 
 static void free_lists(StcWorld *world) {

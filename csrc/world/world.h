@@ -67,7 +67,7 @@ typedef struct {
 } StcBodyHit;
 
 typedef struct {
-    uint32_t refreshed, candidates, touching;
+    uint32_t candidates, touching;
     StcBroadStats broad;
 } StcCheckStats;
 
@@ -145,7 +145,7 @@ static inline void stc_body_mark(StcBody *body, unsigned flags) {
         stc_array_put(&body->world->stale, body->slot);
         flags |= STC_BODY_LISTED;
     }
-    body->flags = (uint16_t)(body->flags | flags);
+    body->flags = (uint16_t)((body->flags | flags) & ~(unsigned)STC_BODY_DIRECT);
 }
 
 /* One of these follows every change of a body, whether or not it is in a world. */

@@ -1,0 +1,75 @@
+/* Most of what games move is one sphere or box, centred on its body. Such a body is updated as it is moved, while its
+ * memory is in the cache, rather than listed and fetched again. */
+#pragma once
+
+#include "shape/obb.h"
+#include "world/world.h"
+
+/* How many bodies ahead the next to move is fetched. */
+#define STC_MOVES_AHEAD 4
+
+STC_INLINE void stc_prefetch_body(const StcBody *body) {
+    for (size_t offset = 0; offset < sizeof *body; offset += 64) STC_PREFETCH((const char *)body + offset);
+}
+
+/* Sets `reach` from the world shape. */
+STC_INLINE void stc_measure_reach(StcBody *body) {
+    const StcShape *shape = &body->only.world;
+    StcF4 reach = stc_f4_splat(shape->sphere.radius);
+    if (shape->type == STC_OBB) {
+        const StcObb *obb = &shape->obb;
+        reach = stc_f4_splat(0);
+        for (int k = 0; k < 3; k++) {
+            StcF4 axis = stc_f4_set(obb->axes[k].x, obb->axes[k].y, obb->axes[k].z, 0);
+            reach = stc_f4_add(reach, stc_f4_mul(stc_f4_abs(axis), stc_f4_splat(obb->half_extents.raw[k])));
+        }
+    }
+    stc_f4_store(body->reach,
+                 stc_f4_add(stc_f4_mul(reach, stc_f4_splat(1 + STC_PADDING)), stc_f4_splat(STC_LEAST_PADDING)));
+}
+
+/* Its box, padded like stc_padded_box. */
+STC_INLINE StcCorners stc_direct_box(const StcBody *body, StcF4 center) {
+    StcF4 reach = stc_f4_add(stc_f4_load(body->reach), stc_f4_mul(stc_f4_abs(center), stc_f4_splat(STC_PADDING)));
+    return (StcCorners){stc_f4_sub(center, reach), stc_f4_add(center, reach)};
+}
+
+/* Returns the slot of a body that is likely to be moved soon, or STC_NONE. */
+STC_INLINE uint32_t stc_move_box(StcBody *body, float x, float y, float z) {
+    StcBroad *broad = &body->world->broad;
+    const StcBoxList *movers = stc_broad_try_move(broad, body->slot, stc_direct_box(body, stc_f4_set(x, y, z, 0)));
+    if (STC_UNLIKELY(!movers)) {
+        stc_body_needs_new_answers(body);
+        return STC_NONE;
+    }
+    /* Scripts move their bodies in much the same order each frame, and the list still has the last one's. */
+    uint32_t ahead = movers->changed + STC_MOVES_AHEAD;
+    return ahead < movers->items.count ? movers->items.items[ahead].id : STC_NONE;
+}
+
+/* Returns a body that is likely to be moved soon, or NULL. */
+STC_INLINE const StcBody *stc_body_set_position(StcBody *body, float x, float y, float z) {
+    vec3s *position = &body->transform.position;
+    if (STC_UNLIKELY(position->x == x) && position->y == y && position->z == z) return NULL;
+    *position = stc_vec3(x, y, z);
+    if (STC_UNLIKELY(!(body->flags & STC_BODY_DIRECT))) {
+        stc_body_moved(body);
+        return NULL;
+    }
+    body->only.world.sphere.center = stc_vec3(x, y, z); /* a box begins with its centre too */
+    uint32_t next = stc_move_box(body, x, y, z);
+    return next == STC_NONE ? NULL : body->world->slots.items[next].body;
+}
+
+STC_INLINE void stc_body_set_orientation(StcBody *body, float x, float y, float z, float w) {
+    versors *orientation = &body->transform.orientation;
+    if (STC_UNLIKELY(orientation->y == y) && orientation->w == w && orientation->x == x && orientation->z == z) return;
+    *orientation = (versors){{x, y, z, w}};
+    if (STC_UNLIKELY(!(body->flags & STC_BODY_DIRECT))) {
+        stc_body_reshaped(body);
+    } else if (body->only.world.type == STC_OBB) {
+        stc_axes_of_orientation((versors){{x, y, z, w}}, body->only.world.obb.axes);
+        stc_measure_reach(body);
+        stc_move_box(body, body->transform.position.x, body->transform.position.y, body->transform.position.z);
+    }
+}
