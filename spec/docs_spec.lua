@@ -86,7 +86,9 @@ describe("the manual", function()
     end
     local module = absolute(assert(package.searchpath("stc.core", package.cpath)))
     -- A module built with sanitizers needs their runtime in the host, but the compiler must run without it.
-    local compile = "(unset LD_PRELOAD; cc -Wall -Wextra -Werror host.c %s $(pkg-config --cflags --libs %s) -o host)"
+    -- The linker's remarks about that runtime are not the host's output.
+    local compile = "(unset LD_PRELOAD; cc -Wall -Wextra -Werror host.c %s $(pkg-config --cflags --libs %s) -o host"
+      .. " 2> log || cat log)"
     assert.is_string(host.output)
     assert_runs(host, "host.c", compile:format(quote(module), jit and "luajit" or "lua5.4") .. " && LUA_CPATH= ./host")
   end)
