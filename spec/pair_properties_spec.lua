@@ -5,7 +5,7 @@ local stc = require("stc")
 
 local add, length = model.add, model.length
 local ZERO = { 0, 0, 0 }
-local ROUNDS = 20
+local ROUNDS = 30
 -- That of the smallest shapes here, which are 0.25 across.
 local TOLERANCE = 5e-5
 
