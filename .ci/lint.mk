@@ -49,4 +49,4 @@ lint-shell:
 	$(call over,$(SHELL_FILES),shellcheck --external-sources)
 
 lint-types: ## Check lua/ and examples/ against the annotations
-	$(with_tools) lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals --metapath=$(BUILD)/luals/meta
+	@$(with_tools) lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/luals --metapath=$(BUILD)/luals/meta

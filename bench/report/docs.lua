@@ -44,7 +44,7 @@ local function summarize(results)
     table.insert(sentences, sentence:format(least, most, #leads, #results, measure.median(leads)))
   end
   if #losses > 0 then table.insert(sentences, "It loses to the fastest on " .. table.concat(losses, ", ") .. ".") end
-  return table.concat(sentences, " ")
+  return table.concat(sentences, "\n")
 end
 
 local function write_file(path, text)
