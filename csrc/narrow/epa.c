@@ -6,6 +6,7 @@
 
 #define MAX_VERTICES 400
 #define MAX_FACES (2 * MAX_VERTICES)
+#define MAX_DESCENTS 8
 #define NO_FACE UINT16_MAX
 
 /* Past this many vertices the difference is round where it is nearest, and the bounds close too slowly. */
@@ -163,6 +164,18 @@ static void probe_faces(Polytope *polytope, const StcConvex *core) {
     probe(polytope, stc_unit_or(outward, stc_unit_perpendicular(axis)));
 }
 
+/* Just beyond any way out, the nearest points show a way that is no longer. This leads to the best face close by. */
+static void descend(Polytope *polytope) {
+    for (int i = 0; i < MAX_DESCENTS; i++) {
+        StcExit before = polytope->best;
+        StcCores parted = stc_moved_cores(polytope->cores, before.normal, before.depth * (1 + 1e-6));
+        StcNearest nearest;
+        stc_gjk_nearest(&parted, STC_EXACTLY, &nearest);
+        probe(polytope, nearest.normal);
+        if (polytope->best.depth >= before.depth - polytope->tolerance) return;
+    }
+}
+
 StcExit stc_epa_exit(const StcCores *cores) {
     Polytope polytope;
     polytope.cores = cores;
@@ -181,5 +194,6 @@ StcExit stc_epa_exit(const StcCores *cores) {
         if (polytope.best.depth - face->distance <= polytope.tolerance + share * fabs(face->distance)) break;
         if (!expand(&polytope, (uint16_t)(face - polytope.faces), point)) break;
     }
+    if (polytope.vertex_count == MAX_VERTICES) descend(&polytope);
     return polytope.best;
 }
