@@ -1,4 +1,4 @@
-local script = require("spec.support.script")
+local read_file = require("spec.support.manual").read
 
 describe("the demo", function()
   it("tells what hit what until no enemy is left, and then where its replay is", function()
@@ -14,6 +14,6 @@ describe("the demo", function()
     local function count(text) return select(2, account:gsub(text, "")) end
     assert.equal(tonumber(account:match("^(%d+) enemies")), count("it falls") + count("strikes the crystal"))
     assert.equal(path, lines[#lines]:sub(-#path))
-    assert.matches('"name":"ogre 1"', script.read_file(path), 1, true)
+    assert.matches('"name":"ogre 1"', read_file(path), 1, true)
   end)
 end)

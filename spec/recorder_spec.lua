@@ -1,5 +1,6 @@
 -- What is recorded and how it is saved. `make test-viewer` tests the page itself in a browser.
 local json = require("stc.replay.json")
+local read_file = require("spec.support.manual").read
 local script = require("spec.support.script")
 local stc = require("stc")
 
@@ -33,7 +34,7 @@ describe("the recorder", function()
   before_each(function()
     manager = stc.manager()
     a = manager:add(stc.body { type = "a", shapes = { ball } })
-    b = manager:add(stc.body { type = "b", shapes = { ball }, position = { 1.5, 0, 0 } })
+    manager:add(stc.body { type = "b", shapes = { ball }, position = { 1.5, 0, 0 } })
     manager:on_enter("a", "b", ignore)
     recorder = stc.recorder(manager)
   end)
@@ -47,9 +48,9 @@ describe("the recorder", function()
     step()
     local recording = decode(recorder)
     assert.same({ { kind = stc.SPHERE, params = { center = { 0, 0, 0 }, radius = 1 } } }, recording.shapes)
-    local poses = { { 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1 }, { 2, 0, 0.5, 0 }, { 3, 0, 0.5, 0, 1, 0, 0, 0 } }
+    local poses = { 0, { 0, 0, 0, 0, 0, 0, 1, 1, 1, 1 }, 2, { 0, 0.5, 0 }, 3, { 0, 0.5, 0, 1, 0, 0, 0 } }
     assert.same(poses, recording.bodies[1].poses)
-    assert.same({ 1, 1 }, { #recording.bodies[2].poses, #recording.bodies[1].looks })
+    assert.same({ 2, 1 }, { #recording.bodies[2].poses, #recording.bodies[1].looks })
   end)
 
   it("follows a body's name, type, state and shapes, and its leaving and return", function()
@@ -107,8 +108,9 @@ describe("the recorder", function()
     end
     local recording = decode(recorder)
     assert.same({ 8, 3, 3 }, { recording.firstFrame, recording.frameCount, recorder:get_frame_count() })
-    assert.same({ 0, 1, 0, 0 }, recording.bodies[1].poses[2])
-    assert.same({ { -1, 1.5, 0, 0, 0, 0, 0, 1, 1, 1, 1 } }, recording.bodies[2].poses)
+    local start = { 7 / 8, 0, 0, 0, 0, 0, 1, 1, 1, 1 }
+    assert.same({ -1, start, 0, { 1, 0, 0 }, 1, { 9 / 8, 0, 0 }, 2, { 50, 0, 0 } }, recording.bodies[1].poses)
+    assert.same({ -1, { 1.5, 0, 0, 0, 0, 0, 1, 1, 1, 1 } }, recording.bodies[2].poses)
     assert.same({ "-1 touch", "2 exit" }, events_of(recorder))
     assert.equal('stc.Recorder "stc replay" (3 of at most 3 frames)', tostring(recorder))
   end)
@@ -170,7 +172,7 @@ describe("the recorder", function()
     it("replaces the file with one page that refers to nothing else", function()
       step()
       assert.is_true(recorder:save(path))
-      local html = script.read_file(path)
+      local html = read_file(path)
       assert.equal(recorder:to_html(), html)
       assert.matches("class Viewer", html)
       for _, reference in ipairs { "https?:", "src=", "href=", "url%(", "\nimport ", "/%* include" } do
@@ -185,7 +187,7 @@ describe("the recorder", function()
 
     for _, failing in ipairs { "write", "close" } do
       it("leaves the old file whole, and no draft, when " .. failing .. " fails", function()
-        local before, open, draft = script.read_file(path), io.open, nil
+        local before, open, draft = read_file(path), io.open, nil
         local full_disk = stub(io, "open", function(name, mode)
           if mode ~= "wb" then return open(name, mode) end
           draft = name
@@ -197,7 +199,7 @@ describe("the recorder", function()
         local ok, message = recorder:save(path)
         full_disk:revert()
         assert.same({ nil, "cannot write " .. path .. ": No space left on device" }, { ok, message })
-        assert.equal(before, script.read_file(path))
+        assert.equal(before, read_file(path))
         assert.is_nil((io.open(draft)))
       end)
     end

@@ -70,7 +70,7 @@ end
 
 local Actor = stc.GameObject:extend("Actor")
 
-function Actor:init() actors[#actors + 1] = self end
+function Actor:init(_) actors[#actors + 1] = self end
 
 function Actor:die()
   self.is_dead = true
@@ -105,7 +105,7 @@ end
 local Spell = Actor:extend("Spell")
 
 function Spell:init(fields)
-  Actor.init(self)
+  Actor.init(self, fields)
   self.velocity = fields.velocity
 end
 
@@ -114,7 +114,7 @@ function Spell:update(dt) self:translate(self.velocity[1] * dt, self.velocity[2]
 local Tower = Actor:extend("Tower")
 
 function Tower:init(fields)
-  Actor.init(self)
+  Actor.init(self, fields)
   self.spell, self.reload, self.wait = fields.spell, fields.reload, 0
 end
 

@@ -26,7 +26,7 @@ end
 local function draw_line(x1, y1, z1, x2, y2, z2, body, touching)
   local from_x, from_y = project(x1, y1, z1)
   local to_x, to_y = project(x2, y2, z2)
-  if not (from_x and to_x) then return end
+  if not (from_x and from_y and to_x and to_y) then return end
   love.graphics.setColor(touching and TOUCHING or COLORS[body:get_type()] or OTHER)
   love.graphics.line(from_x, from_y, to_x, to_y)
 end

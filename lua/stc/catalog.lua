@@ -1,5 +1,6 @@
 local check = require("stc.check")
 local core = require("stc.core")
+local sorted_keys = require("stc.sorted_keys")
 
 ---Named kinds of body, for loading levels.
 ---@class stc.Catalog
@@ -8,15 +9,6 @@ local Catalog = { __name = "stc.Catalog" }
 Catalog.__index = Catalog
 
 local function is_catalog(value) return rawequal(getmetatable(value), Catalog) end
-
-local function sorted_keys(map)
-  local keys = {}
-  for key in pairs(map) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
-  return keys
-end
 
 -- Returns as pcall does. The clone has its own `data`, so later edits of `fields` do not reach the catalog.
 local function try_template(function_name, name, fields)

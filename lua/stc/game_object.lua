@@ -25,6 +25,7 @@ GameObject.__index = GameObject
 
 local POSITION, SCALE, ORIENTATION = 1, 2, 3
 local PART_NAMES = { "position", "scale", "orientation" }
+local FORMS = { "three finite numbers", "one or three finite numbers", "four finite numbers" }
 local OBJECT = "a game object"
 
 local spare_body = core.body {}
@@ -46,6 +47,16 @@ local function components(value, part)
   end
   if part == ORIENTATION then return x, y, z, w end
   return x, y, z
+end
+
+local HAS_FIELDS = { table = true, userdata = true, cdata = true }
+
+local function is_finite(value) return type(value) == "number" and value - value == 0 end
+
+local function is_part(value, part)
+  if not HAS_FIELDS[type(value)] then return part == SCALE and is_finite(value) end
+  local ok, x, y, z, w = pcall(components, value, part)
+  return ok and is_finite(x) and is_finite(y) and is_finite(z) and (part ~= ORIENTATION or is_finite(w))
 end
 
 local GETTERS = { spare_body.get_position, spare_body.get_scale, spare_body.get_orientation }
@@ -182,13 +193,15 @@ function GameObject:read_node()
   return node.position, node.scale, node.orientation
 end
 
+local function can_write(node, part, value) return rawequal(node[PART_NAMES[part]], value) or is_part(value, part) end
+
 -- Writes in place, since the game may hold on to the node's arrays.
 local function write_part(node, part, value)
   local key = PART_NAMES[part]
   local target = node[key]
   if rawequal(target, value) then return end
   local x, y, z, w = components(value, part)
-  if type(target) ~= "table" and type(target) ~= "userdata" and type(target) ~= "cdata" then
+  if not HAS_FIELDS[type(target)] then
     node[key] = { x, y, z, w }
   elseif type(target) == "table" and (target[1] ~= nil or target.x == nil) then
     target[1], target[2], target[3] = x, y, z
@@ -205,10 +218,11 @@ end
 ---@param orientation number[]
 function GameObject:write_node(position, scale, orientation)
   check.self(is_object(self), "write_node", OBJECT, self)
-  if not (position and scale and orientation) then
-    error("write_node: needs a position, a scale and an orientation", 2)
-  end
   local node = self._node
+  check.value(can_write(node, POSITION, position), "write_node", "argument 'position'", FORMS[POSITION], position)
+  check.value(can_write(node, SCALE, scale), "write_node", "argument 'scale'", FORMS[SCALE], scale)
+  local is_quat = can_write(node, ORIENTATION, orientation)
+  check.value(is_quat, "write_node", "argument 'orientation'", FORMS[ORIENTATION], orientation)
   write_part(node, POSITION, position)
   write_part(node, SCALE, scale)
   write_part(node, ORIENTATION, orientation)
@@ -262,10 +276,13 @@ function GameObject:set_entity(entity)
 end
 
 local function getter(name, part)
+  local what = "the node's " .. PART_NAMES[part]
   return function(self)
     check.self(is_object(self), name, OBJECT, self)
     if self._body then return GETTERS[part](self._body) end
-    return components((select(part, self:read_node())), part)
+    local value = select(part, self:read_node())
+    check.value(is_part(value, part), name, what, FORMS[part], value)
+    return components(value, part)
   end
 end
 

@@ -6,6 +6,7 @@
 local check = require("stc.check")
 local core = require("stc.core")
 local encode = require("stc.replay.encode")
+local moves = require("stc.replay.moves")
 local page = require("stc.replay.page")
 
 ---@class stc.RecorderOptions
@@ -100,8 +101,8 @@ local function note_pairs(recorder, frame)
     -- A body that a callback removed is still shown, for this one frame, where it struck.
     local a, b = note_body(recorder, frame, entry[1], "removed"), note_body(recorder, frame, entry[2], "removed")
     local key, is_new = a.id .. " " .. b.id, entry[3] and checks ~= recorder.checks
-    local pair = not is_new and known[key]
-    if not pair then
+    local pair = known[key]
+    if is_new or not pair then
       local is_older = recorder.last == 0 and not is_new
       pair = { key = key, a = a, b = b, point = contact_point(entry[1], entry[2]), is_older = is_older }
       frame.enters[#frame.enters + 1] = pair
@@ -116,9 +117,10 @@ end
 
 local function drop_oldest_frame(recorder)
   local frame, start = recorder.frames[recorder.first], recorder.start
-  for track, pose in pairs(frame.poses) do
-    start.poses[track] = pose
-  end
+  moves.unpack(frame.moves, function(track)
+    start.poses[track] = start.poses[track] or {}
+    return start.poses[track]
+  end)
   for track, look in pairs(frame.looks) do
     start.looks[track] = look or nil
     if not look then start.poses[track] = nil end
@@ -138,7 +140,9 @@ local function commit(recorder, frame)
       frame.looks[track], track.pose = false, nil
     end
   end
+  local list = {}
   for track, pose in pairs(frame.poses) do
+    moves.append(list, track, pose, track.pose)
     track.pose = pose
   end
   for track, look in pairs(frame.looks) do
@@ -146,8 +150,7 @@ local function commit(recorder, frame)
   end
   recorder.present, recorder.touching, recorder.checks = frame.present, frame.touching, frame.checks
   recorder.last = recorder.last + 1
-  recorder.frames[recorder.last] =
-    { looks = frame.looks, poses = frame.poses, enters = frame.enters, exits = frame.exits }
+  recorder.frames[recorder.last] = { looks = frame.looks, moves = list, enters = frame.enters, exits = frame.exits }
   if recorder.last - recorder.first >= recorder.max_frames then drop_oldest_frame(recorder) end
 end
 

@@ -221,6 +221,17 @@ scenario("frames a large level in spite of a stray body, and scrolls a long list
   assert.ok(rows.length < 30 && rows.at(-1) === "50");
 });
 
+scenario(
+  "draws every shape without WebGL",
+  "shapes",
+  async (page) => {
+    await screenshot(page, "shapes-without-webgl");
+    const centers = await page.evaluate(() => viewer.replay.bodies.map((body) => body.poseAt(0).slice(0, 3)));
+    for (const solid of [0, 1, 2, 3, 5, 6, 7]) assert.equal((await colorAt(page, centers[solid]))[3], 255);
+  },
+  withoutWebGl,
+);
+
 scenario("shows the demo", "demo", async (page) => {
   await page.fill("#search", "ogre fireball enter");
   await page.locator(".event").nth(1).click();

@@ -11,11 +11,4 @@ function script.assert_refused(names, statement, text)
   assert.matches(text, message, 1, true)
 end
 
-function script.read_file(path)
-  local file = assert(io.open(path, "rb"))
-  local text = file:read("*a")
-  file:close()
-  return text
-end
-
 return script

@@ -4,10 +4,12 @@
 --   shapes  { kind, params }, as get_params gives them, but a hull by its wireframe; each shape once
 --   bodies  looks: { frame, name, type, state, parts }, or { frame } when it leaves
 --           a part: { shape, pose } (pose as position, scale, orientation), or { bounds } for a script-defined shape
---           poses: [frame, position], then the orientation and the scale as far as they changed
+--           poses: a frame, then [position, orientation, scale] as far as it changed, and so on
 --   events  [frame, kind, a, b, point]: a kind is "enter", "exit", or "touch" for a pair older than the first frame
 local core = require("stc.core")
 local json = require("stc.replay.json")
+local moves = require("stc.replay.moves")
+local sorted_keys = require("stc.sorted_keys")
 
 local HULL = 7
 
@@ -24,30 +26,9 @@ local function new_index(describe)
     end
 end
 
-local function sorted_keys(set, comes_before)
-  local keys = {}
-  for key in pairs(set) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys, comes_before)
-  return keys
-end
-
 local function by_id(a, b) return a.id < b.id end
 
 local function by_bodies(p, q) return p.a.id < q.a.id or (p.a == q.a and p.b.id < q.b.id) end
-
-local function pose_key(frame, pose, previous)
-  local length = #pose
-  while previous and length > 3 and pose[length] == previous[length] do
-    length = length - 1
-  end
-  local key = { frame }
-  for i = 1, length do
-    key[i + 1] = pose[i]
-  end
-  return key
-end
 
 local function encode_shape(shape)
   local kind = shape:get_type()
@@ -70,21 +51,23 @@ local function encode(recorder)
   local types, type_index = new_index(function(body_type) return body_type end)
   local shapes, shape_index = new_index(encode_shape)
   local bodies, body_index = new_index(function() return { looks = {}, poses = {} } end)
-  local events, last_poses = {}, {}
+  local events = {}
 
-  local function add_changes(frame, changes)
-    for _, track in ipairs(sorted_keys(changes.looks, by_id)) do
-      local look, key = changes.looks[track], { frame = frame }
+  local function add_looks(frame, looks)
+    for _, track in ipairs(sorted_keys(looks, by_id)) do
+      local look, key = looks[track], { frame = frame }
       if look then
         key.name, key.type, key.state = look.name, type_index(look.type), look.state
         key.parts = encode_parts(look.parts, shape_index)
       end
       table.insert(bodies[body_index(track) + 1].looks, key)
     end
-    for track, pose in pairs(changes.poses) do
-      table.insert(bodies[body_index(track) + 1].poses, pose_key(frame, pose, last_poses[track]))
-      last_poses[track] = pose
-    end
+  end
+
+  local function add_pose(frame, track, numbers)
+    local poses = bodies[body_index(track) + 1].poses
+    poses[#poses + 1], poses[#poses + 2] = frame, numbers
+    return numbers
   end
 
   local function add_events(frame, kind, list)
@@ -95,11 +78,15 @@ local function encode(recorder)
     end
   end
 
-  add_changes(-1, recorder.start)
+  add_looks(-1, recorder.start.looks)
+  for track, pose in pairs(recorder.start.poses) do
+    add_pose(-1, track, pose)
+  end
   add_events(-1, "touch", sorted_keys(recorder.start.touching, by_bodies))
   for number = recorder.first, recorder.last do
     local frame = recorder.frames[number]
-    add_changes(number - recorder.first, frame)
+    add_looks(number - recorder.first, frame.looks)
+    moves.unpack(frame.moves, function(track) return add_pose(number - recorder.first, track, {}) end)
     add_events(number - recorder.first, "exit", frame.exits)
     add_events(number - recorder.first, "enter", frame.enters)
   end

@@ -1,5 +1,6 @@
 -- JSON that is safe inside an HTML script element, and the same in every locale.
 local check = require("stc.check")
+local sorted_keys = require("stc.sorted_keys")
 
 local json = {}
 
@@ -57,11 +58,7 @@ function json.encode(value)
     end
     return "[" .. table.concat(items, ",") .. "]"
   end
-  for key in pairs(value) do
-    items[#items + 1] = key
-  end
-  table.sort(items)
-  for i, key in ipairs(items) do
+  for i, key in ipairs(sorted_keys(value)) do
     items[i] = encode_string(key) .. ":" .. json.encode(value[key])
   end
   return "{" .. table.concat(items, ",") .. "}"

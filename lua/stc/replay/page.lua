@@ -73,9 +73,12 @@ local function replace(draft, path)
   local backup = unused_name(path)
   if not os.rename(path, backup) then return nil, message end
   ok, message = os.rename(draft, path)
-  if ok then return ok, os.remove(backup) end
-  os.rename(backup, path)
-  return nil, message
+  if ok then
+    os.remove(backup)
+  else
+    os.rename(backup, path)
+  end
+  return ok, message
 end
 
 ---Writes a draft beside `path` and renames it, so that a failure leaves an existing file whole.

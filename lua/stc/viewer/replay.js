@@ -31,9 +31,10 @@ class RecordedBody {
       parts: parts?.map((part) => ({ ...part, shape: shapes[part.shape] })),
     }));
     let numbers = [];
-    this.poses = poses.map(([frame, ...changed]) => {
+    this.poses = Array.from({ length: poses.length / 2 }, (_, i) => {
+      const changed = poses[2 * i + 1];
       numbers = changed.concat(numbers.slice(changed.length));
-      return { frame, numbers };
+      return { frame: poses[2 * i], numbers };
     });
     this.isVolume = false;
   }
