@@ -45,8 +45,13 @@ static bool is_known(lua_State *L, int key, const char *const *known) {
     return *known && strlen(name) == length;
 }
 
-static noreturn void raise_unknown_field(lua_State *L, int key, const char *const *known) {
+static noreturn void raise_unknown_field(lua_State *L, int table, int key, const char *const *known) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_pushliteral(L, "default_manager");
+    if (lua_rawget(L, table) == LUA_TUSERDATA) {
+        const char *name = lua_tostring(L, STC_UP_NAME);
+        stc_raise(L, "got the stc module for a table of fields (did you write 'stc:%s' for 'stc.%s'?)", name, name);
+    }
     lua_newtable(L);
     for (int i = 0; known[i]; i++) {
         lua_pushstring(L, known[i]);
@@ -60,7 +65,7 @@ void stc_check_fields(lua_State *L, int index, const char *what, const char *con
     if (lua_type(L, index) != LUA_TTABLE) stc_raise_expected(L, index, what, "a table");
     index = lua_absindex(L, index);
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        if (!is_known(L, -2, known)) raise_unknown_field(L, lua_gettop(L) - 1, known);
+        if (!is_known(L, -2, known)) raise_unknown_field(L, index, lua_gettop(L) - 1, known);
     }
 }
 

@@ -195,8 +195,8 @@ static int l_tostring(lua_State *L) {
 }
 
 static int l_newindex(lua_State *L) {
-    stc_raise(L, "cannot set the field %s of a body: use its setters, and set_data for your own values",
-              stc_quote(L, 2));
+    return luaL_error(L, "cannot set the field %s of a body: use its setters, and set_data for your own values",
+                      stc_quote(L, 2));
 }
 
 const luaL_Reg stc_body_methods[] = {

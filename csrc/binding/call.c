@@ -53,7 +53,7 @@ bool stc_call_script(StcCall *call, int arguments, int results) {
         manager->ids_floor = ids_floor;
         manager->hits_floor = hits_floor;
     }
-    if (!ok || (manager && manager->doomed)) call->hooks.status = STC_SCRIPT_FAILED;
+    if (!ok || (manager && manager->finalized)) call->hooks.status = STC_SCRIPT_FAILED;
     return call->hooks.status == STC_OK;
 }
 
@@ -147,7 +147,7 @@ void stc_call_place_scripted(StcCall *call) {
 void stc_end_call(StcCall *call) {
     if (STC_LIKELY(call->hooks.status == STC_OK)) return;
     lua_State *L = call->L;
-    if (call->manager && call->manager->doomed) {
+    if (call->manager && call->manager->finalized) {
         stc_finalize_manager(call->manager);
         stc_raise(L, "the manager was finalized");
     }

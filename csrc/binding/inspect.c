@@ -8,6 +8,7 @@
 static const StcWorld *read_world(lua_State *L) {
     const StcManager *manager = stc_to_object(L, 1, STC_UP_MANAGER_META);
     if (!manager) stc_raise_expected(L, 1, "argument 'manager'", "a manager");
+    stc_check_open(L, manager->state);
     return &manager->world;
 }
 

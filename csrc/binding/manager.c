@@ -10,6 +10,7 @@ enum { MOST_DECLARED_TYPES = 1000000 };
 StcManager *stc_self_manager(lua_State *L) {
     StcManager *manager = stc_to_object(L, 1, STC_UP_MANAGER_META);
     if (!manager) stc_raise_bad_self(L, "a manager");
+    stc_check_open(L, manager->state);
     return manager;
 }
 
@@ -37,9 +38,8 @@ int stc_l_manager(lua_State *L) {
     if (!lua_isnil(L, 1)) stc_check_fields(L, 1, "argument 'options'", fields);
     StcManager *manager = stc_new_userdata(L, sizeof *manager, STC_MANAGER_VALUES);
     *manager = (StcManager){.state = stc_state(L)};
-    StcAllocator allocator = {0};
-    allocator.resize = lua_getallocf(L, &allocator.context);
-    stc_world_init(&manager->world, allocator);
+    stc_check_open(L, manager->state);
+    stc_world_init(&manager->world, stc_ledger_allocator(&manager->state->memory));
     lua_insert(L, 1);
     lua_pushvalue(L, STC_UP_MANAGER_META);
     lua_setmetatable(L, 1);
@@ -54,20 +54,7 @@ int stc_l_manager(lua_State *L) {
 
 void stc_finalize_manager(StcManager *manager) {
     manager->finalized = true;
-    StcManager **link = &manager->state->doomed;
-    if (manager->pins > 0) {
-        if (manager->doomed) return;
-        manager->doomed = true;
-        manager->next_doomed = *link;
-        *link = manager;
-        return;
-    }
-    if (manager->doomed) {
-        while (*link != manager) link = &(*link)->next_doomed;
-        *link = manager->next_doomed;
-        manager->doomed = false;
-    }
-    stc_world_free(&manager->world);
+    if (manager->pins == 0) stc_world_free(&manager->world);
 }
 
 /* Ends the references both ways between the manager at index 1 and all bodies, those owed an exit too. */
@@ -88,6 +75,7 @@ static void let_go_of_all(lua_State *L, const StcWorld *world) {
 }
 
 static int l_collect(lua_State *L) {
+    if (stc_state(L)->closed) return 0;
     StcManager *manager = stc_self_manager(L);
     if (manager->pins == 0 && !manager->finalized) let_go_of_all(L, &manager->world);
     stc_finalize_manager(manager);

@@ -4,14 +4,12 @@
 #include "binding/state.h"
 #include "world/world.h"
 
-typedef struct StcManager {
+typedef struct {
     StcWorld world;
     StcState *state;
     bool typed; /* knows only the types it was made with */
     bool finalized;
-    uint32_t pins;                  /* how many calls into the core wait for a script */
-    struct StcManager *next_doomed; /* see StcState */
-    bool doomed;
+    uint32_t pins;           /* how many calls into the core wait for a script */
     bool placing;            /* its script-defined shapes are being placed */
     uint32_t definitions;    /* the state's count of them when it last placed any */
     uint32_t type_threshold; /* unused types are dropped once there are this many */
@@ -56,7 +54,7 @@ void stc_fill_with_bodies(lua_State *L, int index, StcWorld *world, uint32_t fir
 /* Lets go of the removed bodies that are owed no exit. */
 void stc_reclaim_slots(lua_State *L, int index, StcWorld *world);
 
-/* Frees the core's memory and takes the bodies out. */
+/* Takes the bodies out and frees the core's memory. While the core waits for a script, that is left to stc_end_call. */
 void stc_finalize_manager(StcManager *manager);
 
 /* In check.c. */

@@ -98,18 +98,20 @@ static int l_open(lua_State *L) {
     return 0;
 }
 
-/* Runs after every manager's finalizer. Some remain only if the state was closed from within a filter. */
 static int l_close_state(lua_State *L) {
     StcState *state = lua_touserdata(L, 1);
-    while (state->doomed) {
-        state->doomed->pins = 0;
-        stc_finalize_manager(state->doomed);
-    }
+    stc_ledger_free_all(&state->memory);
+    state->closed = true;
+    state->lock++;
     return 0;
 }
 
 static void open_module(lua_State *L) {
-    *(StcState *)stc_new_userdata(L, sizeof(StcState), 0) = (StcState){0};
+    StcState *state = stc_new_userdata(L, sizeof *state, 0);
+    *state = (StcState){0};
+    StcAllocator allocator = {0};
+    allocator.resize = lua_getallocf(L, &allocator.context);
+    stc_ledger_init(&state->memory, allocator);
     lua_createtable(L, 0, 1);
     lua_pushcfunction(L, l_close_state);
     lua_setfield(L, -2, "__gc");

@@ -2,47 +2,26 @@
 
 #include "binding/arguments.h"
 
-/* Comes before each block. */
-typedef struct Link {
-    struct Link *previous, *next;
-    uint64_t size;
-} Link;
-
 typedef struct {
     StcAllocator allocator; /* first, so that the rest can be found from it */
-    lua_Alloc allocate;
-    void *context;
-    Link ring;
+    StcLedger ledger;
+    const StcState *state;
 } Scratch;
 
-static void *resize(void *context, void *block, size_t old_size, size_t new_size) {
-    Scratch *scratch = context;
-    Link *old = block ? (Link *)block - 1 : NULL;
-    Link place = old ? *old : (Link){&scratch->ring, scratch->ring.next, 0};
-    Link *link = scratch->allocate(scratch->context, old, old ? sizeof(Link) + old_size : 0,
-                                   new_size ? sizeof(Link) + new_size : 0);
-    if (new_size == 0) {
-        place.previous->next = place.next;
-        place.next->previous = place.previous;
-    }
-    if (new_size == 0 || !link) return NULL;
-    *link = (Link){place.previous, place.next, new_size};
-    link->previous->next = link->next->previous = link;
-    return link + 1;
-}
-
 StcAllocator *stc_push_scratch(lua_State *L) {
+    StcState *state = stc_state(L);
+    stc_check_open(L, state);
     Scratch *scratch = stc_new_userdata(L, sizeof *scratch, 0);
-    *scratch = (Scratch){.allocator = {resize, scratch, 0}, .ring = {&scratch->ring, &scratch->ring, 0}};
-    scratch->allocate = lua_getallocf(L, &scratch->context);
+    scratch->state = state;
+    stc_ledger_init(&scratch->ledger, stc_ledger_allocator(&state->memory));
+    scratch->allocator = stc_ledger_allocator(&scratch->ledger);
     stc_push_shared(L, STC_SHARED_SCRATCH_META);
     lua_setmetatable(L, -2);
     return &scratch->allocator;
 }
 
 void stc_clear_scratch(StcAllocator *scratch) {
-    Link *ring = &((Scratch *)scratch)->ring;
-    while (ring->next != ring) resize(scratch, ring->next + 1, (size_t)ring->next->size, 0);
+    if (!((Scratch *)scratch)->state->closed) stc_ledger_free_all(&((Scratch *)scratch)->ledger);
     scratch->bytes = 0;
 }
 

@@ -22,7 +22,12 @@ void stc_register(lua_State *L, const luaL_Reg *functions) {
     }
 }
 
+void stc_check_open(lua_State *L, const StcState *state) {
+    if (STC_UNLIKELY(state->closed)) stc_raise(L, "stc was finalized, as the Lua state is closing");
+}
+
 void stc_check_unlocked(lua_State *L, const StcState *state) {
     if (STC_LIKELY(state->lock == 0)) return;
+    stc_check_open(L, state);
     stc_raise(L, "cannot change a body or a manager while a filter or a function of a script-defined shape runs");
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/compiler.h"
+#include "base/ledger.h"
 #include "binding/compat.h"
 
 #include <stdint.h>
@@ -32,10 +33,12 @@ typedef enum {
     STC_SHARED_END
 } StcShared;
 
-typedef struct StcState {
-    uint32_t lock;             /* how many filters and functions of script-defined shapes are running */
-    uint32_t definitions;      /* rises whenever a script defines a shape type or a test */
-    struct StcManager *doomed; /* finalized while the core was using them; freed as soon as it is done */
+typedef struct {
+    uint32_t lock;        /* how many filters and functions of script-defined shapes are running */
+    uint32_t definitions; /* rises whenever a script defines a shape type or a test */
+    /* All memory outside Lua's heap. It is freed as the state closes, for no finalizer is sure to run. */
+    StcLedger memory;
+    bool closed; /* that has happened: only finalizers older than the module still run, and find it locked */
 } StcState;
 
 static inline StcState *stc_state(lua_State *L) { return lua_touserdata(L, STC_UP_STATE); }
@@ -56,6 +59,8 @@ void stc_push_function(lua_State *L, const char *name, lua_CFunction function, i
 
 /* Puts the functions, up to a NULL name, into the table on top of the stack. */
 void stc_register(lua_State *L, const luaL_Reg *functions);
+
+void stc_check_open(lua_State *L, const StcState *state);
 
 /* Raises if a filter or a function of a script-defined shape is running. */
 void stc_check_unlocked(lua_State *L, const StcState *state);
