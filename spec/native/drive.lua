@@ -56,6 +56,13 @@ function TESTS.collector(chapter)
   return #modes * (SEEDS + 1)
 end
 
+function TESTS.old_age()
+  for seed = FIRST_SEED, FIRST_SEED + SEEDS - 1 do
+    run("old_age", seed)
+  end
+  return SEEDS
+end
+
 function TESTS.threads()
   local results, expected = { host.run_many(8, "spec/native/threads.lua") }, run("threads")
   assert(#results == 8, "some threads did not start")
@@ -65,7 +72,7 @@ function TESTS.threads()
   return #results
 end
 
-local PARTS = { threads = { "all" }, out_of_memory = { "loading", (table.unpack or unpack)(chapters) } }
+local PARTS = { threads = { "all" }, old_age = { "all" }, out_of_memory = { "loading", (table.unpack or unpack)(chapters) } }
 
 for _, argument in ipairs({ ... }) do
   local name, only = argument:match("^([^:]*):?(.*)$")

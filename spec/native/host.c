@@ -11,9 +11,12 @@
  *     host.fail_at(n, once)         the nth watched allocation fails, and unless `once` all after it. 0: none
  *     host.watch(on)                returns whether allocations were being watched
  *     host.failures()               how many have failed
+ *     host.age(manager, n)          makes it as if so many bodies had been added that n more exhaust their numbers
  *     host.close()                  closes the state and never returns, as os.exit(0, true) does; the result is
  * "closed"
  */
+#include "world/world.h"
+
 #include <lauxlib.h>
 #include <lua.h>
 #include <lualib.h>
@@ -29,7 +32,7 @@ enum { MAX_ARGUMENTS = 8, MAX_THREADS = 64 };
 typedef struct {
     const char *arguments[MAX_ARGUMENTS]; /* the first is the script */
     int argument_count;
-    size_t bytes;
+    size_t bytes, blocks;
     lua_Integer watched, fail_at, failures;
     bool watching, fail_once;
     jmp_buf closed;
@@ -43,6 +46,7 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
     if (new_size == 0) {
         free(block);
         guest->bytes -= old_size;
+        guest->blocks -= block != NULL;
         return NULL;
     }
     if (guest->watching && guest->fail_at > 0 && ++guest->watched >= guest->fail_at) {
@@ -50,8 +54,11 @@ static void *allocate(void *context, void *block, size_t old_size, size_t new_si
         guest->failures++;
         return NULL;
     }
+    bool is_new = !block;
     void *resized = realloc(block, new_size);
-    if (resized) guest->bytes += new_size - old_size;
+    if (!resized) return NULL;
+    guest->bytes += new_size - old_size;
+    guest->blocks += is_new;
     return resized;
 }
 
@@ -87,6 +94,14 @@ static int l_failures(lua_State *L) {
     return 1;
 }
 
+static int l_age(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TUSERDATA);
+    StcWorld *world = lua_touserdata(L, 1); /* the first member of a manager */
+    uint32_t order = UINT32_MAX - (uint32_t)luaL_checkinteger(L, 2);
+    if (world->next_order < order) world->next_order = order;
+    return 0;
+}
+
 static int l_close(lua_State *L) {
     Guest *guest = guest_of(L);
     finish(guest, true, "closed");
@@ -110,7 +125,7 @@ static bool run_script(lua_State *L, const luaL_Reg *functions, const char *cons
 
 static void *run_guest(void *context) {
     static const luaL_Reg functions[] = {
-        {"fail_at", l_fail_at}, {"watch", l_watch}, {"failures", l_failures}, {"close", l_close}, {NULL, NULL}};
+        {"fail_at", l_fail_at}, {"watch", l_watch}, {"failures", l_failures}, {"age", l_age}, {"close", l_close}, {NULL, NULL}};
     Guest *guest = context;
     if (setjmp(guest->closed) == 0) {
         lua_State *L = lua_newstate(allocate, guest);
@@ -122,7 +137,10 @@ static void *run_guest(void *context) {
         finish(guest, ok, lua_tostring(L, -1));
         lua_close(L);
     }
-    if (guest->bytes != 0) finish(guest, false, "the closed state left memory behind, or gave a block's size wrongly");
+    /* LuaJIT itself gives the wrong size for a closure that it ran out of memory to finish. */
+    bool sizes_count = LUA_VERSION_NUM >= 504 || guest->failures == 0;
+    if (guest->bytes != 0 && sizes_count) finish(guest, false, "a block was freed with the wrong size");
+    if (guest->blocks != 0) finish(guest, false, "the closed state left memory behind");
     return NULL;
 }
 

@@ -2,7 +2,7 @@
 
 HOST = $(BUILD)/host
 HOST_LIBS ?= $(shell pkg-config --libs lua5.4)
-HOST_TESTS ?= out_of_memory closing collector
+HOST_TESTS ?= out_of_memory closing collector old_age
 COVERAGE_GOAL = 95
 COVERAGE_VARIANT = BUILD=$(BUILD)/coverage LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) -O0 --coverage'
 
@@ -20,10 +20,10 @@ test-host-luajit:
 test-threads:
 	@$(MAKE) BUILD=$(BUILD)/tsan LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) -O1 -g -fsanitize=thread' HOST_TESTS=threads run-host
 
-run-host: $(HOST) $(MODULE)
+run-host: $(HOST)
 	@$(LUA_ENV) UBSAN_OPTIONS=print_stacktrace=1 $(HOST) spec/native/drive.lua $(HOST_TESTS)
 
-$(HOST): spec/native/host.c $(BUILD)/obj/compile-command
+$(HOST): spec/native/host.c $(MODULE)
 	@echo "  LINK $@"
 	@$(COMPILE) -pthread $(LDFLAGS) -o $@ $< $(HOST_LIBS)
 
