@@ -6,7 +6,8 @@ local stc = require("stc")
 
 local add, dot, length = shape_model.add, shape_model.dot, shape_model.length
 
-local CONVEX = { "sphere", "aabb", "obb", "capsule", "cylinder", "hull" }
+local CONVEX = shape_model.BOUNDED
+local ALL = { "plane", "mesh", "heightfield", "sphere", "aabb", "obb", "capsule", "cylinder", "hull" }
 local TOLERANCE = 2e-4
 
 local function hulls_of(triangles)
@@ -55,7 +56,7 @@ local function sweep(manager, shape, move) return select(2, manager:sweep(shape,
 
 for _, kind in ipairs({ "mesh", "heightfield" }) do
   describe("a " .. kind, function()
-    for seed, other in ipairs({ "plane", "mesh", "heightfield", "sphere", "aabb", "obb", "capsule", "cylinder", "hull" }) do
+    for seed, other in ipairs(ALL) do
       it("is as near to a " .. other .. " as its nearest triangle, and as deep as its deepest", function()
         local random, touches = new_random(seed), 0
         local is_surface = other == "mesh" or other == "heightfield"
@@ -70,7 +71,10 @@ for _, kind in ipairs({ "mesh", "heightfield" }) do
               pieces[i] = piece:get_transformed_copy(offset)
             end
           else
-            shape = random_shape(random, other)
+            shape = random_shape(random, other):get_transformed_copy(random:vec(-4, 4))
+            local _, ax, ay, az, bx, by, bz = shape:get_distance(surface)
+            local closer = random:number(0, 2)
+            shape = shape:get_transformed_copy(add({ 0, 0, 0 }, { bx - ax, by - ay, bz - az }, closer))
           end
           local expected = brute_force(pieces or { shape }, hulls_of(triangles))
           check_pair(shape, surface, expected)
@@ -161,6 +165,14 @@ describe("a shape on a floor of many triangles", function()
       local fraction, _, _, _, nx, ny, nz = cast({ 2, -1, 0.5 })
       assert.near(0, fraction, 1e-4)
       assert.near(1, dot(up, { nx, ny, nz }), 1e-3)
+    end)
+  end)
+
+  it("meets the floor's own normal, not a seam's, however slowly it sinks", function()
+    each_start(0, function(cast, _, up, random)
+      local fraction, _, _, _, nx, ny, nz = cast({ 20, -random:log_uniform(2e-3, 0.1), random:pick({ 0, 7 }) })
+      assert.is_true(fraction < 0.2)
+      assert.near(1, dot(up, { nx, ny, nz }), 1e-2)
     end)
   end)
 

@@ -26,9 +26,3 @@ void stc_find_slabs(const StcConvex *convex, const StcSurface *surface, StcSlabs
 /* Visits the triangles in `box`, which is quicker than a search while they are few. False if they are too many, and
  * then some have been visited. */
 bool stc_visit_if_few(const StcShape *surface, const StcBox *box, StcTriangleVisitor *visit, void *context);
-
-/* Unit, or zero if the triangle has no area. */
-static inline StcDvec stc_triangle_normal(const StcTriangle *triangle) {
-    const StcDvec *corners = triangle->corners;
-    return stc_unit_or(stc_cross(stc_sub(corners[1], corners[0]), stc_sub(corners[2], corners[0])), stc_dvec(0, 0, 0));
-}

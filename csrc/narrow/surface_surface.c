@@ -37,17 +37,49 @@ static double size_of(const StcSurface *surface, const StcSurfacePart *part) {
     return size;
 }
 
-static bool ask_leaves(const Walk *walk, const StcSurfacePart leaves[2]) {
-    StcConvex faces[2][STC_MAX_LEAF_TRIANGLES];
-    uint32_t counts[2];
+typedef struct {
+    StcTriangle triangles[STC_MAX_LEAF_TRIANGLES];
+    StcDvec normals[STC_MAX_LEAF_TRIANGLES];
+    uint32_t count;
+} Leaf;
+
+/* Minus infinity if the axis is zero. */
+static double triangle_gap_along(const StcTriangle *a, const StcTriangle *b, StcDvec axis) {
+    double low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
     for (int side = 0; side < 2; side++) {
-        StcTriangle triangles[STC_MAX_LEAF_TRIANGLES];
-        counts[side] = stc_leaf_triangles(&walk->surfaces[side], &leaves[side], triangles);
-        for (uint32_t i = 0; i < counts[side]; i++) stc_convex_from_triangle(triangles[i].corners, &faces[side][i]);
+        for (int i = 0; i < 3; i++) {
+            double along = stc_dot((side ? b : a)->corners[i], axis);
+            low[side] = stc_min(low[side], along);
+            high[side] = stc_max(high[side], along);
+        }
     }
-    for (uint32_t i = 0; i < counts[0]; i++) {
-        for (uint32_t j = 0; j < counts[1]; j++) {
-            if (!stc_inquire(walk->inquiry, &faces[0][i], &faces[1][j])) return false;
+    return stc_is_zero(axis) ? -INFINITY : stc_max(low[0] - high[1], low[1] - high[0]);
+}
+
+static bool ask_triangles(const Walk *walk, const Leaf leaves[2], uint32_t i, uint32_t j) {
+    const StcTriangle *a = &leaves[0].triangles[i], *b = &leaves[1].triangles[j];
+    double cutoff = stc_inquiry_cutoff(walk->inquiry, walk->allowance) + walk->allowance;
+    if (triangle_gap_along(a, b, leaves[0].normals[i]) > cutoff) return true;
+    if (triangle_gap_along(a, b, leaves[1].normals[j]) > cutoff) return true;
+    StcDvec between = {{0, 0, 0}};
+    for (int k = 0; k < 3; k++) between = stc_add(between, stc_sub(a->corners[k], b->corners[k]));
+    if (triangle_gap_along(a, b, stc_unit_or(between, stc_dvec(0, 0, 0))) > cutoff) return true;
+    StcConvex first, second;
+    stc_convex_from_triangle(a->corners, &first);
+    stc_convex_from_triangle(b->corners, &second);
+    return stc_inquire(walk->inquiry, &first, &second);
+}
+
+static bool ask_leaves(const Walk *walk, const StcSurfacePart parts[2]) {
+    Leaf leaves[2];
+    for (int side = 0; side < 2; side++) {
+        Leaf *leaf = &leaves[side];
+        leaf->count = stc_leaf_triangles(&walk->surfaces[side], &parts[side], leaf->triangles);
+        for (uint32_t i = 0; i < leaf->count; i++) leaf->normals[i] = stc_triangle_normal(&leaf->triangles[i]);
+    }
+    for (uint32_t i = 0; i < leaves[0].count; i++) {
+        for (uint32_t j = 0; j < leaves[1].count; j++) {
+            if (!ask_triangles(walk, leaves, i, j)) return false;
         }
     }
     return true;

@@ -68,15 +68,20 @@ static void find_rests(Sweep *sweep) {
     stc_surface_visit_box(sweep->shape, &box, note_rest, sweep);
 }
 
-/* How far rounding to float32 may have moved the shape or the hit triangle along `normal`. */
-static double rounding_along(const Sweep *sweep, const StcTriangle *triangle, const StcHit *hit, StcDvec normal) {
+/* The margin, and how far rounding to float32 may have moved the shape or the hit triangle along `normal`. */
+static double tolerance_along(const Sweep *sweep, const StcTriangle *triangle, const StcHit *hit, StcDvec normal) {
     double magnitude = hit->fraction * stc_length(sweep->move);
     for (int k = 0; k < 3; k++) {
         double largest = stc_max(fabs(sweep->convex.center.raw[k]), fabsf(sweep->shape->instance.origin.raw[k]));
         for (int i = 0; i < 3; i++) largest = stc_max(largest, fabs(triangle->corners[i].raw[k]));
         magnitude += fabs(normal.raw[k]) * largest;
     }
-    return 4 * FLT_EPSILON * magnitude;
+    return sweep->margin + 4 * FLT_EPSILON * magnitude;
+}
+
+static double top_along(const StcTriangle *triangle, StcDvec normal) {
+    const StcDvec *corners = triangle->corners;
+    return stc_max(stc_max(stc_dot(corners[0], normal), stc_dot(corners[1], normal)), stc_dot(corners[2], normal));
 }
 
 /* Whether the triangle reaches no more than `depth` into the shape from the side `normal` leaves, all through the move.
@@ -87,12 +92,10 @@ static bool stays_behind(const Sweep *sweep, const StcTriangle *triangle, const 
     if (approach > SLIDING * length) return false;
     if (approach > 0) normal = stc_unit_or(stc_add_scaled(normal, sweep->move, approach / length / length), normal);
     StcSlab slab = stc_slab_of(&sweep->convex, normal);
-    double tolerance = sweep->margin + rounding_along(sweep, triangle, hit, normal);
+    double tolerance = tolerance_along(sweep, triangle, hit, normal);
     /* A shape thin enough to fit in that depth could pass right through. */
     if (approach > tolerance && slab.high - slab.low <= depth + 2 * tolerance) return false;
-    double top = -INFINITY;
-    for (int i = 0; i < 3; i++) top = stc_max(top, stc_dot(triangle->corners[i], normal));
-    return top - slab.low <= depth + tolerance;
+    return top_along(triangle, normal) - slab.low <= depth + tolerance;
 }
 
 static bool only_slides_over(Sweep *sweep, const StcTriangle *triangle, const StcHit *hit, StcDvec face_normal) {
@@ -108,6 +111,21 @@ static bool only_slides_over(Sweep *sweep, const StcTriangle *triangle, const St
     return false;
 }
 
+/* A shape that slowly sinks into a floor gets too deep just as it meets some seam. Then it is the floor that it hits.
+ */
+static void ignore_seam(const Sweep *sweep, const StcTriangle *triangle, StcDvec face_normal, StcHit *hit) {
+    for (uint32_t i = 0; i < sweep->rest_count; i++) {
+        const StcContact *rest = &sweep->rests[i];
+        double cosine = stc_dot(rest->normal, face_normal);
+        uint8_t seams = cosine > 0 ? triangle->inner_edges_front : triangle->inner_edges_back;
+        if (!seams || fabs(cosine) < SAME_FACE || stc_dot(rest->normal, sweep->move) >= 0) continue;
+        double depth = top_along(triangle, rest->normal) - stc_slab_of(&sweep->convex, rest->normal).low;
+        double tilt = 1e-4 * hit->fraction * stc_length(sweep->move);
+        if (depth <= rest->depth + tolerance_along(sweep, triangle, hit, rest->normal) + tilt)
+            hit->normal = rest->normal;
+    }
+}
+
 static bool sweep_triangle(void *context, const StcTriangle *triangle) {
     Sweep *sweep = context;
     StcConvex face;
@@ -119,6 +137,7 @@ static bool sweep_triangle(void *context, const StcTriangle *triangle) {
     double squareness = fabs(stc_dot(face_normal, hit.normal));
     if (sweep->found && hit.fraction >= sweep->hit.fraction && squareness <= sweep->squareness) return true;
     if (only_slides_over(sweep, triangle, &hit, face_normal)) return true;
+    ignore_seam(sweep, triangle, face_normal, &hit);
     hit.triangle = triangle->number;
     sweep->found = true;
     sweep->hit = hit;

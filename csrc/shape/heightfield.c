@@ -128,6 +128,16 @@ static uint32_t leaf_triangles(const void *geometry, uint64_t leaf, StcTriangle 
     return 2;
 }
 
+static StcVertexList part_vertices(const void *geometry, uint64_t id, vec3s room[4]) {
+    const StcHeightfield *field = geometry;
+    if (block_of(id).level > 0) return (StcVertexList){NULL, 0};
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        Block at = block_in_lane(block_of(id), lane);
+        room[lane] = stc_vec3((float)at.x, stc_heights(field)[at.z * field->columns + at.x], (float)at.z);
+    }
+    return (StcVertexList){room, 4};
+}
+
 /* The cell that holds a coordinate, or the nearest one. */
 static uint32_t cell_at(float coordinate, uint32_t samples) { return (uint32_t)stc_clamp(coordinate, 0, samples - 2); }
 
@@ -257,7 +267,7 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     }
 }
 
-const StcSurfaceKind stc_heightfield_kind = {whole, split, leaf_triangles, visit_box};
+const StcSurfaceKind stc_heightfield_kind = {whole, split, leaf_triangles, part_vertices, visit_box};
 
 const StcShapeType stc_heightfield_type = {
     .name = "heightfield",

@@ -67,6 +67,13 @@ static uint32_t leaf_triangles(const void *geometry, uint64_t id, StcTriangle ou
     return count;
 }
 
+static StcVertexList part_vertices(const void *geometry, uint64_t id, vec3s room[4]) {
+    (void)room;
+    if (!(id & STC_LEAF)) return (StcVertexList){NULL, 0};
+    const StcCluster *cluster = stc_mesh_child(geometry, (uint32_t)id);
+    return (StcVertexList){stc_cluster_vertices(cluster), cluster->vertex_count};
+}
+
 /* A bit for each leaf whose box may overlap the one from `min` to `max`, which overlaps the cluster. */
 static uint32_t leaves_overlapping(const StcCluster *cluster, StcF4 min, StcF4 max) {
     StcF4 origin = stc_f4_load(cluster->origin), zero = stc_f4_splat(0), top = stc_f4_splat(255);
@@ -157,7 +164,7 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     }
 }
 
-const StcSurfaceKind stc_mesh_kind = {whole, split, leaf_triangles, visit_box};
+const StcSurfaceKind stc_mesh_kind = {whole, split, leaf_triangles, part_vertices, visit_box};
 
 const StcShapeType stc_mesh_type = {
     .name = "mesh",

@@ -94,10 +94,12 @@ static uint32_t corner_of(const Edges *edges, uint32_t edge, uint32_t corner) {
     return edges->triangles[edge / 3].vertices[(edge + corner) % 3];
 }
 
+static uint32_t with_edge(uint32_t bits, uint32_t edge, bool set) { return bits | (uint32_t)set << edge % 3; }
+
 static void flag_edge(const Edges *edges, uint32_t edge, bool front, bool back) {
     StcTriangleTag *tag = &edges->triangles[edge / 3].tag;
-    tag->inner_edges_front |= ((uint32_t)front << edge % 3) & 7;
-    tag->inner_edges_back |= ((uint32_t)back << edge % 3) & 7;
+    tag->inner_edges_front = with_edge(tag->inner_edges_front, edge, front) & 7;
+    tag->inner_edges_back = with_edge(tag->inner_edges_back, edge, back) & 7;
 }
 
 /* Flags two edges that coincide, by how their triangles fold. */
@@ -133,7 +135,8 @@ static void join_edges_at(const Edges *edges, uint32_t vertex) {
         bool stale = twin != STC_NONE && corner_of(edges, twin, 0) != vertex && corner_of(edges, twin, 1) != vertex;
         edges->next[edge] = twin = stale ? STC_NONE : twin;
         *latest = edge;
-        if (twin != STC_NONE) edges->triangles[edge / 3].tag.repeated_edges |= (1u << edge % 3) & 7;
+        StcTriangleTag *tag = &edges->triangles[edge / 3].tag;
+        tag->repeated_edges = with_edge(tag->repeated_edges, edge, twin != STC_NONE) & 7;
         for (int i = 0; i < MAX_NEIGHBOURS && twin != STC_NONE; i++, twin = edges->next[twin]) {
             join_edges(edges, edge, twin, corner_of(edges, twin, 0) == to);
         }

@@ -13,12 +13,19 @@ typedef struct {
     uint64_t id; /* means something to its kind of surface alone */
 } StcSurfacePart;
 
+typedef struct {
+    const vec3s *items;
+    uint32_t count;
+} StcVertexList;
+
 /* What a kind of surface tells of its geometry, all in the geometry's space. */
 typedef struct {
     StcSurfacePart (*whole)(const void *geometry);
     /* These return how many they wrote. */
     uint32_t (*split)(const void *geometry, uint64_t id, StcSurfacePart out[STC_MAX_SUBPARTS]);
     uint32_t (*triangles)(const void *geometry, uint64_t leaf, StcTriangle out[STC_MAX_LEAF_TRIANGLES]);
+    /* The vertices of a small part, perhaps written to `room`; none if the part is to be split first. */
+    StcVertexList (*vertices)(const void *geometry, uint64_t id, vec3s room[4]);
     /* Visits the triangles whose boxes overlap `box`. */
     bool (*visit_box)(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context);
 } StcSurfaceKind;
