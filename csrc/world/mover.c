@@ -56,42 +56,43 @@ static double height_to_step_to(StcMover *mover, const StcSlide *slide) {
 }
 
 /* Tries again from `from` what `blocked` did not achieve: up, across and down. True if that gets farther. */
-static bool step_up(StcMover *mover, StcDvec from, StcDvec target, const StcSlide *blocked) {
-    StcDvec up = mover->options.up, stopped = mover->at;
+static bool step_up(StcMover *mover, StcDvec from, StcDvec target, const StcSlide *blocked, StcMoverContact *landing) {
+    StcDvec stopped = mover->at;
     double to_beat = level_distance(mover, target) - mover->skin / 4;
-    if (to_beat <= 0) return false;
+    if (to_beat <= 0 || !blocked->met_ground) return false;
     double lift = height_to_step_to(mover, blocked) - stc_height(mover, from);
     if (lift <= 0) return false;
 
-    StcMoverContact contact;
+    StcMoverContact ceiling;
+    StcSlide across;
     mover->at = from;
-    if (blocked->met_ground || stc_find_ground(mover, &contact)) {
-        StcSlide across;
-        stc_cast(mover, stc_scale(up, lift), &contact);
-        stc_slide(mover, stc_add(mover->at, stc_level_part(mover, stc_sub(target, mover->at))), &across);
-        double reach = stc_height(mover, stc_sub(mover->at, from)) + mover->options.step_height;
-        if (stc_land(mover, reach, &contact) && level_distance(mover, target) < to_beat) {
-            note_contacts(mover, across.contacts, across.count);
-            note_contacts(mover, &contact, 1);
-            return true;
-        }
+    stc_cast(mover, stc_scale(mover->options.up, lift), &ceiling);
+    stc_slide(mover, stc_add(mover->at, stc_level_part(mover, stc_sub(target, mover->at))), NULL, &across);
+    double reach = stc_height(mover, stc_sub(mover->at, from)) + mover->options.step_height;
+    if (!stc_land(mover, reach, landing) || level_distance(mover, target) >= to_beat) {
+        mover->at = stopped;
+        return false;
     }
-    mover->at = stopped;
-    return false;
+    note_contacts(mover, across.contacts, across.count);
+    note_contacts(mover, landing, 1);
+    return true;
 }
 
 /* True if ground bore the body on the way. */
-static bool take_stride(StcMover *mover, StcDvec move, bool may_step) {
+static bool take_stride(StcMover *mover, StcDvec move, bool rising) {
     StcDvec target = stc_add(mover->at, move);
-    for (int steps = 0;; steps++) {
+    StcMoverContact ground;
+    bool stands = !rising && stc_find_ground(mover, &ground);
+    for (int steps_left = !rising && mover->options.step_height > 0 ? MAX_STEPS_IN_A_STRIDE : 0;; steps_left--) {
         StcDvec from = mover->at;
         StcSlide slide;
-        stc_slide(mover, target, &slide);
-        if (!may_step || steps == MAX_STEPS_IN_A_STRIDE || !step_up(mover, from, target, &slide)) {
+        stc_slide(mover, target, stands ? &ground : NULL, &slide);
+        if (steps_left == 0 || !step_up(mover, from, target, &slide, &ground)) {
             note_contacts(mover, slide.contacts, slide.count);
-            return slide.met_ground || steps > 0;
+            return slide.met_ground;
         }
         if (level_distance(mover, target) <= mover->give) return true;
+        stands = true;
     }
 }
 
@@ -142,7 +143,7 @@ static void walk(StcMover *mover, StcDvec move, StcMove *out) {
         if (done == 0) free_height = stc_height(mover, from);
         done += stride;
         free_height += stc_height(mover, part);
-        borne |= take_stride(mover, part, !rising && mover->options.step_height > 0);
+        borne |= take_stride(mover, part, rising);
         last |= stc_length(stc_sub(mover->at, from)) <= mover->give;
 
         /* The height that ground gave the body, or kept it from losing, is given back where the ground falls away. */
@@ -150,7 +151,8 @@ static void walk(StcMover *mover, StcDvec move, StcMove *out) {
         if (last && !rising) reach += mover->options.snap;
         out->grounded = reach > mover->give && stc_land(mover, reach, &ground);
         bool took_off = rising && stc_height(mover, stc_sub(mover->at, from)) > mover->give;
-        if (last && !out->grounded && !took_off) out->grounded = stc_find_ground(mover, &ground);
+        if (last && !out->grounded && !took_off)
+            out->grounded = stc_find_rests(mover) && stc_find_ground(mover, &ground);
     }
     if (!out->grounded) return;
     out->ground = hit_of(&ground);

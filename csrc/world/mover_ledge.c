@@ -88,7 +88,6 @@ void stc_try_perch(StcMover *mover, StcMoverContact *contact) {
 
 bool stc_find_ground(StcMover *mover, StcMoverContact *out) {
     StcMoverContact contacts[STC_MAX_RESTS];
-    stc_find_rests(mover);
     uint32_t count = stc_rest_contacts(mover, contacts);
     for (int perching = 0; perching < 2; perching++) {
         for (uint32_t i = 0; i < count; i++) {

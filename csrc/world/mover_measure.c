@@ -26,15 +26,53 @@ static void measure_to_convex(const StcConvex *convex, const StcConvex *other, S
     out->point = stc_add_scaled(on_core, out->normal, other->radius);
 }
 
+/* Of the triangle with the corners 0, `b` and `c`, by the region that `p` lies in. On a needle it may be another
+ * point of it, or NaN. */
+static StcDvec nearest_on_triangle(StcDvec b, StcDvec c, StcDvec p) {
+    double bb = stc_dot(b, b), bc = stc_dot(b, c), cc = stc_dot(c, c), pb = stc_dot(p, b), pc = stc_dot(p, c);
+    double of_b = pb * cc - pc * bc, of_c = pc * bb - pb * bc, whole = bb * cc - bc * bc;
+    if (of_c < 0 && pb < bb && (pb > 0 || pc <= 0)) return stc_scale(b, stc_max(pb, 0) / bb);
+    if (of_b < 0 && pc < cc) return stc_scale(c, stc_max(pc, 0) / cc);
+    if (of_b < 0 || of_c < 0 || of_b + of_c > whole) {
+        double along = (pc - pb - bc + bb) / (bb - 2 * bc + cc);
+        return stc_add_scaled(b, stc_sub(c, b), stc_clamp(along, 0, 1));
+    }
+    return stc_scale(stc_add_scaled(stc_scale(b, of_b), c, of_c), 1 / whole);
+}
+
+/* A walking capsule is nearly always nearest to a triangle with the end that is towards it. This tries that end alone,
+ * and returns false unless the slab across the result proves it right. */
+static bool measure_end_to_triangle(const StcConvex *round, const StcConvex *triangle, StcSeparation *out) {
+    StcDvec b = triangle->corners[1], c = triangle->corners[2];
+    StcDvec end = stc_sub(round->center, triangle->center), inward = {{0, 0, 0}};
+    if (round->kind == STC_CORE_SEGMENT) {
+        double side = stc_dot(round->rod.axis, stc_add_scaled(end, stc_add(b, c), -1.0 / 3));
+        inward = stc_scale(round->rod.axis, copysign(round->rod.half_length, side));
+        end = stc_sub(end, inward);
+    }
+    StcDvec nearest = nearest_on_triangle(b, c, end), between = stc_sub(end, nearest);
+    double distance = stc_length(between);
+    if (!(distance > 1e-4 * triangle->reach) || stc_dot(between, inward) < 0) return false;
+    StcDvec normal = stc_scale(between, 1 / distance);
+    double top = stc_max(stc_max(stc_dot(b, normal), stc_dot(c, normal)), 0);
+    if (fabs(top - stc_dot(nearest, normal)) > 1e-12 * distance) return false;
+    out->gap = distance - round->radius;
+    out->normal = normal;
+    out->point = stc_add(triangle->center, nearest);
+    return true;
+}
+
 void stc_measure(StcMoverPart *part, StcDvec at, const StcObstacle *obstacle, StcSeparation *out) {
     if (out->gap > -INFINITY && stc_is_zero(stc_sub(at, out->at))) return;
     part->convex.center = stc_add(part->home, at);
     out->at = at;
     if (obstacle->plane) {
         measure_to_plane(&part->convex, obstacle->plane, out);
-    } else {
-        measure_to_convex(&part->convex, &obstacle->convex, out);
+        return;
     }
+    bool has_quick_way = part->convex.kind <= STC_CORE_SEGMENT && obstacle->convex.kind == STC_CORE_TRIANGLE;
+    if (has_quick_way && measure_end_to_triangle(&part->convex, &obstacle->convex, out)) return;
+    measure_to_convex(&part->convex, &obstacle->convex, out);
 }
 
 StcMoverPart stc_point_part(void) { return (StcMoverPart){.convex.kind = STC_CORE_POINT}; }
@@ -95,6 +133,7 @@ static StcDvec middle_of_contact(StcMoverPart *part, const StcObstacle *obstacle
     const StcSeparation *known = &obstacle->known;
     StcConvex *convex = &part->convex;
     convex->center = stc_add(part->home, known->at);
+    if (stc_ends_in_a_point(convex, known->normal)) return known->point;
     StcDvec middle;
     if (obstacle->plane) {
         middle = stc_add(convex->center, stc_feature_middle(convex, stc_negate(known->normal)));

@@ -104,10 +104,13 @@ static StcDvec best_move(const StcMover *mover, const StcSlide *slide, StcDvec w
     sort_surfaces(mover, slide, &surfaces);
     StcDvec level = stc_level_part(mover, wanted);
     double height = stc_height(mover, wanted);
-    StcDvec move = surfaces.wall_count > 0 ? move_in_air(mover, &surfaces, level, height) : wanted;
-    if (surfaces.ground_count == 0) return move;
-    StcDvec way = stc_level_part(mover, move);
-    if (stc_height(mover, move) > height_on(highest_ground(&surfaces, way), way) + mover->give) return move;
+    if (surfaces.ground_count == 0) return move_in_air(mover, &surfaces, level, height);
+    /* Short of a jump, ground rules alone. Were gravity to slide the body down a steep slope beside it, walking would
+     * take it back up, and so on for ever. */
+    if (height > mover->give) {
+        StcDvec move = move_in_air(mover, &surfaces, level, height), way = stc_level_part(mover, move);
+        if (stc_height(mover, move) > height_on(highest_ground(&surfaces, way), way)) return move;
+    }
     return move_on_ground(mover, &surfaces, level, height);
 }
 
@@ -122,9 +125,10 @@ static bool slide_once(StcMover *mover, StcDvec target, StcSlide *slide) {
     return ++slide->count < STC_MAX_SLIDES;
 }
 
-void stc_slide(StcMover *mover, StcDvec target, StcSlide *out) {
+void stc_slide(StcMover *mover, StcDvec target, const StcMoverContact *ground, StcSlide *out) {
     out->count = 0;
-    out->met_ground = false;
+    out->met_ground = ground != NULL;
+    if (ground) out->contacts[out->count++] = *ground;
     while (slide_once(mover, target, out)) continue;
 }
 

@@ -183,7 +183,7 @@ bool stc_find_step(StcMover *mover, const StcMoverContact *contact, double *heig
 /* Makes a steep contact ground if it is with the edge of a low ledge, as that of a round body on stairs is. */
 void stc_try_perch(StcMover *mover, StcMoverContact *contact);
 
-/* What the body stands on where it is. */
+/* What the body stands on, of the rests just found. */
 bool stc_find_ground(StcMover *mover, StcMoverContact *out);
 
 /* mover_slide.c */
@@ -194,8 +194,8 @@ typedef struct {
     bool met_ground;
 } StcSlide;
 
-/* Takes the body as near to `target` as sliding can. */
-void stc_slide(StcMover *mover, StcDvec target, StcSlide *out);
+/* Takes the body as near to `target` as sliding can. `ground` is what it stands on, or NULL. */
+void stc_slide(StcMover *mover, StcDvec target, const StcMoverContact *ground, StcSlide *out);
 
 /* Lowers the body onto ground that is within `reach`, or leaves it where it is. */
 bool stc_land(StcMover *mover, double reach, StcMoverContact *out);
