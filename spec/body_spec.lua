@@ -1,4 +1,5 @@
 local expect = require("spec.support.expect")
+local foreign_userdata = require("spec.support.foreign_userdata")
 local new_random = require("spec.support.random")
 local stc = require("stc")
 
@@ -7,12 +8,7 @@ local HALF = math.sqrt(0.5)
 local function ball(name, x) return stc.sphere({ name = name, radius = 1, center = { x or 0, 0, 0 } }) end
 
 -- As a vector library's object: not a table, and read by name.
-local function foreign_vector(fields)
-  local object = newproxy and newproxy() or io.tmpfile()
-  if not newproxy then object:close() end
-  debug.setmetatable(object, { __index = fields })
-  return object
-end
+local function foreign_vector(fields) return foreign_userdata({ __index = fields }) end
 
 describe("a new body", function()
   it("needs no field", function()

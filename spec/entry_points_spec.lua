@@ -3,6 +3,7 @@
 local audit = require("spec.support.audit")
 local expect = require("spec.support.expect")
 local fixture = require("spec.support.fixture")
+local foreign_userdata = require("spec.support.foreign_userdata")
 local meddler = require("spec.support.meddler")
 local stc = require("stc")
 
@@ -16,13 +17,6 @@ local function trap() error(TRAP, 0) end
 local CALLBACK = "raised by a callback"
 
 local function callback() error(CALLBACK, 0) end
-
-local function foreign_userdata(metatable)
-  local file = io.tmpfile()
-  file:close()
-  debug.setmetatable(file, metatable)
-  return file
-end
 
 local cycle = {}
 cycle[1], cycle.x = cycle, cycle
