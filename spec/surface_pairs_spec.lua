@@ -153,6 +153,18 @@ describe("a shape on a floor of many triangles", function()
     end)
   end)
 
+  it("slides on a slope far from the origin, which rounding has made rough", function()
+    local random = new_random(4)
+    for _ = 1, 10 do
+      local position, turn = random:vec(-3000, 3000), random:orientation()
+      local rounded = stc.mesh(floors(0)[2]:get_transformed_copy(position, 0.25, turn):get_params())
+      for _, shape in ipairs(standing) do
+        local placed = shape:get_transformed_copy({ 2, 0, 2 }):get_transformed_copy(position, 1, turn)
+        assert.is_nil(sweep(manager_of({ rounded }), placed, shape_model.rotate(turn, { 4, 0, random:number(0, 6) })))
+      end
+    end
+  end)
+
   it("is stopped by a slope that rises from the floor", function()
     each_start(1, function(cast, start)
       local x = start[1] + 40 * cast({ 40, 0, 0 })

@@ -8,8 +8,9 @@
 
 enum { MAX_RESTS = 8 };
 
-/* The sine of the steepest angle at which a move may meet a plane and still be sliding along it. */
-#define SLIDING 1e-3
+/* The sine of the steepest angle at which a move may meet a plane and still be sliding along it. Rounding
+ * tilts a small triangle far from the origin by almost this much. */
+#define SLIDING 0.05
 
 /* The cosine above which two normals are those of one face. */
 #define SAME_FACE 0.999
@@ -27,7 +28,8 @@ typedef struct {
     double squareness; /* how near the hit's normal is to its triangle's */
 
     bool knows_rests;
-    double margin; /* a shape this near to a triangle rests on it */
+    double margin; /* so small a share of the sizes is within the tolerance */
+    double reach;  /* a shape this near to a triangle rests on it */
     StcContact rests[MAX_RESTS];
     uint32_t rest_count;
 } Sweep;
@@ -37,11 +39,11 @@ static bool note_rest(void *context, const StcTriangle *triangle) {
     Sweep *sweep = context;
     StcConvex face, grown = sweep->convex;
     stc_convex_from_triangle(triangle->corners, &face);
-    grown.radius += sweep->margin;
+    grown.radius += sweep->reach;
     StcContact rest;
     if (!stc_convex_contact(&grown, &face, &rest)) return true;
     if (stc_dot(rest.normal, sweep->move) < -SLIDING * stc_length(sweep->move)) return true;
-    rest.depth = stc_max(rest.depth - sweep->margin, 0);
+    rest.depth = stc_max(rest.depth - sweep->reach, 0);
     uint32_t slot = 0;
     while (slot < sweep->rest_count && stc_dot(sweep->rests[slot].normal, rest.normal) < SAME_FACE) slot++;
     if (slot == MAX_RESTS) {
@@ -64,7 +66,8 @@ static void find_rests(Sweep *sweep) {
     for (int k = 0; k < 3; k++) surface_size = stc_max(surface_size, stc_length(region.halves.columns[k]));
     sweep->margin = 5e-5 * stc_min(glms_vec3_max(stc_box_size(&sweep->bounds)) / 2, surface_size);
     sweep->knows_rests = true;
-    StcBox box = stc_swept_box(&sweep->bounds, stc_dvec(0, 0, 0), sweep->margin);
+    sweep->reach = sweep->margin + 2 * FLT_EPSILON * stc_sum_of_sizes(sweep->convex.center);
+    StcBox box = stc_swept_box(&sweep->bounds, stc_dvec(0, 0, 0), sweep->reach);
     stc_surface_visit_box(sweep->shape, &box, note_rest, sweep);
 }
 
@@ -84,7 +87,7 @@ static double top_along(const StcTriangle *triangle, StcDvec normal) {
     return stc_max(stc_max(stc_dot(corners[0], normal), stc_dot(corners[1], normal)), stc_dot(corners[2], normal));
 }
 
-/* Whether the triangle reaches no more than `depth` into the shape from the side `normal` leaves, all through the move.
+/* Whether the triangle reaches no more than `depth` into the shape from the side `normal` leaves, from the hit on.
  */
 static bool stays_behind(const Sweep *sweep, const StcTriangle *triangle, const StcHit *hit, StcDvec normal,
                          double depth) {
@@ -95,7 +98,8 @@ static bool stays_behind(const Sweep *sweep, const StcTriangle *triangle, const 
     double tolerance = tolerance_along(sweep, triangle, hit, normal);
     /* A shape thin enough to fit in that depth could pass right through. */
     if (approach > tolerance && slab.high - slab.low <= depth + 2 * tolerance) return false;
-    return top_along(triangle, normal) - slab.low <= depth + tolerance;
+    double bottom = slab.low + hit->fraction * stc_dot(normal, sweep->move);
+    return top_along(triangle, normal) - bottom <= depth + tolerance;
 }
 
 static bool only_slides_over(Sweep *sweep, const StcTriangle *triangle, const StcHit *hit, StcDvec face_normal) {
