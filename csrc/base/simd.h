@@ -11,6 +11,7 @@
  *         stc_f4_store_truncated           to int32_t; the values must fit
  *         stc_f4_from_bytes(word)          its four bytes, lowest first
  * StcM4   stc_m4_and, _or, and stc_m4_bits, with lane 0 as bit 0
+ * stc_top_bits(words)                      bit i: the top bit of words[i], for 4 words
  * stc_bytes_within(words, limit)           bit i: no byte of words[i] is above that of `limit`, for 16 words
  */
 #pragma once

@@ -44,6 +44,10 @@ static inline StcF4 stc_f4_from_bytes(uint32_t word) {
     return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(word)))));
 }
 
+static inline uint32_t stc_top_bits(const uint32_t *words) {
+    return stc_m4_bits(vcltzq_s32(vreinterpretq_s32_u32(vld1q_u32(words))));
+}
+
 static inline uint32_t stc_bytes_within(const uint32_t *words, uint32_t limit) {
     uint8x16_t limits = vreinterpretq_u8_u32(vdupq_n_u32(limit));
     uint32_t bits = 0;

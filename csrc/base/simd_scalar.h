@@ -57,6 +57,8 @@ static inline void stc_f4_transpose(StcF4 rows[4]) {
     for (int i = 0; i < 4; i++) rows[i] = stc_f4_set(old[0].lane[i], old[1].lane[i], old[2].lane[i], old[3].lane[i]);
 }
 
+static inline uint32_t stc_top_bits(const uint32_t *words) { STC_EACH_BIT(words[i] >> 31); }
+
 static inline uint32_t stc_bytes_within(const uint32_t *words, uint32_t limit) {
     uint32_t bits = 0;
     for (int i = 0; i < 16; i++) {

@@ -42,6 +42,10 @@ static inline StcF4 stc_f4_from_bytes(uint32_t word) {
     return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128((int)word), zero), zero));
 }
 
+static inline uint32_t stc_top_bits(const uint32_t *words) {
+    return stc_m4_bits(_mm_castsi128_ps(_mm_loadu_si128((const __m128i *)words)));
+}
+
 static inline uint32_t stc_bytes_within(const uint32_t *words, uint32_t limit) {
     __m128i limits = _mm_set1_epi32((int)limit), excess[4];
     for (int i = 0; i < 4; i++) excess[i] = _mm_subs_epu8(_mm_loadu_si128((const __m128i *)words + i), limits);

@@ -7,6 +7,7 @@ static void free_group(StcAllocator *allocator, StcGroup *group) {
     stc_tree_free(allocator, &group->resting);
     stc_tree_free(allocator, &group->index.tree);
     stc_array_free(allocator, &group->index.moved);
+    stc_free_neighbours(allocator, &group->neighbours);
     stc_array_free(allocator, &group->movers.items);
     stc_array_free(allocator, &group->unbounded.items);
 }

@@ -37,11 +37,24 @@ typedef struct {
     float looseness; /* when it was built: see mover_index.c */
 } StcMoverIndex;
 
+/* What lies near a group's movers in one resting tree: see neighbours.c. */
+typedef struct {
+    StcItems rooms; /* by place; `padding` is the `round` in which it was made */
+    StcItems found; /* resting boxes; `padding` is the place whose room they are in */
+    StcItems renewed;
+    uint32_t group, leaves; /* whose tree it is, and its size when the rooms were last all new */
+    uint64_t rest_count;    /* of that group, then */
+    uint32_t round, rounds_off;
+    float debt; /* in walks of the tree for all movers, that the rooms have cost and not saved */
+} StcNeighbours;
+
 typedef struct {
     StcTree resting;
-    StcBoxList movers; /* each item's `padding` is the round in which it last changed */
+    uint64_t rest_count; /* rises whenever that tree gains a box */
+    StcBoxList movers;   /* each item's `padding` is the round in which it last changed */
     StcBoxList unbounded;
     StcMoverIndex index;
+    StcNeighbours neighbours;
     uint32_t rest_cursor;
     uint32_t tree_rounds; /* for how many more rounds its movers are crossed by tree, as a quicker way has failed */
     bool crossed;         /* its movers were looked at in this round */

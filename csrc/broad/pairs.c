@@ -101,8 +101,8 @@ static StcCrossing cross_movers(StcBroad *broad, StcGroup *a, StcGroup *b, StcId
 }
 
 /* The changed boxes of `a` against the resting ones of `b`, and the unbounded ones of `a` against the movers of `b`. */
-static StcCrossing cross_one_way(StcBroad *broad, const StcGroup *a, const StcGroup *b, StcIdPairs *pairs) {
-    StcCrossing outcome = stc_cross_with_tree(broad, changed_of(&a->movers), &b->resting, pairs);
+static StcCrossing cross_one_way(StcBroad *broad, StcGroup *a, const StcGroup *b, StcIdPairs *pairs) {
+    StcCrossing outcome = stc_cross_with_resting(broad, a, (uint32_t)(b - broad->groups.items), pairs);
     if (outcome == STC_CROSSED) outcome = scan(broad, idle_of(&a->unbounded), changed_of(&b->movers), pairs);
     for (uint32_t i = 0; i < a->unbounded.changed && outcome == STC_CROSSED; i++) {
         /* A finite box, since an infinite one overlaps a tree's unused lanes too. */

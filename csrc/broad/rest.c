@@ -15,6 +15,7 @@ static void rest_all(StcBroad *broad, StcGroup *group) {
     StcItems *movers = &group->movers.items;
     if (movers->count <= group->resting.leaves / 4) return;
     if (!stc_tree_rebuild(&broad->forest, &group->resting, movers->items, movers->count, true)) return;
+    group->rest_count++;
     broad->stats.boxes_built += group->resting.leaves;
     for (uint32_t i = 0; i < movers->count; i++) broad->proxies.items[movers->items[i].id].residence = STC_RESTING;
     stc_tree_free(broad->forest.allocator, &group->index.tree);
@@ -31,6 +32,7 @@ static bool rest_one(StcBroad *broad, StcGroup *group, StcTreeItem item) {
     }
     stc_unlist(broad, &group->movers, item.id);
     broad->proxies.items[item.id].residence = STC_RESTING;
+    group->rest_count++;
     broad->stats.tree_edits++;
     return true;
 }

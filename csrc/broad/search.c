@@ -1,5 +1,8 @@
-/* Searches for one box, cast or point: depth first, and the nearest child first, so that a hit cuts the rest short. */
+/* Searches for one box, cast or point. A short search goes level by level, which has few branches to mispredict and
+ * lets the nodes' fetches overlap. A long one goes depth first, nearest child first, so that a hit cuts it short. */
 #include "broad/strategies.h"
+
+enum { MOST_LEVEL_NODES = 128, MOST_LEVEL_LEAVES = 24 };
 
 /* Covers the rounding of a distance or fraction worked out in float32. */
 #define SLACK (1 + 8 * FLT_EPSILON)
@@ -14,41 +17,83 @@ typedef struct {
 
 static float limit_of(const StcSearch *search) { return (float)stc_min(search->limit, 1e30) * SLACK; }
 
-STC_INLINE void walk_tree(const StcTree *tree, const void *probe, Measure *measure, StcSearch *search) {
+/* Keeps the entries from `base` on ordered, the nearest last. Returns the new count. */
+STC_INLINE uint32_t push_lanes(Pending *stack, uint32_t base, uint32_t count, const StcNode *node, uint32_t lanes,
+                               const float nearness[4]) {
+    for (lanes &= (1u << node->count) - 1; lanes; lanes &= lanes - 1) {
+        uint32_t lane = stc_lowest_bit(lanes), at = count++;
+        for (; at > base && stack[at - 1].nearness < nearness[lane]; at--) stack[at] = stack[at - 1];
+        stack[at] = (Pending){node->child[lane], nearness[lane]};
+    }
+    return count;
+}
+
+/* Puts the leaves within reach on the stack and returns how many, or STC_NONE if the search proves long. */
+STC_INLINE uint32_t find_leaves(const StcTree *tree, const void *probe, Measure *measure, float limit, Pending *stack) {
+    uint32_t queue[MOST_LEVEL_NODES + 4], queued = 1, leaves = 0;
+    queue[0] = tree->root;
+    for (uint32_t i = 0; i < queued; i++) {
+        const StcNode *node = &tree->nodes.items[queue[i]];
+        float nearness[4];
+        uint32_t lanes = measure(probe, node, limit, nearness), inner = lanes & ~stc_top_bits(node->child);
+        for (int lane = 0; lane < 4; lane++) {
+            queue[queued] = node->child[lane];
+            queued += inner >> lane & 1;
+        }
+        if (STC_UNLIKELY(lanes != inner)) leaves = push_lanes(stack, 0, leaves, node, lanes ^ inner, nearness);
+        if (STC_UNLIKELY(queued > MOST_LEVEL_NODES || leaves > MOST_LEVEL_LEAVES)) return STC_NONE;
+    }
+    return leaves;
+}
+
+/* `size` is any measure of how far the search reaches. The tree remembers the least that proved long. */
+STC_INLINE void walk_tree(StcTree *tree, const void *probe, Measure *measure, float size, StcSearch *search) {
     Pending stack[3 * STC_DYNAMIC_TREE_MAX_HEIGHT + 4];
-    uint32_t count = 0;
     float limit = limit_of(search);
-    if (tree->leaves > 0) stack[count++] = (Pending){tree->root, 0};
+    uint32_t count = STC_NONE;
+    if (size * tree->caution < 1) {
+        count = find_leaves(tree, probe, measure, limit, stack);
+        if (count == STC_NONE) tree->caution = 1.5f / stc_maxf(size, FLT_MIN * 4);
+    } else if (size < INFINITY) {
+        tree->caution *= 0.98f;
+    }
+    if (count == STC_NONE) {
+        stack[0] = (Pending){tree->root, 0};
+        count = 1;
+    }
     while (count > 0) {
         Pending next = stack[--count];
         if (next.nearness > limit) continue;
         if (next.child & STC_LEAF) {
             search->visit(search, stc_leaf_id(next.child));
             limit = limit_of(search);
-            continue;
-        }
-        const StcNode *node = &tree->nodes.items[next.child];
-        float nearness[4];
-        uint32_t base = count, lanes = measure(probe, node, limit, nearness) & ((1u << node->count) - 1);
-        for (; lanes; lanes &= lanes - 1) {
-            uint32_t lane = stc_lowest_bit(lanes), at = count++;
-            for (; at > base && stack[at - 1].nearness < nearness[lane]; at--) stack[at] = stack[at - 1];
-            stack[at] = (Pending){node->child[lane], nearness[lane]};
+        } else {
+            const StcNode *node = &tree->nodes.items[next.child];
+            float nearness[4];
+            uint32_t lanes = measure(probe, node, limit, nearness);
+            count = push_lanes(stack, count, count, node, lanes, nearness);
         }
     }
 }
 
-STC_INLINE bool walk_groups(StcBroad *broad, const void *probe, Measure *measure, StcSearch *search) {
+STC_INLINE bool walk_groups(StcBroad *broad, const void *probe, Measure *measure, float size, StcSearch *search) {
     for (uint32_t i = 0; i < broad->groups.count; i++) {
         StcGroup *group = &broad->groups.items[i];
         if (search->choosy && !group->wanted) continue;
         if (!stc_index_update(broad, group)) return false;
-        for (uint32_t j = 0; j < group->unbounded.items.count; j++)
-            search->visit(search, group->unbounded.items.items[j].id);
-        const StcTree *trees[] = {&group->resting, &group->index.tree};
-        for (size_t t = 0; t < STC_COUNT_OF(trees); t++) walk_tree(trees[t], probe, measure, search);
+        const StcItems *unbounded = &group->unbounded.items;
+        for (uint32_t j = 0; j < unbounded->count; j++) search->visit(search, unbounded->items[j].id);
+        StcTree *trees[] = {&group->resting, &group->index.tree};
+        for (size_t t = 0; t < STC_COUNT_OF(trees); t++) {
+            if (trees[t]->leaves > 0) walk_tree(trees[t], probe, measure, size, search);
+        }
     }
     return true;
+}
+
+static float size_of(const StcBox *box) {
+    vec3s size = stc_box_size(box);
+    return size.x + size.y + size.z;
 }
 
 static inline uint32_t measure_box(const void *probe, const StcNode *node, float limit, float nearness[4]) {
@@ -58,20 +103,20 @@ static inline uint32_t measure_box(const void *probe, const StcNode *node, float
 }
 
 bool stc_broad_search_box(StcBroad *broad, const StcBox *box, StcSearch *search) {
-    return walk_groups(broad, box, measure_box, search);
+    return walk_groups(broad, box, measure_box, size_of(box), search);
 }
 
 typedef struct {
     StcF4 front[3], back[3], inverse[3]; /* the box's leading and trailing sides, and 1 / move */
-    bool falling[3];
+    size_t first[3], last[3];            /* where in a node the sides lie that it meets first, and last */
 } Cast;
 
 static inline uint32_t measure_cast(const void *probe, const StcNode *node, float limit, float nearness[4]) {
     const Cast *cast = probe;
     StcF4 enter = stc_f4_splat(0), leave = stc_f4_splat(limit);
     for (int k = 0; k < 3; k++) {
-        StcF4 near_side = stc_f4_load(cast->falling[k] ? node->max[k] : node->min[k]);
-        StcF4 far_side = stc_f4_load(cast->falling[k] ? node->min[k] : node->max[k]);
+        StcF4 near_side = stc_f4_load((const float *)((const char *)node + cast->first[k]));
+        StcF4 far_side = stc_f4_load((const float *)((const char *)node + cast->last[k]));
         /* Sliding exactly along a side gives a NaN, which these ignore. */
         enter = stc_f4_max(stc_f4_mul(stc_f4_sub(near_side, cast->front[k]), cast->inverse[k]), enter);
         leave = stc_f4_min(stc_f4_mul(stc_f4_sub(far_side, cast->back[k]), cast->inverse[k]), leave);
@@ -84,12 +129,17 @@ bool stc_broad_search_cast(StcBroad *broad, const StcBox *start, StcDvec move, S
     Cast cast;
     for (int k = 0; k < 3; k++) {
         float inverse = 1 / (float)move.raw[k];
-        cast.falling[k] = inverse < 0;
+        /* By index, since a branch on each sign would be mispredicted half the time. */
+        size_t falling = inverse < 0, row = (size_t)k * sizeof(float[4]);
+        const float sides[2] = {start->max.raw[k], start->min.raw[k]};
+        cast.first[k] = row + falling * offsetof(StcNode, max);
+        cast.last[k] = row + (1 - falling) * offsetof(StcNode, max);
         cast.inverse[k] = stc_f4_splat(inverse);
-        cast.front[k] = stc_f4_splat(inverse < 0 ? start->min.raw[k] : start->max.raw[k]);
-        cast.back[k] = stc_f4_splat(inverse < 0 ? start->max.raw[k] : start->min.raw[k]);
+        cast.front[k] = stc_f4_splat(sides[falling]);
+        cast.back[k] = stc_f4_splat(sides[1 - falling]);
     }
-    return walk_groups(broad, &cast, measure_cast, search);
+    float size = size_of(start) + (float)(fabs(move.x) + fabs(move.y) + fabs(move.z));
+    return walk_groups(broad, &cast, measure_cast, size, search);
 }
 
 static inline uint32_t measure_distance(const void *probe, const StcNode *node, float limit, float nearness[4]) {
@@ -107,5 +157,5 @@ static inline uint32_t measure_distance(const void *probe, const StcNode *node, 
 }
 
 bool stc_broad_search_near(StcBroad *broad, vec3s point, StcSearch *search) {
-    return walk_groups(broad, &point, measure_distance, search);
+    return walk_groups(broad, &point, measure_distance, INFINITY, search);
 }

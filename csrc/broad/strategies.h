@@ -25,6 +25,10 @@ static inline StcCrossing stc_room_for_pairs(StcBroad *broad, StcIdPairs *pairs,
 StcCrossing stc_cross_with_tree(StcBroad *broad, StcSpan span, const StcTree *tree, StcIdPairs *pairs);
 StcCrossing stc_cross_tree_with_itself(StcBroad *broad, const StcTree *tree, StcIdPairs *pairs);
 
+/* neighbours.c: a group's changed movers against the resting boxes of the `other` group. */
+StcCrossing stc_cross_with_resting(StcBroad *broad, StcGroup *group, uint32_t other, StcIdPairs *pairs);
+void stc_free_neighbours(StcAllocator *allocator, StcNeighbours *cache);
+
 /* columns.c: many boxes against each other. */
 StcCrossing stc_cross_in_columns(StcBroad *broad, StcSpan span, StcIdPairs *pairs);
 

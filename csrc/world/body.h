@@ -1,6 +1,7 @@
 /* A body: local shapes, a transform, and the world shapes that follow from them. The binding owns its memory. */
 #pragma once
 
+#include "base/compiler.h"
 #include "shape/shape.h"
 
 #include <stddef.h>
@@ -66,6 +67,10 @@ static inline const StcShape *stc_body_shape(const StcBody *body, uint32_t part)
 
 static inline bool stc_body_awaits_script(const StcBody *body) {
     return (body->flags & STC_BODY_SCRIPTED) && (body->flags & STC_BODY_UNPLACED);
+}
+
+STC_INLINE void stc_prefetch_body(const StcBody *body) {
+    for (size_t offset = 0; offset < sizeof *body; offset += 64) STC_PREFETCH((const char *)body + offset);
 }
 
 void stc_body_init(StcBody *body);

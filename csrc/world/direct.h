@@ -8,10 +8,6 @@
 /* How many bodies ahead the next to move is fetched. */
 #define STC_MOVES_AHEAD 4
 
-STC_INLINE void stc_prefetch_body(const StcBody *body) {
-    for (size_t offset = 0; offset < sizeof *body; offset += 64) STC_PREFETCH((const char *)body + offset);
-}
-
 /* Sets `reach` from the world shape. */
 STC_INLINE void stc_measure_reach(StcBody *body) {
     const StcShape *shape = &body->only.world;

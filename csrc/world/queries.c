@@ -39,7 +39,8 @@ static const StcBody *admit(const StcQuery *query, uint32_t id) {
     if (slot->marks & STC_SLOT_SKIPPED) return NULL;
     if (query->choosy && !query->world->rules.types.items[slot->type].wanted) return NULL;
     /* Listed after a refresh, it awaits a script, from within which this query comes. */
-    if (slot->body == query->subject || (slot->body->flags & STC_BODY_LISTED)) return NULL;
+    if (query->world->stale.count > 0 && (slot->body->flags & STC_BODY_LISTED)) return NULL;
+    if (slot->body == query->subject) return NULL;
     return query->subject && stc_ignore_each_other(query->hooks, query->subject, slot->body) ? NULL : slot->body;
 }
 
@@ -51,11 +52,12 @@ static bool run(Finder *finder, void (*visit)(StcSearch *, uint32_t), double lim
     const StcQuery *query = finder->query;
     StcBroad *broad = &query->world->broad;
     finder->search = (StcSearch){visit, limit, query->choosy};
-    mark_filter(query, true);
+    bool filters = query->types.count + query->skipped.count > 0;
+    if (filters) mark_filter(query, true);
     bool ok = finder->by == BY_CAST  ? stc_broad_search_cast(broad, &finder->box, finder->move, &finder->search)
               : finder->by == BY_BOX ? stc_broad_search_box(broad, &finder->box, &finder->search)
                                      : stc_broad_search_near(broad, finder->box.min, &finder->search);
-    mark_filter(query, false);
+    if (filters) mark_filter(query, false);
     return stc_had_memory(query->hooks, ok) && query->hooks->status == STC_OK;
 }
 
@@ -173,6 +175,8 @@ static bool find_best(Finder *finder, double limit) {
 }
 
 static bool measure_ray(const Finder *finder, const StcBody *body, StcBodyHit *hit) {
+    /* All of it is wanted, and is best fetched at once. */
+    stc_prefetch_body(body);
     return stc_body_raycast(body, finder->ray, finder->search.limit, &hit->hit, &hit->part);
 }
 
