@@ -1,0 +1,62 @@
+-- Arguments for stc, made from a fuzzer's input. Nearly all are legal, so that the calls get somewhere.
+local stc = require "stc"
+
+return function(input)
+  local values = {}
+  local byte, number = input.byte, input.number
+
+  function values.pick(list) return list[byte() % #list + 1] end
+  function values.flag() return byte() % 2 == 1 end
+  function values.xyz() return number(), number(), number() end
+  function values.vec() return { values.xyz() } end
+  function values.type() return values.pick({ "a", "a", "b", "b", 4, "4" }) end
+
+  local pick, flag, vec = values.pick, values.flag, values.vec
+
+  local function size() return math.abs(number()) end
+  local function sizes() return { size(), size(), size() } end
+  local function nonzero()
+    local value = number()
+    return value == 0 and 1 or value
+  end
+  local function list_of(count, make)
+    local list = {}
+    for i = 1, count do
+      list[i] = make()
+    end
+    return list
+  end
+
+  function values.direction() return { number(), nonzero(), number() } end
+  function values.orientation() return flag() and { number(), number(), number(), nonzero() } or { 0, 0, 0, 1 } end
+  function values.scale()
+    local choice = byte() % 4
+    return choice == 3 and list_of(3, nonzero) or choice == 2 and nonzero() or 1
+  end
+
+  local fields_of = {
+    sphere = function() return { radius = size(), center = flag() and vec() or nil } end,
+    aabb = function() return { half_extents = sizes() } end,
+    plane = function() return { normal = values.direction(), distance = number(), solid = flag() } end,
+    obb = function() return { half_extents = sizes(), orientation = values.orientation() } end,
+    capsule = function() return { radius = size(), from = vec(), to = vec() } end,
+    cylinder = function() return { radius = size(), height = size() } end,
+    hull = function() return { points = list_of(1 + byte() % 8, vec) } end,
+    mesh = function()
+      local count = 3 + byte() % 4
+      local function index() return 1 + byte() % count end
+      return { vertices = list_of(count, vec), indices = list_of(3 + byte() % 6 * 3, index) }
+    end,
+    heightfield = function()
+      return { heights = list_of(2 + byte() % 2, vec), spacing = math.abs(nonzero()), origin = { -1, 0, -1 } }
+    end,
+  }
+  local kinds = { "sphere", "aabb", "plane", "obb", "capsule", "cylinder", "hull", "mesh", "heightfield" }
+
+  function values.shape()
+    local kind = pick(kinds)
+    return stc[kind](fields_of[kind]())
+  end
+
+  return values
+end

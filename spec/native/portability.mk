@@ -1,0 +1,66 @@
+# Other compilers and processors. Every build here takes warnings for errors.
+
+PORTS = $(BUILD)/ports
+ARM64_ROOT = $(abspath $(PORTS))/arm64-lua
+ARM64_LUA ?= qemu-aarch64 -L /usr/aarch64-linux-gnu \
+             -E LD_LIBRARY_PATH=$(ARM64_ROOT)/lib/aarch64-linux-gnu:$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu \
+             $(ARM64_ROOT)/usr/bin/lua5.4
+ARM64_SPECS = check_rules contact crowds pair_properties shape_rays surface_pairs surface_rays
+MINGW = x86_64-w64-mingw32
+
+port = BUILD=$(PORTS)/$1 LTO= CFLAGS= EXTRA_CFLAGS='$(EXTRA_CFLAGS) -Werror $2'
+cross_port = $(call port,$1,$3) CC=$2-gcc CGLM_INCDIR=$(PORTS)/include
+same_events = cmp $(PORTS)/native/events.txt $(PORTS)/$1/events.txt && echo "  the $1 build gives the same events"
+
+.PHONY: portability port-packages port-warnings port-native port-scalar port-arm64 port-windows parse events dll
+
+portability: port-warnings port-scalar port-arm64 port-windows ## Check other compilers, scalar and NEON code, and Windows
+
+port-packages:
+	@sh .ci/install base luajit native
+
+port-warnings: port-packages
+	@$(MAKE) $(call port,clang) CC=clang parse
+	@$(MAKE) $(call port,clang,-DSTC_NO_SIMD) CC=clang LUA_INCDIR=$(LUAJIT_INCDIR) parse
+	@$(MAKE) $(call port,luajit) CC=gcc LUA_INCDIR=$(LUAJIT_INCDIR) \
+	  $(patsubst csrc/%.c,$(PORTS)/luajit/obj/%.o,$(wildcard csrc/binding/*.c))
+
+port-native: port-packages
+	@$(MAKE) $(call port,native) CC=gcc events
+
+# At another level of optimisation, which must not change the events either.
+port-scalar: port-native
+	@$(MAKE) $(call port,scalar,-O1 -DSTC_NO_SIMD) CC=gcc events
+	@$(call same_events,scalar)
+
+port-arm64: port-native $(PORTS)/include $(if $(findstring $(ARM64_ROOT),$(ARM64_LUA)),$(ARM64_ROOT)/usr/bin/lua5.4)
+	@$(MAKE) $(call cross_port,arm64,aarch64-linux-gnu) LUA='$(ARM64_LUA)' events
+	@$(call same_events,arm64)
+	@$(MAKE) $(call cross_port,arm64,aarch64-linux-gnu) LUA='$(ARM64_LUA)' \
+	  LUA_CPATH="$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu/lua/5.4/?.so;;" SPEC='$(ARM64_SPECS:%=spec/%_spec.lua)' test
+
+port-windows: $(PORTS)/include
+	@$(MAKE) $(call cross_port,windows,$(MINGW),-O1) dll
+
+$(ARM64_ROOT)/usr/bin/lua5.4: | port-packages
+	@sh spec/native/arm64_lua $(ARM64_ROOT)
+
+# A cross compiler may see cglm and the header that Debian adds to Lua's, but not this system's C library.
+$(PORTS)/include: | port-packages
+	@mkdir -p $@
+	@ln -sf $(or $(CGLM_INCDIR),/usr/include)/cglm $$(find /usr/include -name lua5.4-deb-multiarch.h | head -n 1) $@
+
+parse:
+	@echo "  $(CC) $(EXTRA_CFLAGS) with $(LUA_INCDIR)"
+	@$(COMPILE) -fsyntax-only $(SOURCES)
+
+events: $(MODULE)
+	@$(LUA_ENV) $(LUA) spec/native/events.lua > $(BUILD)/events.txt
+
+# There is no Windows Lua here to link to, so its import library is made from the names that stc uses.
+dll: $(OBJECTS)
+	@{ echo EXPORTS; $(MINGW)-nm --undefined-only $^ | grep -oE '\bluaL?_\w+$$' | sort -u; } > $(BUILD)/lua54.def
+	@$(MINGW)-dlltool --input-def $(BUILD)/lua54.def --dllname lua54.dll --output-lib $(BUILD)/lua54.a
+	@echo "  LINK $(BUILD)/core.dll"
+	@$(LINK) -o $(BUILD)/core.dll $^ $(BUILD)/lua54.a
+	@$(MINGW)-objdump -p $(BUILD)/core.dll | grep -q '\] luaopen_stc_core$$'
