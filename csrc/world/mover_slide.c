@@ -133,15 +133,11 @@ void stc_slide(StcMover *mover, StcDvec target, const StcMoverContact *ground, S
 }
 
 bool stc_land(StcMover *mover, double reach, StcMoverContact *out) {
-    StcDvec from = mover->at, target = stc_add_scaled(from, mover->options.up, -(reach + 2 * mover->skin));
+    StcDvec target = stc_add_scaled(mover->at, mover->options.up, -(reach + 2 * mover->skin));
     StcSlide slide;
     slide.count = 0;
     slide.met_ground = false;
     while (slide_once(mover, target, &slide) && !slide.met_ground) continue;
-    if (slide.met_ground) {
-        *out = slide.contacts[slide.count - 1];
-    } else {
-        mover->at = from;
-    }
+    if (slide.met_ground) *out = slide.contacts[slide.count - 1];
     return slide.met_ground;
 }

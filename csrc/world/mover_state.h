@@ -110,6 +110,10 @@ static inline double stc_gap_bound(const StcSeparation *known, StcDvec at) {
     return known->gap + stc_dot(known->normal, stc_sub(at, known->at));
 }
 
+static inline bool stc_same_surface_hit(const StcMoveHit *a, const StcMoveHit *b) {
+    return a->slot == b->slot && stc_dot(a->normal, b->normal) > 0.999;
+}
+
 /* mover_obstacles.c */
 
 /* Makes sure of the obstacles for all offsets within `margin` of the box between `from` and `to`. Gives up, returning
@@ -197,5 +201,10 @@ typedef struct {
 /* Takes the body as near to `target` as sliding can. `ground` is what it stands on, or NULL. */
 void stc_slide(StcMover *mover, StcDvec target, const StcMoverContact *ground, StcSlide *out);
 
-/* Lowers the body onto ground that is within `reach`, or leaves it where it is. */
+/* Lets the body slide down by up to `reach`. True if that brings it onto ground. */
 bool stc_land(StcMover *mover, double reach, StcMoverContact *out);
+
+/* mover_walk.c */
+
+/* Leaves the body's offset in the mover and its hits in the scratch, and sets the rest of *out. */
+void stc_walk(StcMover *mover, StcDvec move, StcMove *out);
