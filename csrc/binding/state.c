@@ -26,6 +26,10 @@ void stc_check_open(lua_State *L, const StcState *state) {
     if (STC_UNLIKELY(state->closed)) stc_raise(L, "stc was finalized, as the Lua state is closing");
 }
 
+void stc_check_nesting(lua_State *L) {
+    if (stc_nests_too_deeply(L)) stc_raise(L, "C stack overflow: callbacks are nested too deeply");
+}
+
 void stc_check_unlocked(lua_State *L, const StcState *state) {
     if (STC_LIKELY(state->lock == 0)) return;
     stc_check_open(L, state);

@@ -62,5 +62,8 @@ void stc_register(lua_State *L, const luaL_Reg *functions);
 
 void stc_check_open(lua_State *L, const StcState *state);
 
+/* For a function that is about to call back, unlocked. */
+void stc_check_nesting(lua_State *L);
+
 /* Raises if a filter or a function of a script-defined shape is running. */
 void stc_check_unlocked(lua_State *L, const StcState *state);
