@@ -96,6 +96,7 @@ static bool find_touching(StcWorld *world, StcHooks *hooks) {
     world->candidates.count = world->found.count = world->next_impacts.count = 0;
     hooks->status = stc_broad_find_pairs(&world->broad, &world->candidates);
     if (hooks->status != STC_OK || !stc_had_memory(hooks, add_former_impacts(world))) return false;
+    if (world->travellers.count > 0) stc_cast_long_paths(world, hooks);
     stc_test_candidates(world, hooks);
     stc_find_meetings(world, hooks);
     return hooks->status == STC_OK &&

@@ -7,6 +7,9 @@
  * memory. */
 bool stc_regroup(StcWorld *world);
 
+/* long_paths.c: adds to `candidates` what lies along such paths. */
+void stc_cast_long_paths(StcWorld *world, StcHooks *hooks);
+
 /* narrow_pass.c: from `candidates` to `found` and `next_impacts`. */
 void stc_test_candidates(StcWorld *world, StcHooks *hooks);
 

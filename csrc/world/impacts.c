@@ -22,6 +22,21 @@ static bool add_impact(StcWorld *world, StcHooks *hooks, StcImpact impact) {
     return stc_had_memory(hooks, stc_array_push(&world->allocator, &world->next_impacts, impact));
 }
 
+/* Most candidates lie in the box round a path but not on it, and this costs far less than a sweep. */
+static bool bounds_meet(const StcBody *a, StcDvec move, const StcBody *b) {
+    StcBox end = stc_padded_box(stc_body_bounds(a)), target = stc_padded_box(stc_body_bounds(b));
+    double first = 0, last = 1;
+    for (int k = 0; k < 3; k++) {
+        /* Counted back from the end. A NaN, from no move along this axis, is ignored. */
+        double one = ((double)end.min.raw[k] - target.max.raw[k]) / move.raw[k];
+        double other = ((double)end.max.raw[k] - target.min.raw[k]) / move.raw[k];
+        bool rising = !signbit(move.raw[k]);
+        first = stc_max(rising ? one : other, first);
+        last = stc_min(rising ? other : one, last);
+    }
+    return first <= last + 1e-9;
+}
+
 bool stc_find_path_impact(StcWorld *world, StcHooks *hooks, const StcBody *a, const StcBody *b) {
     /* The point of a sweep lies on the thing hit, so sweep the one that moved. */
     if (stc_is_zero(stc_body_path(a))) STC_SWAP(const StcBody *, a, b);
@@ -29,7 +44,8 @@ bool stc_find_path_impact(StcWorld *world, StcHooks *hooks, const StcBody *a, co
     StcDvec path_b = stc_body_path(b), move = stc_sub(stc_body_path(a), path_b);
     StcHit hit;
     StcPartPair parts;
-    if (stc_is_zero(move) || !stc_bodies_sweep(a, &(StcPath){stc_negate(move), move}, b, 1, &hit, &parts)) return false;
+    if (stc_is_zero(move) || !bounds_meet(a, move, b)) return false;
+    if (!stc_bodies_sweep(a, &(StcPath){stc_negate(move), move}, b, 1, &hit, &parts)) return false;
     StcImpact impact = impact_between(a, parts.a, b, parts.b);
     impact.point = stc_add_scaled(hit.point, path_b, hit.fraction - 1);
     impact.normal = hit.normal;
@@ -104,7 +120,7 @@ static uint32_t find_touching(const StcPairs *pairs, uint64_t key) {
 static void end_paths(StcWorld *world) {
     for (uint32_t i = 0; i < world->travellers.count; i++) {
         StcSlot *slot = &world->slots.items[world->travellers.items[i]];
-        slot->marks &= (uint8_t)~STC_SLOT_TRAVELLED;
+        slot->marks &= (uint8_t) ~(STC_SLOT_TRAVELLED | STC_SLOT_LONG_PATH);
         StcBody *body = slot->body;
         if (body && (body->flags & STC_BODY_CONTINUOUS)) body->path_start = body->transform.position;
     }

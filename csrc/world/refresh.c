@@ -3,6 +3,7 @@
 
 enum {
     LOOK_AHEAD = 8,
+    LONG_PATH = 24,
     UNUSUAL = STC_BODY_SCRIPTED | STC_BODY_DISABLED | STC_BODY_CONTINUOUS | STC_BODY_IGNORES,
 };
 
@@ -19,6 +20,12 @@ static bool note_traveller(StcWorld *world, uint32_t slot) {
     if (!stc_array_push(&world->allocator, &world->travellers, slot)) return false;
     own->marks |= STC_SLOT_TRAVELLED;
     return true;
+}
+
+/* Many times the body's size along two axes or more. */
+static bool is_long(StcDvec path, const StcBox *box) {
+    double bar = LONG_PATH * (double)glms_vec3_max(stc_box_size(box));
+    return (fabs(path.x) > bar) + (fabs(path.y) > bar) + (fabs(path.z) > bar) >= 2;
 }
 
 static bool put_box(StcWorld *world, uint32_t slot, StcCorners box) {
@@ -52,7 +59,11 @@ static bool refresh_body(StcWorld *world, uint32_t slot, StcBody *body) {
     }
     stc_body_refresh(body);
     StcBox box = stc_padded_box(stc_body_bounds(body));
-    if (!stc_is_zero(path)) box = stc_swept_box(&box, stc_negate(path), 0);
+    if (is_long(path, &box)) {
+        world->slots.items[slot].marks |= STC_SLOT_LONG_PATH;
+    } else if (!stc_is_zero(path)) {
+        box = stc_swept_box(&box, stc_negate(path), 0);
+    }
     return put_box(world, slot, stc_corners_of(box));
 }
 
@@ -65,7 +76,7 @@ bool stc_world_refresh_stale(StcWorld *world) {
         if (coming) stc_prefetch_body(coming);
         uint32_t slot = stale[i];
         StcBody *body = slots[slot].body;
-        slots[slot].marks &= (uint8_t)~STC_SLOT_LISTED;
+        slots[slot].marks &= (uint8_t) ~(STC_SLOT_LISTED | STC_SLOT_LONG_PATH);
         if (!body) continue;
         bool awaits_script = stc_body_awaits_script(body) && !(body->flags & STC_BODY_DISABLED);
         if (ok && !awaits_script) ok = refresh_body(world, slot, body);

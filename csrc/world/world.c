@@ -5,6 +5,7 @@ void stc_world_init(StcWorld *world, StcAllocator allocator) {
     *world = (StcWorld){.allocator = allocator, .free_slot = STC_NONE, .released_slot = STC_NONE};
     stc_rules_init(&world->rules);
     stc_broad_init(&world->broad, &world->allocator);
+    stc_broad_init(&world->long_paths, &world->allocator);
 }
 
 static void detach(StcBody *body) {
@@ -35,6 +36,7 @@ void stc_world_clear(StcWorld *world) {
     }
     free_lists(world);
     stc_broad_free(&world->broad);
+    stc_broad_free(&world->long_paths);
     StcRuleTable rules = world->rules;
     for (uint32_t i = 0; i < rules.types.count; i++) {
         StcType *type = &rules.types.items[i];

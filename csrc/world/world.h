@@ -14,6 +14,7 @@ enum {
     STC_SLOT_LISTED = 1 << 1,    /* the stale list holds it for a body that has left */
     STC_SLOT_TRAVELLED = 1 << 2, /* it is in the list of travellers */
     STC_SLOT_SKIPPED = 1 << 3,   /* by the running query */
+    STC_SLOT_LONG_PATH = 1 << 4, /* of a traveller: see long_paths.c */
 };
 
 /* A slot outlives its body's removal until the exits of its pairs are delivered. */
@@ -82,7 +83,7 @@ typedef struct StcWorld {
 
     StcAllocator allocator;
     StcRuleTable rules;
-    StcBroad broad;
+    StcBroad broad, long_paths;
     uint32_t ruleless_group;
 
     StcPairs pairs; /* by key; a broken pair comes before its successor */
