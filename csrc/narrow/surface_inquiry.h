@@ -19,7 +19,7 @@ typedef struct {
 bool stc_inquire(StcInquiry *inquiry, const StcConvex *a, const StcConvex *b);
 
 /* These put the inquiry to all the triangles that matter. */
-void stc_inquire_convex(StcInquiry *inquiry, const StcShape *convex, const StcShape *surface);
+void stc_inquire_convex(StcInquiry *inquiry, const StcShape *convex, const StcShape *shape);
 void stc_inquire_surfaces(StcInquiry *inquiry, const StcShape *a, const StcShape *b);
 
 /* What to take off a rating, so that no pair is skipped that would touch by rounding. `magnitude` is that of the other

@@ -87,19 +87,23 @@ static double top_along(const StcTriangle *triangle, StcDvec normal) {
     return stc_max(stc_max(stc_dot(corners[0], normal), stc_dot(corners[1], normal)), stc_dot(corners[2], normal));
 }
 
-/* Whether the triangle reaches no more than `depth` into the shape from the side `normal` leaves, from the hit on.
- */
+/* Whether, from the hit on, the triangle reaches no more than `depth` into the shape along `normal`. */
 static bool stays_behind(const Sweep *sweep, const StcTriangle *triangle, const StcHit *hit, StcDvec normal,
                          double depth) {
-    double approach = -stc_dot(normal, sweep->move), length = stc_length(sweep->move);
-    if (approach > SLIDING * length) return false;
-    if (approach > 0) normal = stc_unit_or(stc_add_scaled(normal, sweep->move, approach / length / length), normal);
+    double rise = stc_dot(normal, sweep->move), length = stc_length(sweep->move);
+    double allowed = depth + tolerance_along(sweep, triangle, hit, normal);
+    if (rise >= 0) {
+        double bottom = stc_slab_of(&sweep->convex, normal).low + hit->fraction * rise;
+        if (top_along(triangle, normal) - bottom <= allowed) return true;
+    }
+    if (fabs(rise) > SLIDING * length || rise == 0) return false;
+
+    /* The nearest plane that the move runs exactly along. */
+    normal = stc_unit_or(stc_add_scaled(normal, sweep->move, -rise / length / length), normal);
     StcSlab slab = stc_slab_of(&sweep->convex, normal);
-    double tolerance = tolerance_along(sweep, triangle, hit, normal);
     /* A shape thin enough to fit in that depth could pass right through. */
-    if (approach > tolerance && slab.high - slab.low <= depth + 2 * tolerance) return false;
-    double bottom = slab.low + hit->fraction * stc_dot(normal, sweep->move);
-    return top_along(triangle, normal) - bottom <= depth + tolerance;
+    if (fabs(rise) > allowed - depth && slab.high - slab.low <= 2 * allowed - depth) return false;
+    return top_along(triangle, normal) - slab.low <= allowed;
 }
 
 static bool only_slides_over(Sweep *sweep, const StcTriangle *triangle, const StcHit *hit, StcDvec face_normal) {

@@ -104,7 +104,7 @@ static void cell_triangles(const StcHeightfield *field, uint32_t x, uint32_t z, 
 
 static StcSurfacePart part_of(const StcHeightfield *field, Block block) {
     return (StcSurfacePart){box_of(field, block), block.level == 0,
-                            (uint64_t)block.level << 48 | (uint64_t)block.z << 24 | block.x};
+                            (uint64_t)(block.level << 24 | block.z) * (1u << 24) + block.x};
 }
 
 static Block block_of(uint64_t id) { return (Block){(uint32_t)(id >> 48), id & 0xFFFFFF, id >> 24 & 0xFFFFFF}; }
