@@ -111,6 +111,24 @@ describe("manager:move_by", function()
     end)
   end)
 
+  it("walks up stairs of flush boxes far from the origin, at the pace that float32 allows", function()
+    for _, far in ipairs({ 1e4, 1e5 }) do
+      for x = 0, 11 do
+        add("stair", box(0, -1, -9, 1, math.floor(x / 3) / 4, 9)):set_position(far + x, far, -far)
+      end
+      for _, shape in ipairs({ stc.sphere({ radius = 0.5 }), box(-0.5, -0.5, -0.5, 0.5, 0.5, 0.5) }) do
+        local body = stc.body({ shapes = { shape }, position = { far + 0.5, far + 0.5, -far } })
+        for _ = 1, 80 do
+          local dx, _, _, ground = manager:move_by(body, 0.125, -0.05, 0, { step_height = 0.3 })
+          assert.equal(0.125, dx)
+          assert.truthy(ground)
+          assert.same({}, manager:query(body))
+        end
+        assert.near(far + 1.25, select(2, body:get_position()), 2e-6 * far)
+      end
+    end
+  end)
+
   it("crosses rough terrain in one long move without sinking in", function()
     local heights = {}
     for row = 1, 200 do

@@ -19,7 +19,10 @@ local walls = {
     local vertices = { 0, 0, 0, -1, 0, -1, 1, 0, -1, 1, 0, 1, -1, 0, 1 }
     return stc.mesh({ vertices = vertices, indices = { 1, 2, 3, 1, 3, 4, 1, 4, 5, 1, 5, 2 } })
   end,
-  function() return stc.heightfield({ heights = { { 0, 0, 0 }, { 0, 0, 0 }, { 0, 0, 0 } }, origin = { -1, 0, -1 } }) end,
+  function()
+    local row = { 0, 0, 0 }
+    return stc.heightfield({ heights = { row, row, row }, origin = { -1, 0, -1 } })
+  end,
 }
 
 local bullets = {

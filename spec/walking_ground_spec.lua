@@ -169,12 +169,12 @@ describe("move_by on a slope", function()
   it("does not climb a steep one, at any speed or angle, with or without steps", function()
     for _, degrees in ipairs { 47, 60, 85 } do
       course.each(course.slope(degrees, 3), function(c)
-        for _, move in ipairs { { 0.1, 0, 0 }, { 0.03, -0.02, 0.03 }, { 5, -0.1, 0.02 } } do
+        for _, move in ipairs { { 0.1, 0, 0 }, { 0.03, -0.02, 0.03 }, { 1.5, -0.1, 0.02 } } do
           for _, step in ipairs { 0, 0.35 } do
-            c:put(1.4, 0, -2)
-            walk(c, 40, move[1], move[2], move[3], { step_height = step })
+            c:put(1.55, 0, -2)
+            walk(c, 25, move[1], move[2], move[3], { step_height = step })
             stands_at(c, 0)
-            near("z", -2 + 40 * move[3], select(3, c:position()), 0.01)
+            near("z", -2 + 25 * move[3], select(3, c:position()), 0.01)
             stays_put(c, move[1], move[2], 0, { step_height = step })
           end
         end

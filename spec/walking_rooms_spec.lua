@@ -7,7 +7,10 @@ local SEED, MOVES_PER_WALK, ROOMS = tonumber(os.getenv "STC_SEED") or 1, 840, 20
 local function dot(a, b) return a[1] * b[1] + a[2] * b[2] + a[3] * b[3] end
 local function sub(a, b) return { a[1] - b[1], a[2] - b[2], a[3] - b[3] } end
 local function middle(a, b) return { (a[1] + b[1]) / 2, (a[2] + b[2]) / 2, (a[3] + b[3]) / 2 } end
-local function cross(a, b) return { a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1] } end
+local function cross(a, b)
+  local x, y = a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3]
+  return { x, y, a[1] * b[2] - a[2] * b[1] }
+end
 
 -- Each with how far it reaches against a unit normal.
 local walkers = {

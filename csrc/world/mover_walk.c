@@ -163,7 +163,8 @@ void stc_walk(StcMover *mover, StcDvec move, StcMove *out) {
         if (last && !rising) reach += mover->options.snap;
         out->grounded = reach > mover->give && set_down(mover, &stride, reach, &ground);
         bool took_off = rising && stc_height(mover, stc_sub(mover->at, stride.from)) > mover->give;
-        if (last && !out->grounded && !took_off) out->grounded = stc_find_rests(mover) && stc_find_ground(mover, &ground);
+        if (last && !out->grounded && !took_off)
+            out->grounded = stc_find_rests(mover) && stc_find_ground(mover, &ground);
     }
     if (!out->grounded) return;
     out->ground = hit_of(&ground);

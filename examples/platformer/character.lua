@@ -2,6 +2,7 @@
 local stc = require("stc")
 
 local GRAVITY, JUMP_SPEED, RUN_SPEED = 25, 11, 4
+local BLOCKING = { "solid", "one-way" }
 
 ---@class Character
 ---@field manager stc.Manager
@@ -20,7 +21,7 @@ function Character.new(manager, position)
   local capsule = stc.capsule({ radius = 0.4, height = 1.8, center = { 0, 0.9, 0 } })
   self.body = manager:add(stc.body({ type = "hero", position = position, shapes = { capsule } }))
   self.options = {
-    filter = { "solid", "one-way" },
+    filter = BLOCKING,
     step_height = 0.3,
     snap = 0.3,
     -- A one-way platform bears only a character that comes down on its top.
@@ -40,7 +41,7 @@ end
 function Character:ride(platform, dx, dy, dz)
   if self.ground ~= platform then return end
   self.manager:move_by(self.body, dx, dy, dz, {
-    filter = { types = self.options.filter, ignore = platform },
+    filter = { types = BLOCKING, ignore = platform },
     accept = self.options.accept,
   })
 end
