@@ -7,7 +7,7 @@ local stc = require "stc"
 
 local pattern, scale = arg[1] or "", tonumber(arg[2]) or 1
 
-local FRAMES, QUESTIONS, MOST_PAIRS = 4, 20, 9e6
+local FRAMES, QUESTIONS = 4, 20
 local COLUMNS = { "build", "first", "frame", "ray", "sweep", "query", "nearest", "move_by", "remove" }
 
 local function timed(action, ...)
@@ -77,7 +77,7 @@ end
 print_row("scene", "size", tostring)
 for _, scene in ipairs(scenes) do
   for _, factor in ipairs(scene.name:find(pattern) and { 1, 10 } or {}) do
-    local size = math.floor(math.min(scene.size * scale * factor, MOST_PAIRS))
+    local size = math.floor(scene.size * scale * factor)
     local ok, times = pcall(run, scene, size)
     if ok then
       print_row(factor == 1 and scene.name or "", size, function(column) return ("%.3f"):format(times[column]) end)

@@ -6,6 +6,9 @@
 /* Up to this many vertices, one pass over them gives the bounds sooner than six searches. */
 #define FEW_VERTICES 256
 
+/* In the hull's own space. No ray starts this far from one that is not scaled down. */
+#define FAR_OFF 1e7
+
 typedef struct {
     uint32_t vertex;
     double reach;
@@ -97,11 +100,26 @@ static StcBox bounds(const StcShape *shape) {
     return box;
 }
 
+/* Seen from a squashed or shrunken hull, a ray starts so far off that rounding would drown the faces. This moves its
+ * start along its line to near the hull, 15 digits nearer with each step, and returns the fraction skipped. */
+static double approach(const StcInverse *inverse, const StcRay *ray, StcRay *local) {
+    StcDvec offset = stc_sub(ray->from, inverse->origin);
+    double skipped = 0, length_sq = stc_length_sq(local->delta);
+    for (int i = 0; i < 4 && stc_length_sq(local->from) > FAR_OFF * FAR_OFF && length_sq > 0; i++) {
+        double step = -stc_dot(local->from, local->delta) / length_sq;
+        offset = stc_add_scaled(offset, ray->delta, step);
+        local->from = stc_vector_to_local(inverse, offset);
+        skipped += step;
+    }
+    return skipped;
+}
+
 static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     const StcHull *hull = shape->instance.geometry;
     StcInverse inverse;
     if (!stc_invert_instance(&shape->instance, &inverse)) return false;
     StcRay local = stc_ray_to_local(&inverse, ray);
+    double skipped = approach(&inverse, ray, &local);
     StcSpan span = stc_whole_line();
     const StcHullFace *faces = stc_hull_faces(hull);
     for (uint32_t i = 0; i < hull->face_count; i++) {
@@ -109,6 +127,8 @@ static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcH
         double height = stc_dot(normal, local.from) - faces[i].offset;
         if (!stc_clip_span(&span, normal, height, stc_dot(normal, local.delta))) return false;
     }
+    span.enter += skipped;
+    span.exit += skipped;
     if (!stc_span_hits(&span, limit)) return false;
     *out = stc_hit_facing(ray, span.enter, stc_normal_to_world(&inverse, span.normal));
     return true;

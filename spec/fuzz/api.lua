@@ -70,9 +70,7 @@ local function quietly(question, ...)
   if ok then return least, most end
 end
 
-local function define_ball()
-  return script_ball(stc, "ball", meddle)
-end
+local function define_ball() return script_ball(stc, "ball", meddle) end
 
 local function check()
   local checked = manager()

@@ -76,7 +76,8 @@ static const StcHull *take_hull(Input *input, StcAllocator *heap) {
         for (uint32_t i = 0; i < count; i++) REQUIRE(stc_dot(face.normal, stc_widen(points[i])) <= face.offset + slack);
     }
     for (uint32_t i = 0; i < count; i++) {
-        StcDvec point = stc_widen(points[i]), way = stc_unit_or(stc_sub(point, stc_widen(points[0])), stc_dvec(1, 0, 0));
+        StcDvec point = stc_widen(points[i]),
+                way = stc_unit_or(stc_sub(point, stc_widen(points[0])), stc_dvec(1, 0, 0));
         StcDvec farthest = stc_widen(stc_hull_vertices(hull)[stc_hull_farthest_vertex(hull, way)]);
         REQUIRE(stc_dot(way, farthest) >= stc_dot(way, point) - slack);
     }
@@ -148,10 +149,17 @@ static StcShape take_local_shape(Input *input) {
         shape.obb.half_extents = take_half_extents(input);
         stc_axes_of_orientation(take_orientation(input), shape.obb.axes);
         break;
-    case STC_HULL: shape.instance = stc_identity_instance(take_hull(input, &heap)); break;
-    case STC_MESH: shape.instance = stc_identity_instance(take_mesh(input, &heap)); break;
-    case STC_HEIGHTFIELD: shape.instance = take_heightfield(input, &heap); break;
-    default: shape.rod = take_rod(input, shape.type == STC_CAPSULE);
+    case STC_HULL:
+        shape.instance = stc_identity_instance(take_hull(input, &heap));
+        break;
+    case STC_MESH:
+        shape.instance = stc_identity_instance(take_mesh(input, &heap));
+        break;
+    case STC_HEIGHTFIELD:
+        shape.instance = take_heightfield(input, &heap);
+        break;
+    default:
+        shape.rod = take_rod(input, shape.type == STC_CAPSULE);
     }
     SHOW("}");
     return shape;
@@ -217,7 +225,9 @@ static void check_contact(const StcShape *a, const StcShape *b, bool touching, d
 static void check_gap(const StcShape *a, const StcShape *b, bool touching, double slack) {
     StcGap ab, ba;
     REQUIRE(stc_gap(a, b, INFINITY, &ab) && stc_gap(b, a, INFINITY, &ba));
-    REQUIRE(ab.distance >= 0 && isfinite(ab.distance) && (ab.distance == 0) == touching);
+    REQUIRE(ab.distance >= 0 && isfinite(ab.distance));
+    REQUIRE(ab.distance > 0 || touching);
+    REQUIRE(ab.distance == 0 || !touching);
     REQUIRE(fabs(ab.distance - ba.distance) <= slack);
     REQUIRE(lies_in_bounds(a, ab.on_a, slack) && lies_in_bounds(b, ab.on_b, slack));
     REQUIRE(fabs(stc_length(stc_sub(ab.on_a, ab.on_b)) - ab.distance) <= 2 * slack);

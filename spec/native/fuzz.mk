@@ -3,7 +3,9 @@
 
 FUZZERS ?= api geometry obj
 FUZZ_SECONDS ?= 600
-FUZZ_VARIANT = BUILD=$(BUILD)/fuzz CC=clang LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) $(SANITIZE) -fsanitize=fuzzer-no-link'
+# Tracing comparisons would slow the runs severalfold, and these inputs hold no magic numbers to be found that way.
+FUZZ_FLAGS = -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls
+FUZZ_VARIANT = BUILD=$(BUILD)/fuzz CC=clang LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) $(SANITIZE) $(FUZZ_FLAGS)'
 
 fuzz_options_api = -max_len=600
 fuzz_options_geometry = -max_len=400

@@ -8,6 +8,13 @@ local scenes = {}
 local BALL = stc.sphere({ radius = 0.5 })
 
 local function scene(name, size, build) scenes[#scenes + 1] = { name = name, size = size, build = build } end
+
+-- One whose boxes overlap though its shapes do not, so that it costs a box test for each pair. docs/limits.md says so.
+local function costly_scene(...)
+  scene(...)
+  scenes[#scenes].costly = true
+end
+
 local function nothing() end
 
 -- `describe(i)` gives x, y, z and, if it likes, more fields of the body.
@@ -95,10 +102,8 @@ scene("one plane, upright, two types", 100000, function(manager, size)
   return shaker(populate(manager, size, describe)), 0
 end)
 
--- Its size is that of the output, since ten times the bodies would pass the limit on pairs.
-scene("one point (size in pairs)", 2000 * 1999 / 2, function(manager, size)
-  local count = math.floor(0.5 + math.sqrt(2 * size + 0.25))
-  return shaker(populate(manager, count, function() return 0, 0, 0 end)), count * (count - 1) / 2
+scene("one point", 2000, function(manager, size)
+  return shaker(populate(manager, size, function() return 0, 0, 0 end)), size * (size - 1) / 2
 end)
 
 scene("one point, no rule among them", 20000, function(manager, size)
@@ -248,7 +253,7 @@ scene("pairs of hulls of 2,000 corners", 2000, function(manager, size, random)
   return shaker(populate(manager, size, describe)), size / 2
 end)
 
-scene("level planes among balls", 2000, function(manager, size)
+costly_scene("level planes among balls", 2000, function(manager, size)
   local floor = stc.plane({ normal = { 0, 1, 0 } })
   populate(manager, size, function(i) return 0, 2 * i, 0, { type = "b", shapes = { floor } } end)
   return shaker(populate(manager, size, function(i) return 0, 2 * i, 0 end)), size
@@ -263,7 +268,7 @@ scene("long paths side by side", 10000, function(manager, size)
 end)
 
 -- The box round each path holds much of the level.
-scene("slanting paths through a level", 10000, function(manager, size)
+costly_scene("slanting paths through a level", 10000, function(manager, size)
   populate(manager, size, function(i)
     local x, _, z = on_square(i, size)
     return 2 * x, 0, 2 * z, { type = "b" }
@@ -279,7 +284,7 @@ scene("slanting paths through a level", 10000, function(manager, size)
     0
 end)
 
-scene("a volley on one slanting course", 1000, function(manager, size)
+costly_scene("a volley on one slanting course", 1000, function(manager, size)
   local function describe(i)
     local x, y, z = in_cube(i, size)
     return x, y, z, { continuous = true }
