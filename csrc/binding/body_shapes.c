@@ -76,8 +76,8 @@ static void index_shape(lua_State *L, int list, int shape, uint32_t place, int u
 }
 
 static bool has_room(const StcBody *body, uint32_t extra, bool needs_block) {
-    return body->block ? body->part_count + extra <= body->block->capacity
-                       : !needs_block && body->part_count + extra <= 1;
+    return stc_has_block(body) ? body->part_count + extra <= body->block->capacity
+                               : !needs_block && body->part_count + extra <= 1;
 }
 
 /* The last thing that it does is to find that there is room, so no finalizer can have used that up. */
@@ -88,18 +88,18 @@ static void make_room(lua_State *L, int index, uint32_t extra, bool needs_block)
             stc_raise(L, "more than the limit of %d shapes in a body", STC_MAX_PARTS);
         uint32_t capacity = stc_minu(body->part_count + stc_maxu(extra, body->part_count / 2), STC_MAX_PARTS);
         void *memory = stc_new_userdata(L, stc_part_block_size(capacity), 0);
-        lua_createtable(L, body->block ? 0 : (int)capacity, body->block ? 0 : (int)capacity + 2);
+        lua_createtable(L, stc_has_block(body) ? 0 : (int)capacity, stc_has_block(body) ? 0 : (int)capacity + 2);
         if (body->part_count > capacity) continue;
         int list = top + 2;
         stc_get_value(L, index, STC_BODY_SHAPES);
-        if (body->block) {
+        if (stc_has_block(body)) {
             lua_replace(L, list);
         } else if (body->part_count == 1) {
             index_shape(L, list, list + 1, 1, 0);
             lua_rawseti(L, list, 1);
         }
         lua_settop(L, list);
-        if (!body->block) {
+        if (!stc_has_block(body)) {
             lua_pushboolean(L, false);
             lua_rawseti(L, list, PLACED_KEY);
         }
@@ -117,7 +117,7 @@ static void add_shape(lua_State *L, int index, const StcTransform *pose) {
     int shape = lua_gettop(L);
     const StcShape *local = &((StcShapeObject *)lua_touserdata(L, shape))->shape;
     make_room(L, index, 1, pose || stc_is_scripted(local));
-    if (body->block) {
+    if (stc_has_block(body)) {
         stc_get_value(L, index, STC_BODY_SHAPES);
         index_shape(L, shape + 1, shape, body->part_count + 1u, index);
         lua_insert(L, shape);
@@ -245,7 +245,7 @@ static int l_set_shape_transform(lua_State *L) {
     StcBody *body = stc_self_body_to_change(L);
     check_shape_or_name(L);
     StcTransform pose = stc_read_transform(L, 3);
-    if (!body->block) {
+    if (!stc_has_block(body)) {
         require_part(L);
         make_room(L, 1, 0, true);
     }

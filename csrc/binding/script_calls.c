@@ -134,7 +134,7 @@ void stc_place_scripted(StcCall *call, StcBody *body) {
     body->flags |= STC_BODY_PLACING;
     bool ok = stc_call_script(call, 2, 0);
     body->flags &= (uint16_t) ~(STC_BODY_PLACING | (ok ? STC_BODY_UNPLACED : 0));
-    if (ok && body->block) body->block->definitions = stc_state(call->L)->definitions;
+    if (ok && stc_has_block(body)) body->block->definitions = stc_state(call->L)->definitions;
 }
 
 bool stc_test_scripted(StcCall *call, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b) {

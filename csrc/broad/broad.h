@@ -144,6 +144,13 @@ STC_INLINE StcTreeItem *stc_list_mark_changed(StcBroad *broad, StcBoxList *list,
     return &items[proxy->place];
 }
 
+/* Fetches what stc_broad_put will need if the box is resting. */
+static inline void stc_broad_expect(const StcBroad *broad, uint32_t id) {
+    StcProxy proxy = broad->proxies.items[id];
+    if (proxy.residence != STC_RESTING) return;
+    stc_prefetch_node(&broad->groups.items[proxy.group].resting.nodes.items[broad->forest.lane_of.items[id] / 4]);
+}
+
 /* Each corner is stored whole, over the start of what follows it. */
 STC_INLINE void stc_set_item(StcTreeItem *item, StcCorners box, uint32_t id, uint32_t round) {
     stc_f4_store((float *)item, box.min);

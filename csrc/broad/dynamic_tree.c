@@ -176,11 +176,10 @@ void stc_tree_remove(StcForest *forest, StcTree *tree, uint32_t id) {
     uint32_t last = --node->count;
     if (at % 4 != last) attach(forest, tree, at, branch_at(node, last));
     blank_lane(node, last);
-    if (node->count > 1) {
-        refit_ancestors(tree, index);
-    } else if (index != tree->root) {
+    /* The boxes above stay as roomy as they were, until an insertion passes by: many may wake in one round. */
+    if (node->count > 1) return;
+    if (index != tree->root) {
         attach(forest, tree, node->parent, branch_at(node, 0));
-        refit_ancestors(tree, node->parent / 4);
         free_node(tree, index);
     } else if (!(node->child[0] & STC_LEAF)) {
         tree->root = node->child[0];

@@ -4,6 +4,7 @@
 
 enum {
     STILL_ROUNDS = 8, /* before a box may rest */
+    FEW_MOVERS = 128, /* so few are not worth presuming to be part of the level */
     LEAST_LOAD = 64,  /* fewer arrivals are no level */
     /* An insertion costs as much as reading some 50 movers, so this share keeps a round within twice its cost. */
     MOVERS_PER_INSERTION = 64,
@@ -13,14 +14,28 @@ enum {
 /* Most of a level never moves, and one build makes a better tree than many insertions. What does move wakes cheaply. */
 static void rest_all(StcBroad *broad, StcGroup *group) {
     StcItems *movers = &group->movers.items;
-    if (movers->count <= group->resting.leaves / 4) return;
+    if (movers->count <= FEW_MOVERS || movers->count <= group->resting.leaves / 4) return;
     if (!stc_tree_rebuild(&broad->forest, &group->resting, movers->items, movers->count, true)) return;
     group->rest_count++;
     broad->stats.boxes_built += group->resting.leaves;
     for (uint32_t i = 0; i < movers->count; i++) broad->proxies.items[movers->items[i].id].residence = STC_RESTING;
     stc_tree_free(broad->forest.allocator, &group->index.tree);
     stc_array_free(broad->forest.allocator, movers);
+    broad->stats.changed += group->movers.changed;
     group->movers.changed = 0;
+}
+
+static void finish_loading(StcBroad *broad) {
+    for (uint32_t i = 0; i < broad->groups.count; i++) rest_all(broad, &broad->groups.items[i]);
+    /* The movers that are left meet their neighbours now, so that the next round is no slower than later ones. */
+    StcIdPairs unused = {0};
+    for (uint32_t i = 0; i < broad->crossings.count; i++) {
+        StcIdPair crossing = broad->crossings.items[i];
+        stc_cross_with_resting(broad, &broad->groups.items[crossing.a], crossing.b, &unused);
+        stc_cross_with_resting(broad, &broad->groups.items[crossing.b], crossing.a, &unused);
+        unused.count = 0;
+    }
+    stc_array_free(broad->forest.allocator, &unused);
 }
 
 static bool rest_one(StcBroad *broad, StcGroup *group, StcTreeItem item) {
@@ -56,14 +71,11 @@ void stc_broad_settle(StcBroad *broad) {
     bool loading = broad->arrivals >= LEAST_LOAD && broad->arrivals >= broad->population / 2;
     /* A world that replaces its boxes round after round is not loading a level. */
     bool loaded = loading && (!broad->was_loading || broad->population / 3 > broad->settled_population / 2);
+    if (loaded) finish_loading(broad);
     for (uint32_t i = 0; i < broad->groups.count; i++) {
         StcGroup *group = &broad->groups.items[i];
         broad->stats.changed += group->movers.changed + group->unbounded.changed;
-        if (loaded) {
-            rest_all(broad, group);
-        } else if (group->crossed) {
-            rest_some(broad, group);
-        }
+        if (group->crossed) rest_some(broad, group);
         group->movers.changed = group->unbounded.changed = 0;
         group->tree_rounds -= group->tree_rounds > 0;
         group->crossed = false;

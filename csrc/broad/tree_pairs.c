@@ -2,8 +2,6 @@
  * result, because a mispredicted branch costs more than testing four boxes. */
 #include "broad/strategies.h"
 
-#include <stddef.h>
-
 enum { QUERIES_AT_ONCE = 128, STEPS_AT_ONCE = 512 };
 
 /* Each step is a query's place and a node. Writes the same for each child that the query overlaps. */
@@ -28,10 +26,7 @@ static void sort_hits(const StcNode *nodes, const StcTreeItem *queries, const St
     for (uint32_t i = 0; i < count; i++) {
         StcIdPair hit = hits[i];
         uint32_t is_leaf = hit.b >> 31;
-        const char *next = (const char *)&nodes[hit.b & (is_leaf - 1)];
-        STC_PREFETCH(next);
-        STC_PREFETCH(next + 64);
-        STC_PREFETCH(next + offsetof(StcNode, parent) - 1);
+        stc_prefetch_node(&nodes[hit.b & (is_leaf - 1)]);
         *pair = (StcIdPair){queries[hit.a].id, stc_leaf_id(hit.b)};
         *step = hit;
         pair += is_leaf;

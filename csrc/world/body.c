@@ -21,7 +21,7 @@ size_t stc_part_block_size(uint32_t capacity) {
 
 static void parts_changed(StcBody *body) {
     body->shape_version++;
-    if (body->block) body->block->disorder = STC_MAX_PARTS;
+    if (stc_has_block(body)) body->block->disorder = STC_MAX_PARTS;
 }
 
 void stc_body_adopt_block(StcBody *body, void *memory, uint32_t capacity) {
@@ -32,14 +32,15 @@ void stc_body_adopt_block(StcBody *body, void *memory, uint32_t capacity) {
     block->boxes = (StcBox *)(block->poses + capacity);
     for (uint32_t i = 0; i < body->part_count; i++) {
         block->parts[i] = stc_body_parts(body)[i];
-        block->poses[i] = body->block ? body->block->poses[i] : (StcPartPose){0};
+        block->poses[i] = stc_has_block(body) ? body->block->poses[i] : (StcPartPose){0};
     }
     body->block = block;
+    body->flags |= STC_BODY_HAS_BLOCK;
 }
 
 void stc_body_add_part(StcBody *body, const StcShape *local) {
     StcPart part = {local, *local};
-    if (body->block) {
+    if (stc_has_block(body)) {
         body->block->parts[body->part_count] = part;
         body->block->poses[body->part_count].is_set = false;
     } else {
@@ -51,11 +52,11 @@ void stc_body_add_part(StcBody *body, const StcShape *local) {
 }
 
 void stc_body_remove_part(StcBody *body, uint32_t part) {
-    StcPartBlock *block = body->block;
     size_t later = (size_t)--body->part_count - part;
     body->flags &= (uint16_t)~STC_BODY_SCRIPTED;
     parts_changed(body);
-    if (!block) return;
+    if (!stc_has_block(body)) return;
+    StcPartBlock *block = body->block;
     memmove(block->parts + part, block->parts + part + 1, later * sizeof *block->parts);
     memmove(block->poses + part, block->poses + part + 1, later * sizeof *block->poses);
     for (uint32_t i = 0; i < body->part_count; i++) {
@@ -70,7 +71,7 @@ void stc_body_pose_part(StcBody *body, uint32_t part, const StcTransform *pose) 
 }
 
 const StcTransform *stc_body_part_pose(const StcBody *body, uint32_t part) {
-    return body->block && body->block->poses[part].is_set ? &body->block->poses[part].transform : NULL;
+    return stc_has_block(body) && body->block->poses[part].is_set ? &body->block->poses[part].transform : NULL;
 }
 
 uint32_t stc_body_find_part(const StcBody *body, const StcShape *local) {
@@ -88,7 +89,7 @@ void stc_body_place_part(StcBody *body, uint32_t part, StcBox bounds) {
 void stc_body_refresh(StcBody *body) {
     if (!(body->flags & (STC_BODY_MOVED | STC_BODY_RESHAPED))) return;
     body->flags &= (uint16_t) ~(STC_BODY_MOVED | STC_BODY_RESHAPED);
-    StcPart *parts = body->block ? body->block->parts : &body->only;
+    StcPart *parts = stc_has_block(body) ? body->block->parts : &body->only;
     for (uint32_t i = 0; i < body->part_count; i++) {
         if (stc_is_scripted(&parts[i].world)) continue;
         stc_shape_transform(parts[i].local, stc_body_part_pose(body, i), &body->transform, &parts[i].world);

@@ -40,6 +40,7 @@ enum {
     STC_BODY_CONTINUOUS = 1 << 7,
     STC_BODY_IGNORES = 1 << 8, /* may ignore some other body */
     STC_BODY_DIRECT = 1 << 9,  /* see direct.h; any other change ends it until the next refresh */
+    STC_BODY_HAS_BLOCK = 1 << 10,
 };
 
 typedef struct StcBody {
@@ -48,17 +49,21 @@ typedef struct StcBody {
     uint16_t flags;
     uint16_t part_count;
     union {
-        float reach[4];   /* of a direct body: half the size of its box */
+        vec3s reach;      /* of a direct body: half the size of its box */
         vec3s path_start; /* of a continuous one */
     };
-    StcTransform transform;
-    StcPart only; /* its part, if it has one and no block */
-    StcPartBlock *block;
     uint32_t shape_version;
+    StcTransform transform;
+    union {
+        StcPart only;
+        StcPartBlock *block; /* with STC_BODY_HAS_BLOCK */
+    };
 } StcBody;
 
+static inline bool stc_has_block(const StcBody *body) { return body->flags & STC_BODY_HAS_BLOCK; }
+
 static inline const StcPart *stc_body_parts(const StcBody *body) {
-    return body->block ? body->block->parts : &body->only;
+    return stc_has_block(body) ? body->block->parts : &body->only;
 }
 
 static inline const StcShape *stc_body_shape(const StcBody *body, uint32_t part) {

@@ -20,13 +20,15 @@ STC_INLINE void stc_measure_reach(StcBody *body) {
             reach = stc_f4_add(reach, stc_f4_mul(stc_f4_abs(axis), stc_f4_splat(obb->half_extents.raw[k])));
         }
     }
-    stc_f4_store(body->reach,
-                 stc_f4_add(stc_f4_mul(reach, stc_f4_splat(1 + STC_PADDING)), stc_f4_splat(STC_LEAST_PADDING)));
+    float lanes[4];
+    stc_f4_store(lanes, stc_f4_add(stc_f4_mul(reach, stc_f4_splat(1 + STC_PADDING)), stc_f4_splat(STC_LEAST_PADDING)));
+    body->reach = stc_vec3(lanes[0], lanes[1], lanes[2]);
 }
 
 /* Its box, padded like stc_padded_box. */
 STC_INLINE StcCorners stc_direct_box(const StcBody *body, StcF4 center) {
-    StcF4 reach = stc_f4_add(stc_f4_load(body->reach), stc_f4_mul(stc_f4_abs(center), stc_f4_splat(STC_PADDING)));
+    StcF4 reach = stc_f4_add(stc_f4_set(body->reach.x, body->reach.y, body->reach.z, 0),
+                             stc_f4_mul(stc_f4_abs(center), stc_f4_splat(STC_PADDING)));
     return (StcCorners){stc_f4_sub(center, reach), stc_f4_add(center, reach)};
 }
 

@@ -7,7 +7,9 @@ enum {
     UNUSUAL = STC_BODY_SCRIPTED | STC_BODY_DISABLED | STC_BODY_CONTINUOUS | STC_BODY_IGNORES,
 };
 
-static bool is_plain(const StcBody *body) { return !(body->flags & UNUSUAL) && !body->block && body->part_count == 1; }
+static bool is_plain(const StcBody *body) {
+    return !(body->flags & UNUSUAL) && !stc_has_block(body) && body->part_count == 1;
+}
 
 static bool can_be_direct(const StcShape *local) {
     if (local->type == STC_SPHERE) return stc_is_origin(local->sphere.center);
@@ -72,8 +74,9 @@ bool stc_world_refresh_stale(StcWorld *world) {
     StcSlot *slots = world->slots.items;
     bool ok = true;
     for (uint32_t i = 0; i < count; i++) {
-        const StcBody *coming = slots[stale[stc_minu(i + LOOK_AHEAD, count - 1)]].body;
-        if (coming) stc_prefetch_body(coming);
+        uint32_t coming = stale[stc_minu(i + LOOK_AHEAD, count - 1)];
+        if (slots[coming].body) stc_prefetch_body(slots[coming].body);
+        stc_broad_expect(&world->broad, coming);
         uint32_t slot = stale[i];
         StcBody *body = slots[slot].body;
         slots[slot].marks &= (uint8_t) ~(STC_SLOT_LISTED | STC_SLOT_LONG_PATH);
