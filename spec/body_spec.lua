@@ -58,7 +58,7 @@ describe("a new body", function()
     for field, values in pairs({
       type = { 1.5, true, {}, 0 / 0, 2 ^ 54 },
       shapes = { 3, { 3 }, { ball(), "ball" }, { stc.body({}) } },
-      position = { 3, { 1, 2 }, { 1, 2, 0 / 0 }, { 2e6, 0, 0 }, { x = 1, y = 2 } },
+      position = { 3, { 1, 2 }, { 1, 2, 3, 4 }, { 1, 2, 0 / 0 }, { 2e6, 0, 0 }, { x = 1, y = 2 } },
       scale = { 0, { 1, 0, 1 }, math.huge, 2e6, "big" },
       orientation = { { 0, 0, 0, 0 }, { 0, 0, 1 }, 1 },
       name = { true, {} },
@@ -73,6 +73,8 @@ describe("a new body", function()
       function() stc.body({ postion = { 0, 0, 0 } }) end,
       "unknown field 'postion' (did you mean 'position'?)"
     )
+    expect.error(function() stc:body({}) end, "'stc:body' for 'stc.body'")
+    expect.error(function() stc.body({ shapes = { ball(), nil, ball() } }) end, "shapes", "item 2 is nil")
     expect.error(function() stc.body("enemy") end, "body", "table")
   end)
 
@@ -209,6 +211,13 @@ describe("a body's properties", function()
     expect.error(function() body:set_type(nil) end, "set_type", "nil")
     expect.error(function() body:set_type(0.5) end, "set_type", "integer")
     assert.equal(4, body:get_type())
+  end)
+
+  it("keep the name apart from the bodies ignored", function()
+    local body, other = stc.body({ name = "a" }), stc.body({})
+    assert.equal("a", body:set_ignored(other, true):get_name())
+    assert.same({ "b", true, true }, { body:set_name("b"):get_name(), body:is_ignored(other), other:is_ignored(body) })
+    assert.is_nil(other:get_name())
   end)
 
   it("refuse what is not a boolean, a name or a body", function()

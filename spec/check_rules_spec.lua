@@ -160,6 +160,15 @@ describe("a check", function()
       gives("exit fire goblin", "exit fire orc")
     end)
 
+    it("drops a meeting through move_by, however often the break is repeated", function()
+      stage:on("enter", "spell", "enemy")
+      manager:move_by(fire:set_position(-9, 0, 0), 9, 0, 0)
+      for _ = 1, 65536 do
+        fire:teleport(0, 9, 0)
+      end
+      gives()
+    end)
+
     it("breaks nothing on a call that changes nothing", function()
       stage:watch("spell", "enemy")
       stage:check()

@@ -101,17 +101,25 @@ describe("the collector", function()
     assert.is_nil(alive.bullet)
   end)
 
-  it("keeps up with managers that are made and dropped", function()
-    local live, most, shapes = setmetatable({}, { __mode = "k" }), 0, { stc.sphere({ radius = 1 }) }
-    for _ = 1, 3000 do
-      local manager = stc.manager()
-      manager:query(manager:add(stc.body({ shapes = shapes })))
-      live[manager] = true
+  it("keeps up with dropped managers that hold far more than Lua's heap shows", function()
+    local shapes = { stc.sphere({ radius = 1 }) }
+    collect()
+    local allowance, made, most = 4 * 1024 * collectgarbage("count") + 2e7, 0, 0
+    local uncollected = setmetatable({}, { __mode = "k" })
+    while made < 2 * allowance do
+      local manager, held = stc.manager(), 0
+      for _ = 1, 300 do
+        manager:add(stc.body({ shapes = shapes }))
+      end
+      manager:on_exit(0, 0, nothing)
+      manager:check_collisions()
+      uncollected[manager] = true
+      for other in pairs(uncollected) do
+        held = held + other:get_stats().bytes
+      end
+      made, most = made + manager:get_stats().bytes, math.max(most, held)
     end
-    for _ in pairs(live) do
-      most = most + 1
-    end
-    assert.is_true(most < 3000)
+    assert.is_true(most < allowance)
   end)
 end)
 

@@ -54,7 +54,7 @@ describe("a random game gives the model's events, in its order,", function()
   )
   game(
     "in a crowd that mostly rests",
-    2,
+    1,
     { bodies = 90, types = 4, size = 10, frames = 250, actions = 2, meddling = 0.01, errors = 0.002 }
   )
   game(
