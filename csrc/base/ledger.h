@@ -1,4 +1,5 @@
-/* An allocator that keeps a list of its blocks, so that all can be freed at once. It must not move in memory. */
+/* An allocator that keeps a list of its blocks, so that all can be freed at once, and that starts each on a line of the
+ * cache. It must not move in memory. */
 #pragma once
 
 #include "base/allocator.h"
@@ -6,7 +7,7 @@
 /* Comes before each block. */
 typedef struct StcLedgerLink {
     struct StcLedgerLink *previous, *next;
-    uint64_t size;
+    size_t size, offset; /* of the block, and from the start of what the source gave */
 } StcLedgerLink;
 
 typedef struct {

@@ -114,7 +114,8 @@ void stc_broad_settle(StcBroad *broad);
 typedef struct StcSearch {
     void (*visit)(struct StcSearch *search, uint32_t id);
     double limit; /* a fraction for a cast, a distance for a search from a point */
-    bool choosy;  /* look only in the groups marked `wanted` */
+    void (*expect)(struct StcSearch *search, uint32_t id); /* may come well before a visit; or NULL */
+    bool choosy;                                           /* look only in the groups marked `wanted` */
 } StcSearch;
 
 /* These visit every box that may lie within reach, once. False when out of memory. */

@@ -27,11 +27,9 @@ typedef STC_ARRAY(StcTreeItem) StcItems;
 
 static inline uint32_t stc_leaf_id(uint32_t child) { return child & ~STC_LEAF; }
 
-/* A node is not aligned, so it may lie on three lines of the cache. */
 STC_INLINE void stc_prefetch_node(const StcNode *node) {
     STC_PREFETCH(node);
-    STC_PREFETCH(&node->max[1]);
-    STC_PREFETCH(&node->count);
+    STC_PREFETCH(node->child);
 }
 
 StcBox stc_node_bounds(const StcNode *node);

@@ -36,10 +36,14 @@ STC_INLINE uint32_t find_leaves(const StcTree *tree, const void *probe, Measure 
         const StcNode *node = &tree->nodes.items[queue[i]];
         float nearness[4];
         uint32_t lanes = measure(probe, node, limit, nearness), inner = lanes & ~stc_top_bits(node->child);
+        uint32_t before = queued;
         for (int lane = 0; lane < 4; lane++) {
             queue[queued] = node->child[lane];
             queued += inner >> lane & 1;
         }
+        /* Seldom are more than two queued. */
+        stc_prefetch_node(&tree->nodes.items[queue[stc_minu(before, queued - 1)]]);
+        stc_prefetch_node(&tree->nodes.items[queue[queued - 1]]);
         if (STC_UNLIKELY(lanes != inner)) leaves = push_lanes(stack, 0, leaves, node, lanes ^ inner, nearness);
         if (STC_UNLIKELY(queued > MOST_LEVEL_NODES || leaves > MOST_LEVEL_LEAVES)) return STC_NONE;
     }
@@ -60,6 +64,8 @@ STC_INLINE void walk_tree(StcTree *tree, const void *probe, Measure *measure, fl
     if (count == STC_NONE) {
         stack[0] = (Pending){tree->root, 0};
         count = 1;
+    } else if (search->expect) {
+        for (uint32_t i = count; i-- > 0;) search->expect(search, stc_leaf_id(stack[i].child));
     }
     while (count > 0) {
         Pending next = stack[--count];
@@ -71,6 +77,10 @@ STC_INLINE void walk_tree(StcTree *tree, const void *probe, Measure *measure, fl
             const StcNode *node = &tree->nodes.items[next.child];
             float nearness[4];
             uint32_t lanes = measure(probe, node, limit, nearness);
+            for (int lane = 0; lane < 4; lane++) {
+                uint32_t is_wanted_node = (lanes >> lane & 1) & ~(node->child[lane] >> 31);
+                stc_prefetch_node(&tree->nodes.items[node->child[lane] & (0 - is_wanted_node)]);
+            }
             count = push_lanes(stack, count, count, node, lanes, nearness);
         }
     }

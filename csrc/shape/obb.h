@@ -1,4 +1,4 @@
-/* The hot paths of an oriented box. stc_shape_transform and stc_shape_bounds give the very same numbers. */
+/* The hot paths of an oriented box. */
 #pragma once
 
 #include "base/compiler.h"

@@ -40,3 +40,9 @@ void stc_shape_draw(const StcShape *shape, StcLineSink *sink, void *context) {
         stc_shape_types[shape->type]->draw(shape, sink, context);
     }
 }
+
+void stc_shape_translate(const StcShape *shape, vec3s move, StcShape *out) {
+    *out = *shape;
+    out->anchor = glms_vec3_add(shape->anchor, move);
+    if (shape->type == STC_AABB) out->aabb.max = glms_vec3_add(shape->aabb.max, move);
+}

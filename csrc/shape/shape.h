@@ -23,8 +23,8 @@ typedef struct {
 } StcSphere;
 
 typedef struct {
-    vec3s normal; /* unit */
     vec3s point;  /* on the plane */
+    vec3s normal; /* unit */
     bool solid;
 } StcPlane;
 
@@ -52,6 +52,7 @@ typedef struct {
 typedef struct {
     uint32_t type;
     union {
+        vec3s anchor; /* every built-in type begins with a point, and only the AABB has a second */
         StcSphere sphere;
         StcBox aabb;
         StcPlane plane;
@@ -91,6 +92,9 @@ const char *stc_shape_type_name(uint32_t type);
 /* A built-in shape under `inner` (or NULL) and then `outer`, as one transform: an AABB is refitted only once.
  * `out` may be `local`. */
 void stc_shape_transform(const StcShape *local, const StcTransform *inner, const StcTransform *outer, StcShape *out);
+
+/* A built-in shape, moved. Far cheaper than transforming it anew. */
+void stc_shape_translate(const StcShape *shape, vec3s move, StcShape *out);
 
 /* Tight, never NaN, and infinite along the axes where a plane is unbounded. Script-defined shapes too. */
 StcBox stc_shape_bounds(const StcShape *shape);

@@ -1,4 +1,4 @@
-/* The hot paths of a sphere. stc_shape_transform and stc_shape_bounds give the very same numbers. */
+/* What a sphere shares with other files. */
 #pragma once
 
 #include "shape/placement.h"

@@ -15,8 +15,8 @@ void stc_body_of_shape(StcBody *body, const StcShape *shape) {
 }
 
 size_t stc_part_block_size(uint32_t capacity) {
-    return sizeof(StcPartBlock) +
-           capacity * (sizeof(StcPart) + sizeof(uint64_t) + sizeof(StcPartPose) + 2 * sizeof(StcBox));
+    return sizeof(StcPartBlock) + capacity * (sizeof(StcPart) + sizeof(StcShape) + sizeof(uint64_t) +
+                                              sizeof(StcPartPose) + 2 * sizeof(StcBox));
 }
 
 static void parts_changed(StcBody *body) {
@@ -27,7 +27,8 @@ static void parts_changed(StcBody *body) {
 void stc_body_adopt_block(StcBody *body, void *memory, uint32_t capacity) {
     StcPartBlock *block = memory;
     *block = (StcPartBlock){.capacity = capacity, .disorder = STC_MAX_PARTS};
-    block->order = (uint64_t *)(block->parts + capacity);
+    block->turned = (StcShape *)(block->parts + capacity);
+    block->order = (uint64_t *)(block->turned + capacity);
     block->poses = (StcPartPose *)(block->order + capacity);
     block->boxes = (StcBox *)(block->poses + capacity);
     for (uint32_t i = 0; i < body->part_count; i++) {
@@ -86,18 +87,32 @@ void stc_body_place_part(StcBody *body, uint32_t part, StcBox bounds) {
     body->flags |= STC_BODY_RESHAPED;
 }
 
+static void refresh_block(StcBody *body) {
+    StcPartBlock *block = body->block;
+    StcTransform at_origin = body->transform;
+    at_origin.position = glms_vec3_zero();
+    for (uint32_t i = 0; i < body->part_count; i++) {
+        StcPart *part = &block->parts[i];
+        if (stc_is_scripted(&part->world)) continue;
+        if (body->flags & STC_BODY_RESHAPED) {
+            stc_shape_transform(part->local, stc_body_part_pose(body, i), &at_origin, &block->turned[i]);
+        }
+        stc_shape_translate(&block->turned[i], body->transform.position, &part->world);
+    }
+    if (body->part_count > 1) stc_fit_part_tree(block, body->part_count);
+}
+
 void stc_body_refresh(StcBody *body) {
     if (!(body->flags & (STC_BODY_MOVED | STC_BODY_RESHAPED))) return;
-    body->flags &= (uint16_t) ~(STC_BODY_MOVED | STC_BODY_RESHAPED);
-    StcPart *parts = stc_has_block(body) ? body->block->parts : &body->only;
-    for (uint32_t i = 0; i < body->part_count; i++) {
-        if (stc_is_scripted(&parts[i].world)) continue;
-        stc_shape_transform(parts[i].local, stc_body_part_pose(body, i), &body->transform, &parts[i].world);
+    if (stc_has_block(body)) {
+        refresh_block(body);
+    } else if (body->part_count == 1) {
+        stc_shape_transform(body->only.local, NULL, &body->transform, &body->only.world);
     }
-    if (body->part_count > 1) stc_fit_part_tree(body->block, body->part_count);
+    body->flags &= (uint16_t) ~(STC_BODY_MOVED | STC_BODY_RESHAPED);
 }
 
 StcBox stc_body_bounds(const StcBody *body) {
     if (body->part_count == 0) return stc_empty_box();
-    return body->part_count == 1 ? stc_shape_bounds(stc_body_shape(body, 0)) : body->block->boxes[1];
+    return body->part_count == 1 ? stc_shape_bounds(stc_body_shape(body, 0)) : body->block->bounds;
 }

@@ -23,8 +23,10 @@ typedef struct {
     uint32_t capacity;
     uint32_t definitions; /* of script-defined shapes, counted when these were placed */
     uint32_t disorder;    /* grows as parts change; they are sorted anew when it reaches their count */
+    StcBox bounds;        /* of two parts or more */
+    StcShape *turned;     /* each part as it would be with the body at the origin */
     StcPartPose *poses;
-    StcBox *boxes;   /* a binary heap: the root at 1, the parts from their count on */
+    StcBox *boxes;   /* padded, in a binary heap: the root at 1, the parts from their count on */
     uint64_t *order; /* for each of those leaves, its part in the low half */
     StcPart parts[];
 } StcPartBlock;
@@ -105,7 +107,7 @@ void stc_body_refresh(StcBody *body);
 /* An empty box without shapes. */
 StcBox stc_body_bounds(const StcBody *body);
 
-/* Yields the parts whose bounds may overlap `box`, in no promised order. The box may shrink on the way. */
+/* Yields the parts that may overlap `box`, in no promised order. The box may shrink on the way. */
 typedef struct {
     const StcBody *body;
     StcBox box;

@@ -1,4 +1,4 @@
-/* Most of what games move is one sphere or box, centred on its body. Such a body is updated as it is moved, while its
+/* Most of what games move is one shape, centred on its body. Such a body is updated as it is moved, while its
  * memory is in the cache, rather than listed and fetched again. */
 #pragma once
 
@@ -8,18 +8,16 @@
 /* How many bodies ahead the next to move is fetched. */
 #define STC_MOVES_AHEAD 4
 
-/* Sets `reach` from the world shape. */
-STC_INLINE void stc_measure_reach(StcBody *body) {
-    const StcShape *shape = &body->only.world;
-    StcF4 reach = stc_f4_splat(shape->sphere.radius);
-    if (shape->type == STC_OBB) {
-        const StcObb *obb = &shape->obb;
-        reach = stc_f4_splat(0);
-        for (int k = 0; k < 3; k++) {
-            StcF4 axis = stc_f4_set(obb->axes[k].x, obb->axes[k].y, obb->axes[k].z, 0);
-            reach = stc_f4_add(reach, stc_f4_mul(stc_f4_abs(axis), stc_f4_splat(obb->half_extents.raw[k])));
-        }
+STC_INLINE StcF4 stc_obb_reach(const StcObb *obb) {
+    StcF4 reach = stc_f4_splat(0);
+    for (int k = 0; k < 3; k++) {
+        StcF4 axis = stc_f4_set(obb->axes[k].x, obb->axes[k].y, obb->axes[k].z, 0);
+        reach = stc_f4_add(reach, stc_f4_mul(stc_f4_abs(axis), stc_f4_splat(obb->half_extents.raw[k])));
     }
+    return reach;
+}
+
+STC_INLINE void stc_set_reach(StcBody *body, StcF4 reach) {
     float lanes[4];
     stc_f4_store(lanes, stc_f4_add(stc_f4_mul(reach, stc_f4_splat(1 + STC_PADDING)), stc_f4_splat(STC_LEAST_PADDING)));
     body->reach = stc_vec3(lanes[0], lanes[1], lanes[2]);
@@ -54,7 +52,7 @@ STC_INLINE const StcBody *stc_body_set_position(StcBody *body, float x, float y,
         stc_body_moved(body);
         return NULL;
     }
-    body->only.world.sphere.center = stc_vec3(x, y, z); /* a box begins with its centre too */
+    body->only.world.anchor = stc_vec3(x, y, z);
     uint32_t next = stc_move_box(body, x, y, z);
     return next == STC_NONE ? NULL : body->world->slots.items[next].body;
 }
@@ -63,11 +61,11 @@ STC_INLINE void stc_body_set_orientation(StcBody *body, float x, float y, float 
     versors *orientation = &body->transform.orientation;
     if (STC_UNLIKELY(orientation->y == y) && orientation->w == w && orientation->x == x && orientation->z == z) return;
     *orientation = (versors){{x, y, z, w}};
-    if (STC_UNLIKELY(!(body->flags & STC_BODY_DIRECT))) {
+    if (STC_UNLIKELY(!(body->flags & STC_BODY_DIRECT) || body->only.world.type > STC_OBB)) {
         stc_body_reshaped(body);
     } else if (body->only.world.type == STC_OBB) {
         stc_axes_of_orientation((versors){{x, y, z, w}}, body->only.world.obb.axes);
-        stc_measure_reach(body);
+        stc_set_reach(body, stc_obb_reach(&body->only.world.obb));
         stc_move_box(body, body->transform.position.x, body->transform.position.y, body->transform.position.z);
     }
 }

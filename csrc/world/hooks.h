@@ -17,7 +17,7 @@ typedef struct StcHooks {
 } StcHooks;
 
 static inline bool stc_ignore_each_other(StcHooks *hooks, const StcBody *a, const StcBody *b) {
-    return (a->flags & b->flags & STC_BODY_IGNORES) && hooks->ignores(hooks, a, b);
+    return (a->flags & STC_BODY_IGNORES) && (b->flags & STC_BODY_IGNORES) && hooks->ignores(hooks, a, b);
 }
 
 /* Records the first failure. Returns `ok`. */

@@ -60,7 +60,7 @@ static bool gather(StcWorld *world, StcKeyedList *list) {
 }
 
 static void cast_path(StcWorld *world, StcHooks *hooks, uint32_t place) {
-    Cast cast = {{meet_body, 1, true}, world, hooks, world->travellers.items[place], place};
+    Cast cast = {{.visit = meet_body, .limit = 1, .choosy = true}, world, hooks, world->travellers.items[place], place};
     const StcBody *body = world->slots.items[cast.slot].body;
     StcBox end = stc_padded_box(stc_body_bounds(body));
     StcDvec back = stc_negate(stc_body_path(body));

@@ -47,8 +47,12 @@ void stc_fit_part_tree(StcPartBlock *block, uint32_t count) {
         block->disorder = 0;
     }
     StcBox *boxes = block->boxes;
-    for (uint32_t i = 0; i < count; i++)
-        boxes[count + i] = stc_shape_bounds(&block->parts[(uint32_t)block->order[i]].world);
+    block->bounds = stc_empty_box();
+    for (uint32_t i = 0; i < count; i++) {
+        StcBox bounds = stc_shape_bounds(&block->parts[(uint32_t)block->order[i]].world);
+        block->bounds = stc_box_union(block->bounds, bounds);
+        boxes[count + i] = stc_padded_box(bounds);
+    }
     for (size_t i = count - 1; i > 0; i--) boxes[i] = stc_box_union(boxes[2 * i], boxes[2 * i + 1]);
 }
 
@@ -66,8 +70,7 @@ bool stc_next_part(StcPartWalk *walk, uint32_t *part) {
     }
     const StcPartBlock *block = walk->body->block;
     while (node != 0) {
-        StcBox box = stc_padded_box(block->boxes[node]);
-        if (!stc_boxes_overlap(&box, &walk->box)) {
+        if (!stc_boxes_overlap(&block->boxes[node], &walk->box)) {
             node = skip_subtree(node);
         } else if (node < count) {
             node *= 2;

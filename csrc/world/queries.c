@@ -48,10 +48,14 @@ static bool accepts(const StcQuery *query, uint32_t slot) {
     return !query->hooks->accept || query->hooks->accept(query->hooks, query->world->slots.items[slot].body);
 }
 
+static void fetch_body(StcSearch *search, uint32_t id) {
+    stc_prefetch_body(((Finder *)search)->query->world->slots.items[id].body);
+}
+
 static bool run(Finder *finder, void (*visit)(StcSearch *, uint32_t), double limit) {
     const StcQuery *query = finder->query;
     StcBroad *broad = &query->world->broad;
-    finder->search = (StcSearch){visit, limit, query->choosy};
+    finder->search = (StcSearch){visit, limit, fetch_body, query->choosy};
     bool filters = query->types.count + query->skipped.count > 0;
     if (filters) mark_filter(query, true);
     bool ok = finder->by == BY_CAST  ? stc_broad_search_cast(broad, &finder->box, finder->move, &finder->search)
@@ -64,6 +68,7 @@ static bool run(Finder *finder, void (*visit)(StcSearch *, uint32_t), double lim
 static void collect_slot(StcSearch *search, uint32_t id) {
     const StcQuery *query = ((Finder *)search)->query;
     if (!admit(query, id)) return;
+    fetch_body(search, id);
     stc_had_memory(query->hooks, stc_array_push(&query->world->allocator, &query->world->query_ids, id));
 }
 
@@ -175,8 +180,6 @@ static bool find_best(Finder *finder, double limit) {
 }
 
 static bool measure_ray(const Finder *finder, const StcBody *body, StcBodyHit *hit) {
-    /* All of it is wanted, and is best fetched at once. */
-    stc_prefetch_body(body);
     return stc_body_raycast(body, finder->ray, finder->search.limit, &hit->hit, &hit->part);
 }
 

@@ -11,9 +11,27 @@ static bool is_plain(const StcBody *body) {
     return !(body->flags & UNUSUAL) && !stc_has_block(body) && body->part_count == 1;
 }
 
-static bool can_be_direct(const StcShape *local) {
-    if (local->type == STC_SPHERE) return stc_is_origin(local->sphere.center);
-    return local->type == STC_OBB && stc_is_origin(local->obb.center) && stc_is_unturned(&local->obb);
+/* Works out the shape and reach of a plain body, if it is centred well enough to be direct. */
+static bool make_direct(StcBody *body) {
+    const StcShape *local = body->only.local;
+    StcShape *shape = &body->only.world;
+    if (local->type == STC_AABB || local->type == STC_PLANE || !stc_is_origin(local->anchor)) return false;
+    if (local->type == STC_OBB && !stc_is_unturned(&local->obb)) return false;
+    if (body->flags & STC_BODY_RESHAPED) stc_body_refresh(body);
+    body->flags &= (uint16_t)~STC_BODY_MOVED;
+    StcF4 reach = stc_f4_splat(shape->sphere.radius);
+    bool centred = true;
+    if (shape->type == STC_OBB) {
+        reach = stc_obb_reach(&shape->obb);
+    } else if (shape->type != STC_SPHERE) {
+        shape->anchor = glms_vec3_zero();
+        StcCorners box = stc_corners_of(stc_shape_bounds(shape));
+        reach = stc_f4_max(stc_f4_abs(box.min), stc_f4_abs(box.max));
+        centred = stc_m4_bits(stc_f4_le(stc_f4_mul(reach, stc_f4_splat(1.5f)), stc_f4_sub(box.max, box.min))) == 0xF;
+    }
+    shape->anchor = body->transform.position;
+    stc_set_reach(body, reach);
+    return centred;
 }
 
 static bool note_traveller(StcWorld *world, uint32_t slot) {
@@ -41,18 +59,15 @@ static bool put_box(StcWorld *world, uint32_t slot, StcCorners box) {
 
 static bool refresh_direct(StcWorld *world, uint32_t slot, StcBody *body) {
     vec3s position = body->transform.position;
-    if (body->flags & STC_BODY_RESHAPED) stc_body_refresh(body);
-    body->only.world.sphere.center = position;
-    stc_measure_reach(body);
     if (!put_box(world, slot, stc_direct_box(body, stc_f4_set(position.x, position.y, position.z, 0)))) return false;
-    body->flags = (uint16_t)((body->flags & ~STC_BODY_MOVED) | STC_BODY_DIRECT);
+    body->flags |= STC_BODY_DIRECT;
     return true;
 }
 
 static bool refresh_body(StcWorld *world, uint32_t slot, StcBody *body) {
     bool plain = is_plain(body);
     world->slots.items[slot].plain_shape = plain ? (uint8_t)body->only.world.type : 0;
-    if (plain && can_be_direct(body->only.local)) return refresh_direct(world, slot, body);
+    if (plain && make_direct(body)) return refresh_direct(world, slot, body);
     StcDvec path = stc_body_path(body);
     if (!stc_is_zero(path) && !note_traveller(world, slot)) return false;
     if ((body->flags & STC_BODY_DISABLED) || body->part_count == 0) {
