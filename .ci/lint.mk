@@ -14,7 +14,7 @@ over = $(if $1,@echo '$2' && $(with_tools) $2 $1)
 in_parallel = printf '%s\n' $1 | xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I '{}'
 tidy = $(if $1,@echo clang-tidy && $(call in_parallel,$1) clang-tidy --quiet '{}' -- $2 -fno-caret-diagnostics)
 
-.PHONY: setup-lint format lint lint-c lint-cpp lint-lua lint-web lint-shell lint-types
+.PHONY: setup-lint format lint lint-format lint-c lint-cpp lint-lua lint-web lint-shell lint-types
 
 setup-lint: ## Install the linters; needs npm and micromamba
 	@sh .ci/install base bench lint
@@ -29,17 +29,19 @@ format: ## Format all code
 	$(call over,$(LUA_FILES),stylua)
 	$(call over,$(WEB_FILES),biome format --write --no-errors-on-unmatched)
 
-lint: lint-lua lint-web lint-shell lint-c lint-cpp ## Check all code with the formatters and linters
+lint: lint-format lint-lua lint-web lint-shell lint-c lint-cpp ## Check all code with the formatters and linters
+
+lint-format:
+	$(call over,$(C_FILES),clang-format --dry-run --Werror)
+	$(call over,$(LUA_FILES),stylua --check)
 
 lint-c:
-	$(call over,$(C_FILES),clang-format --dry-run --Werror)
-	$(call tidy,$(filter %.c,$(C_FILES)),$(STC_CFLAGS) -I. $(TIDY_CFLAGS))
+	$(call tidy,$(filter %.c,$(C_FILES)),$(STC_CFLAGS))
 
 lint-cpp:
 	$(call tidy,$(filter %.cpp,$(C_FILES)),$$(pkg-config --cflags bullet ode fcl | sed 's/-I/-isystem /g') -std=c++17)
 
 lint-lua:
-	$(call over,$(LUA_FILES),stylua --check)
 	$(call over,$(LUA_FILES),luacheck --quiet)
 
 lint-web:

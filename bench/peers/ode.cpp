@@ -97,7 +97,8 @@ struct Ode {
         Vec low = scene.low, high = scene.high;
         dVector3 center = {(low.z + high.z) / 2, (low.x + high.x) / 2, (low.y + high.y) / 2};
         dVector3 half = {(high.z - low.z) / 2 + 4, (high.x - low.x) / 2 + 4, (high.y - low.y) / 2 + 4};
-        return dQuadTreeSpaceCreate(nullptr, center, half, std::clamp(int(std::lround(std::log2(members + 1) / 2)), 1, 8));
+        return dQuadTreeSpaceCreate(nullptr, center, half,
+                                    std::clamp(int(std::lround(std::log2(members + 1) / 2)), 1, 8));
     }
 
     void add(u32 id, Vec p) {
