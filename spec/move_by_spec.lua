@@ -138,11 +138,13 @@ describe("manager:move_by", function()
       end
     end
     local terrain = add("terrain", stc.heightfield { heights = heights, origin = { 100, 0, 100 } })
-    local dx, _, dz, ground = manager:move_by(ball:set_position(105, 2, 105), 180, -300, 170)
-    assert.equal(terrain, ground)
-    assert.near(180, dx, 1e-3)
-    assert.near(170, dz, 1e-3)
-    assert.near(0.0025, ball:get_distance(terrain), 0.0025)
+    for _, scale in ipairs { 1, 0.002 } do
+      local dx, _, dz, ground = manager:move_by(ball:set_scale(scale):set_position(105, 2, 105), 180, -300, 170)
+      assert.equal(terrain, ground)
+      assert.near(180, dx, 1e-3)
+      assert.near(170, dz, 1e-3)
+      assert.near(0.0025, ball:get_distance(terrain), 0.0025)
+    end
   end)
 
   describe("frees a body that starts", function()
@@ -261,7 +263,8 @@ describe("manager:move_by", function()
       for _, name in ipairs { "accept", "filter" } do
         local _, raised = pcall(manager.move_by, manager, ball, 6, 0, 0, { [name] = function() error(problem) end })
         assert.equal(problem, raised)
-        for _, change in ipairs { function() manager:remove(wall) end, function() manager:move_by(ball, 1, 0, 0) end } do
+        local function move() manager:move_by(ball, 1, 0, 0) end
+        for _, change in ipairs { move, function() manager:remove(wall) end } do
           assert.error_matches(function() manager:move_by(ball, 6, 0, 0, { [name] = change }) end, "filter")
         end
         assert_at(0, 0.5, 0)

@@ -5,6 +5,8 @@
 /* The least height of a normal that bears a body. */
 #define BEARING 0.02
 
+enum { CROWD_OVERHEAD = 1024 };
+
 typedef struct {
     double height;
     StcDvec normal;
@@ -27,6 +29,17 @@ static double base_of_ledge(StcMover *mover, const StcMoverContact *contact, Stc
     return stc_is_walkable(mover, below.normal) ? stc_max(foot, stc_height(mover, below.point)) : foot;
 }
 
+/* Gathers up to `height`, for a step taller than the body. Returns that, or less where there is a crowd overhead. */
+static double cover_up_to(StcMover *mover, StcDvec at, double height, double margin) {
+    double head = mover->head + stc_height(mover, at), above = height - head;
+    if (above <= 0) return height;
+    while (!stc_cover(mover, at, stc_add_scaled(at, mover->options.up, above), margin,
+                      above > 64 * mover->stride ? CROWD_OVERHEAD : UINT32_MAX)) {
+        above /= 4;
+    }
+    return head + above;
+}
+
 static bool find_ledge(StcMover *mover, const StcMoverContact *contact, double rise, Ledge *out) {
     StcDvec point = contact->hit.point, outward = stc_level_part(mover, contact->hit.normal);
     double height = stc_height(mover, point), lift = stc_height(mover, contact->at);
@@ -37,15 +50,13 @@ static bool find_ledge(StcMover *mover, const StcMoverContact *contact, double r
     /* Just behind the edge, then farther in, for a ledge with a slanting side. */
     double near = stc_max(mover->stride / 16, 2 * mover->skin), far = stc_min(mover->options.step_height, mover->size);
     const double insets[] = {near, far / 2, far};
-    stc_cover(mover, contact->at, contact->at, stc_max(near, far) + mover->skin, UINT32_MAX);
+    double margin = stc_max(near, far) + mover->skin;
+    stc_cover(mover, contact->at, contact->at, margin, UINT32_MAX);
 
     StcDvec before = stc_add_scaled(point, outward, mover->skin / 2);
     double limit = base_of_ledge(mover, contact, before) + rise + mover->skin / 2 + mover->rounding;
     if (height > limit) return false;
-    if (limit > mover->head + lift) {
-        StcDvec above = stc_add_scaled(contact->at, mover->options.up, limit - mover->head - lift);
-        stc_cover(mover, contact->at, above, stc_max(near, far) + mover->skin, UINT32_MAX);
-    }
+    limit = cover_up_to(mover, contact->at, limit, margin);
     StcSeparation hit;
     if (stc_cast_point(mover, before, stc_scale(mover->options.up, limit - height), STC_INSIDE_PASSES, &hit)) {
         limit = stc_height(mover, hit.at) - mover->skin; /* stay under a ceiling */

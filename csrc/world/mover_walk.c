@@ -1,7 +1,7 @@
 /* A move, stride by stride: free the body, slide it, step it up a ledge that stopped it, and set it down. */
 #include "world/mover_state.h"
 
-enum { MAX_STEPS_IN_A_STRIDE = 4 };
+enum { MAX_STEPS_IN_A_STRIDE = 4, MAX_SLIDES_IN_A_STRIDE = 16 };
 
 typedef struct {
     StcDvec from, target;
@@ -73,17 +73,23 @@ static bool step_up(StcMover *mover, StcDvec from, StcDvec target, const StcSlid
 static bool slide_and_step(StcMover *mover, const Stride *stride, bool may_step) {
     const StcMoverContact *ground = stride->stands ? &stride->footing : NULL;
     StcMoverContact landing;
-    for (int steps_left = may_step ? MAX_STEPS_IN_A_STRIDE : 0;; steps_left--) {
+    int steps_left = may_step ? MAX_STEPS_IN_A_STRIDE : 0;
+    for (int i = 0; i < MAX_SLIDES_IN_A_STRIDE; i++) {
         StcDvec from = mover->at;
         StcSlide slide;
         stc_slide(mover, stride->target, ground, &slide);
-        if (steps_left == 0 || !step_up(mover, from, stride->target, &slide, &landing)) {
+        if (steps_left > 0 && step_up(mover, from, stride->target, &slide, &landing)) {
+            if (level_distance(mover, stride->target) <= mover->give) break;
+            steps_left--;
+        } else {
             note_contacts(mover, slide.contacts, slide.count);
-            return slide.met_ground;
+            /* A long stride may meet more ground than one slide holds. */
+            if (slide.count < STC_MAX_SLIDES || !slide.contacts[slide.count - 1].is_ground) return slide.met_ground;
+            landing = slide.contacts[slide.count - 1];
         }
-        if (level_distance(mover, stride->target) <= mover->give) return true;
         ground = &landing;
     }
+    return true;
 }
 
 /* Brings the body down to ground within `reach`, if there is any. A stride that has only taken it from ground onto a
