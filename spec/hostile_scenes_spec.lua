@@ -20,7 +20,7 @@ describe("a hostile scene costs a check about as much as its bodies and pairs", 
           change(frame)
           assert.equal(touching, manager:check_collisions())
           local stats = manager:get_stats()
-          for counter, most in pairs(scene.costly and {} or MOST) do
+          for counter, most in pairs(MOST) do
             local count, allowed = stats[counter], most * (#manager + touching)
             assert.is_true(count <= allowed, ("%s: %d for %d bodies"):format(counter, count, #manager))
           end

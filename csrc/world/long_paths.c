@@ -1,5 +1,6 @@
 /* The box round a long slanting path is mostly empty, and would make a candidate of half the level. Such a traveller is
  * in the broad phase only where it ends, and is cast through it here. */
+#include "shape/ray_span.h"
 #include "world/detection.h"
 
 typedef struct {
@@ -7,6 +8,8 @@ typedef struct {
     StcWorld *world;
     StcHooks *hooks;
     uint32_t slot, place; /* of the traveller; its place in the list of them */
+    StcBox end;
+    StcDvec path;
 } Cast;
 
 static void add_candidate(Cast *cast, uint32_t other) {
@@ -23,9 +26,28 @@ static void meet_body(StcSearch *search, uint32_t slot) {
     if (!has_long_path(&cast->world->slots.items[slot])) add_candidate(cast, slot);
 }
 
+static StcBox end_of(const StcBody *body) { return stc_padded_box(stc_body_bounds(body)); }
+
+/* Most paths that cross do so at different times. */
+static bool boxes_meet_in_time(const Cast *cast, const StcBody *other) {
+    StcBox box = end_of(other);
+    StcDvec back = stc_sub(stc_body_path(other), cast->path);
+    StcSpan span = {.enter = 0, .exit = 1};
+    for (int k = 0; k < 3; k++) {
+        double above = (double)cast->end.min.raw[k] - box.max.raw[k];
+        double below = (double)box.min.raw[k] - cast->end.max.raw[k];
+        if (!stc_clip_span(&span, back, above, back.raw[k]) || !stc_clip_span(&span, back, below, -back.raw[k])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void meet_path(StcSearch *search, uint32_t place) {
     Cast *cast = (Cast *)search;
-    if (place > cast->place) add_candidate(cast, cast->world->travellers.items[place]);
+    if (place <= cast->place) return;
+    uint32_t slot = cast->world->travellers.items[place];
+    if (boxes_meet_in_time(cast, cast->world->slots.items[slot].body)) add_candidate(cast, slot);
 }
 
 static uint32_t group_of(const StcWorld *world, const StcSlot *slot) {
@@ -41,13 +63,27 @@ static void mark_partners(StcWorld *world, uint32_t group, bool wanted) {
     }
 }
 
-/* The long paths go into a broad phase of their own, to be met by each other. Lists their places, by group. */
-static bool gather(StcWorld *world, StcKeyedList *list) {
+/* What the long paths have in common. Seen from a point that moves so, a volley stands still. */
+static StcDvec drift_of(const StcWorld *world) {
+    StcDvec sum = stc_dvec(0, 0, 0);
+    uint32_t count = 0;
     for (uint32_t place = 0; place < world->travellers.count; place++) {
         const StcSlot *slot = &world->slots.items[world->travellers.items[place]];
         if (!has_long_path(slot)) continue;
-        StcBox box = stc_padded_box(stc_body_bounds(slot->body));
-        box = stc_swept_box(&box, stc_negate(stc_body_path(slot->body)), 0);
+        sum = stc_add(sum, stc_body_path(slot->body));
+        count++;
+    }
+    return stc_scale(sum, 1.0 / stc_maxu(count, 1));
+}
+
+/* The long paths, less their drift, go into a broad phase of their own, to be met by each other. Lists their places, by
+ * group. */
+static bool gather(StcWorld *world, StcDvec drift, StcKeyedList *list) {
+    for (uint32_t place = 0; place < world->travellers.count; place++) {
+        const StcSlot *slot = &world->slots.items[world->travellers.items[place]];
+        if (!has_long_path(slot)) continue;
+        StcBox box = end_of(slot->body);
+        box = stc_swept_box(&box, stc_sub(drift, stc_body_path(slot->body)), 0);
         uint32_t group = group_of(world, slot);
         if (!stc_broad_reserve_ids(&world->long_paths, world->travellers.count) ||
             !stc_broad_reserve_groups(&world->long_paths, world->broad.groups.count) ||
@@ -59,25 +95,27 @@ static bool gather(StcWorld *world, StcKeyedList *list) {
     return stc_sort_keyed(&world->allocator, list, &world->sort_spare);
 }
 
-static void cast_path(StcWorld *world, StcHooks *hooks, uint32_t place) {
-    Cast cast = {{.visit = meet_body, .limit = 1, .choosy = true}, world, hooks, world->travellers.items[place], place};
-    const StcBody *body = world->slots.items[cast.slot].body;
-    StcBox end = stc_padded_box(stc_body_bounds(body));
-    StcDvec back = stc_negate(stc_body_path(body));
-    stc_had_memory(hooks, stc_broad_search_cast(&world->broad, &end, back, &cast.search));
+static void cast_path(StcWorld *world, StcHooks *hooks, StcDvec drift, uint32_t place) {
+    uint32_t slot = world->travellers.items[place];
+    const StcBody *body = world->slots.items[slot].body;
+    Cast cast = {
+        {.visit = meet_body, .limit = 1, .choosy = true}, world, hooks, slot, place, end_of(body), stc_body_path(body)};
+    stc_had_memory(hooks, stc_broad_search_cast(&world->broad, &cast.end, stc_negate(cast.path), &cast.search));
     cast.search.visit = meet_path;
-    stc_had_memory(hooks, stc_broad_search_cast(&world->long_paths, &end, back, &cast.search));
+    StcDvec back = stc_sub(drift, cast.path);
+    stc_had_memory(hooks, stc_broad_search_cast(&world->long_paths, &cast.end, back, &cast.search));
 }
 
 void stc_cast_long_paths(StcWorld *world, StcHooks *hooks) {
     StcKeyedList *list = &world->sorted_slots;
     list->count = 0;
-    stc_had_memory(hooks, gather(world, list));
+    StcDvec drift = drift_of(world);
+    stc_had_memory(hooks, gather(world, drift, list));
     for (uint32_t i = 0; i < list->count && hooks->status == STC_OK;) {
         uint32_t group = (uint32_t)list->items[i].key;
         mark_partners(world, group, true);
         for (; i < list->count && list->items[i].key == group && hooks->status == STC_OK; i++) {
-            cast_path(world, hooks, list->items[i].a);
+            cast_path(world, hooks, drift, list->items[i].a);
         }
         mark_partners(world, group, false);
     }

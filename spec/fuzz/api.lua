@@ -63,6 +63,7 @@ end
 
 -- Asks the oracle, with the script's functions kept from acting. Nil if it met a pair of shapes with no test.
 local function quietly(question, ...)
+  if game.placing then return end
   local was_quiet = game.quiet
   game.quiet = true
   local ok, least, most = pcall(question, ...)
@@ -70,7 +71,16 @@ local function quietly(question, ...)
   if ok then return least, most end
 end
 
-local function define_ball() return script_ball(stc, "ball", meddle) end
+-- A query from within `transform` or `bounds` cannot see the bodies that still wait for those, so it is not judged.
+local function meddle_in_shape(name)
+  local was_placing = game.placing
+  game.placing = was_placing or name ~= "test"
+  local ok, message = pcall(meddle)
+  game.placing = was_placing
+  if not ok then error(message, 0) end
+end
+
+local function define_ball() return script_ball(stc, "ball", meddle_in_shape) end
 
 local function check()
   local checked = manager()
@@ -86,6 +96,20 @@ local function query()
   local least, most = quietly(oracle.count_touching, asked:get_bodies(), game.ignored, probe, all)
   local count = #asked:query(probe)
   if least then must(count >= least and count <= most, ("%d found, not %d to %s"):format(count, least, most)) end
+end
+
+local function cast()
+  local asked, from, to = manager(), vec(), vec()
+  local latest = quietly(oracle.clear_hit, asked:get_bodies(), from, to)
+  local struck, fraction = asked:raycast(from, to)
+  if latest then must(struck and fraction <= latest, "a ray passed through a body") end
+  if struck then must(struck:raycast(from, to) == fraction, "the manager's ray and the body's differ") end
+end
+
+local function pose_shape()
+  local posed = body()
+  local own = posed:get_shapes()
+  posed:set_shape_transform(#own > 0 and pick(own) or shape(), vec(), values.scale(), values.orientation())
 end
 
 local function spawn()
@@ -207,7 +231,8 @@ local actions = {
   function() game.travelled = body():set_continuous(byte() % 4 ~= 3) end,
   function() body():add_shape(shape()) end,
   function() body():remove_shape(shape()) end,
-  function() body():set_shape_transform(shape(), vec(), values.scale(), values.orientation()) end,
+  pose_shape,
+  cast,
   function() manager():add(body(), body()) end,
   function() manager():remove(body()) end,
   function() return byte() >= 192 and manager():clear() end,

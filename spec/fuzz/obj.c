@@ -55,7 +55,7 @@ static void check_face(Input *input) {
     enum { MAX_CORNERS = 600, LINE = 64 };
     static char text[MAX_CORNERS * LINE];
     bool flat = take_byte(input) % 4 != 0;
-    uint32_t rounds = 1 + take_byte(input) % 16, count = 0;
+    uint32_t rounds = take_byte(input) < 240 ? 1 : 16, count = 0;
     int size = 0;
     for (uint32_t round = 0; round < rounds; round++) {
         for (Input again = *input; again.left > 0 && count < MAX_CORNERS; count++) {

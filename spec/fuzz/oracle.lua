@@ -64,4 +64,20 @@ function oracle.count_pairs(manager, ignored)
   return least, #bodies > MOST_FOR_A_LOOP and math.huge or most
 end
 
+-- The least fraction at which a ray hits one of the bodies, or nil. A hit counts only if rays beside it hit too.
+function oracle.clear_hit(bodies, from, to)
+  local least
+  for _, body in ipairs(bodies) do
+    local fraction = body:is_enabled() and body:raycast(from, to)
+    local aside = fraction and 1e-4 * largest(reach(body), from[1], from[2], from[3], to[1], to[2], to[3]) + 1e-30
+    for i = 0, fraction and 5 or -1 do
+      local k, start, finish = i % 3 + 1, { from[1], from[2], from[3] }, { to[1], to[2], to[3] }
+      start[k], finish[k] = start[k] + (i < 3 and aside or -aside), finish[k] + (i < 3 and aside or -aside)
+      fraction = body:raycast(start, finish) and fraction
+    end
+    if fraction then least = math.min(least or 1, fraction + 1e-5) end
+  end
+  return least
+end
+
 return oracle

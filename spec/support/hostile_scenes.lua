@@ -1,6 +1,6 @@
 -- Legal scenes that make a careless collision library quadratic. The specs count the work and bench/hostile.lua takes
--- the time. Each has a `size` that a game might reach, and `build(manager, size, random)`, which returns a function that
--- makes a frame's changes and how many pairs then touch, where the geometry tells.
+-- the time. Each has a `size` that a game might reach, and `build(manager, size, random)`, which returns a function
+-- that makes a frame's changes and how many pairs then touch, where the geometry tells.
 local stc = require "stc"
 
 local scenes = {}
@@ -8,12 +8,6 @@ local scenes = {}
 local BALL = stc.sphere({ radius = 0.5 })
 
 local function scene(name, size, build) scenes[#scenes + 1] = { name = name, size = size, build = build } end
-
--- One whose boxes overlap though its shapes do not, so that it costs a box test for each pair. docs/limits.md says so.
-local function costly_scene(...)
-  scene(...)
-  scenes[#scenes].costly = true
-end
 
 local function nothing() end
 
@@ -253,7 +247,8 @@ scene("pairs of hulls of 2,000 corners", 2000, function(manager, size, random)
   return shaker(populate(manager, size, describe)), size / 2
 end)
 
-costly_scene("level planes among balls", 2000, function(manager, size)
+-- No tree holds planes, so each costs a box test for every body that moves. docs/limits.md says so.
+scene("level planes among balls", 2000, function(manager, size)
   local floor = stc.plane({ normal = { 0, 1, 0 } })
   populate(manager, size, function(i) return 0, 2 * i, 0, { type = "b", shapes = { floor } } end)
   return shaker(populate(manager, size, function(i) return 0, 2 * i, 0 end)), size
@@ -268,7 +263,7 @@ scene("long paths side by side", 10000, function(manager, size)
 end)
 
 -- The box round each path holds much of the level.
-costly_scene("slanting paths through a level", 10000, function(manager, size)
+scene("slanting paths through a level", 10000, function(manager, size)
   populate(manager, size, function(i)
     local x, _, z = on_square(i, size)
     return 2 * x, 0, 2 * z, { type = "b" }
@@ -284,7 +279,7 @@ costly_scene("slanting paths through a level", 10000, function(manager, size)
     0
 end)
 
-costly_scene("a volley on one slanting course", 1000, function(manager, size)
+scene("a volley on one slanting course", 10000, function(manager, size)
   local function describe(i)
     local x, y, z = in_cube(i, size)
     return x, y, z, { continuous = true }
@@ -294,6 +289,22 @@ costly_scene("a volley on one slanting course", 1000, function(manager, size)
     local step = frame % 2 == 0 and -100 or 100
     for _, shot in ipairs(shots) do
       shot:translate(step, step, step)
+    end
+  end,
+    0
+end)
+
+-- The two fly in layers that lie between each other's.
+scene("two volleys that cross", 1000, function(manager, size)
+  local function describe(i)
+    local x, y, z = in_cube(math.ceil(i / 2), size / 2)
+    return x, 2 * y + i % 2 * 2, z, { continuous = true }
+  end
+  local shots = populate(manager, size, describe)
+  return function(frame)
+    local step = frame % 2 == 0 and -100 or 100
+    for i, shot in ipairs(shots) do
+      shot:translate(step, 0, i % 2 == 0 and step or -step)
     end
   end,
     0
