@@ -90,7 +90,7 @@ void stc_find_meetings(StcWorld *world, StcHooks *hooks) {
     for (uint32_t i = 0; i < world->meetings.count; i++) {
         const StcImpact *meeting = &world->meetings.items[i];
         const StcSlot *a = &slots[meeting->a], *b = &slots[meeting->b];
-        if (!is_unbroken(a, meeting->breaks_a) || !is_unbroken(b, meeting->breaks_b)) continue;
+        if (!meeting->local_a || !is_unbroken(a, meeting->breaks_a) || !is_unbroken(b, meeting->breaks_b)) continue;
         if (stc_rules_find(&world->rules, a->type, b->type) == STC_NONE) continue;
         if (stc_ignore_each_other(hooks, a->body, b->body) || !add_impact(world, hooks, *meeting)) continue;
         stc_array_put(&world->found, stc_found_pair(slots, meeting->a, meeting->b));

@@ -89,11 +89,6 @@ void stc_query_box(const StcQuery *query, const StcBox *box) {
     list_slots(&(Finder){.query = query, .by = BY_BOX, .box = *box}, accepts);
 }
 
-void stc_query_path(const StcQuery *query, const StcBox *start, StcDvec move, double margin) {
-    StcBox box = stc_swept_box(start, stc_dvec(0, 0, 0), margin);
-    list_slots(&(Finder){.query = query, .by = BY_CAST, .box = box, .move = move}, accepts);
-}
-
 static bool touches_subject(const StcQuery *query, uint32_t slot) {
     const StcBody *subject = query->subject, *body = query->world->slots.items[slot].body;
     if (!((subject->flags | body->flags) & STC_BODY_SCRIPTED)) {

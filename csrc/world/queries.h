@@ -22,9 +22,6 @@ typedef struct {
  */
 void stc_query_box(const StcQuery *query, const StcBox *box);
 
-/* Likewise for all that `start` comes within `margin` of as it moves. */
-void stc_query_path(const StcQuery *query, const StcBox *start, StcDvec move, double margin);
-
 /* Appends to query_ids, in the order added, the slots of the bodies that touch the subject. */
 void stc_query_touching(const StcQuery *query);
 

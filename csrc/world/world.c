@@ -131,7 +131,12 @@ static void break_pairs(StcWorld *world, uint32_t slot) {
     StcSlot *own = &world->slots.items[slot];
     if (!(own->marks & STC_SLOT_BROKEN)) stc_array_put(&world->broken, slot);
     own->marks |= STC_SLOT_BROKEN;
-    own->breaks++;
+    if (++own->breaks != 0) return;
+    /* The count has wrapped, and would make an old meeting look new again. */
+    for (uint32_t i = 0; i < world->meetings.count; i++) {
+        StcImpact *meeting = &world->meetings.items[i];
+        if (meeting->a == slot || meeting->b == slot) meeting->local_a = NULL;
+    }
 }
 
 /* Hides a body from checks and queries until it is next refreshed. */

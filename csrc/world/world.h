@@ -50,7 +50,7 @@ typedef struct {
 /* Where two bodies met, on a path or through move_by. */
 typedef struct {
     uint32_t a, b;                     /* slots */
-    const StcShape *local_a, *local_b; /* to be compared, never read: the shapes may be gone */
+    const StcShape *local_a, *local_b; /* to be compared, never read: the shapes may be gone. NULL voids a meeting */
     StcDvec point;
     StcDvec normal;  /* from b to a */
     double fraction; /* of the path; infinite for move_by */
