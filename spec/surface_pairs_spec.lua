@@ -225,6 +225,15 @@ describe("a mesh", function()
 end)
 
 describe("a surface of extreme size", function()
+  it("is at distance 0 only from what it touches", function()
+    local vast = stc.heightfield({ heights = { { 0, 0 }, { 0, 0 } }, spacing = 1e6 })
+    vast = vast:get_transformed_copy(nil, { 1e6, 1, 1e6 })
+    for _, gap in ipairs({ 1e-6, 1e-3, 0.1 }) do
+      local post = stc.cylinder({ radius = 0.1, height = 2, center = { 5, 1 + gap, 5 } })
+      assert.equal(post:get_collision(vast), post:get_distance(vast) == 0)
+    end
+  end)
+
   it("gives finite answers", function()
     local random = new_random(9)
     for _ = 1, 150 do
