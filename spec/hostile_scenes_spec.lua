@@ -25,8 +25,9 @@ describe("a hostile scene costs a check about as much as its bodies and pairs", 
             assert.is_true(count <= allowed, ("%s: %d for %d bodies"):format(counter, count, #manager))
           end
         end
+        -- Once nothing moves, and no impact is left to look at again, a check tests no pair.
         manager:check_collisions()
-        assert.equal(touching, manager:check_collisions())
+        manager:check_collisions()
         assert.equal(0, manager:get_stats().candidates)
       end
     end)

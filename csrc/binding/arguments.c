@@ -96,12 +96,12 @@ uint32_t stc_read_list(lua_State *L, int index, const char *what, uint32_t limit
             stc_raise(L, "%s must be a list, but has the key %s", what, stc_quote(L, -2));
         }
     }
-    for (int i = 1; highest > count; i++) {
+    if (highest == count) return count;
+    for (int i = 1;; i++) {
         if (lua_rawgeti(L, index, i) == LUA_TNIL)
             stc_raise(L, "%s must be a list with no holes, but item %d is nil", what, i);
         lua_pop(L, 1);
     }
-    return count;
 }
 
 void stc_push_array(lua_State *L, const float *numbers, int count) {

@@ -4,6 +4,7 @@
 #include "binding/arguments.h"
 #include "binding/body_object.h"
 #include "binding/call.h"
+#include "binding/shape_object.h"
 
 /* The stack of a check. */
 enum { MANAGER = 1, CALLBACKS, BODIES };
@@ -55,29 +56,48 @@ static bool is_checking(lua_State *L, int index) {
     return is_its_check;
 }
 
-static void drop_lost_shapes(lua_State *L, int index) {
-    const StcManager *manager = lua_touserdata(L, index);
-    stc_get_value(L, index, STC_MANAGER_LOST_SHAPES);
-    for (lua_pushnil(L); lua_next(L, -2);) {
-        const void *shape = lua_touserdata(L, -1);
+/* Marks, among the lost shapes on top of the stack, those that the impacts name. */
+static void mark_named_shapes(lua_State *L, const StcImpacts *impacts) {
+    for (uint32_t i = 0; i < 2 * impacts->count; i++) {
+        const StcImpact *impact = &impacts->items[i / 2];
+        (void)lua_rawgetp(L, -1, i % 2 ? impact->local_a : impact->local_b);
+        StcShapeObject *object = lua_touserdata(L, -1);
+        if (object) object->marked = true;
         lua_pop(L, 1);
-        if (stc_impacts_name_shape(&manager->world.meetings, shape)) continue;
-        if (manager->checking && stc_impacts_name_shape(&manager->world.impacts, shape)) continue;
-        lua_pushvalue(L, -1);
-        lua_pushnil(L);
-        lua_rawset(L, -4);
+    }
+}
+
+static void drop_lost_shapes(lua_State *L, int index) {
+    StcManager *manager = lua_touserdata(L, index);
+    if (manager->lost_shapes == 0) return;
+    stc_get_value(L, index, STC_MANAGER_LOST_SHAPES);
+    mark_named_shapes(L, &manager->world.meetings);
+    if (manager->checking) mark_named_shapes(L, &manager->world.impacts);
+    manager->lost_shapes = 0;
+    for (lua_pushnil(L); lua_next(L, -2);) {
+        StcShapeObject *object = lua_touserdata(L, -1);
+        lua_pop(L, 1);
+        manager->lost_shapes += object->marked;
+        if (!object->marked) {
+            lua_pushvalue(L, -1);
+            lua_pushnil(L);
+            lua_rawset(L, -4);
+        }
+        object->marked = false;
     }
     lua_pop(L, 1);
 }
 
-void stc_keep_lost_shape(lua_State *L, int manager, int shape) {
-    const StcWorld *world = &((StcManager *)lua_touserdata(L, manager))->world;
-    if (world->impacts.count + world->meetings.count == 0) return;
-    stc_get_value(L, manager, STC_MANAGER_LOST_SHAPES);
+void stc_keep_lost_shape(lua_State *L, int index, int shape) {
+    StcManager *manager = lua_touserdata(L, index);
+    size_t impacts = (size_t)manager->world.impacts.count + manager->world.meetings.count;
+    if (impacts == 0) return;
+    stc_get_value(L, index, STC_MANAGER_LOST_SHAPES);
     lua_pushvalue(L, shape);
     lua_rawsetp(L, -2, lua_touserdata(L, shape));
     lua_pop(L, 1);
-    drop_lost_shapes(L, manager);
+    /* At most two for each impact stay, so a pass over the impacts comes seldom enough to cost a removal little. */
+    if (++manager->lost_shapes > 4 * impacts) drop_lost_shapes(L, index);
 }
 
 static const StcBody *show_side(lua_State *L, const StcWorld *world, uint32_t slot, const StcShape *local, int value) {

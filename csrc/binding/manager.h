@@ -16,6 +16,7 @@ typedef struct {
     bool checking;           /* check_collisions started to deliver and has not returned; an error may have ended it */
     int check_depth;         /* of that call, on its thread's stack */
     uint32_t listed_slots;   /* how many entries the table of bodies has */
+    uint32_t lost_shapes;    /* no fewer than STC_MANAGER_LOST_SHAPES holds */
     uint32_t ids_floor, hits_floor; /* how much of the world's stacks belongs to calls that wait for a script */
     size_t bytes_told;              /* to the collector */
     struct {
@@ -63,8 +64,8 @@ int stc_l_check_collisions(lua_State *L);
 /* If a callback for an impact of these two is running, pushes what get_contact returns and returns how many. */
 int stc_push_impact(lua_State *L, const StcBody *a, const StcBody *b);
 
-/* Keeps the shape, which is leaving a body of that manager, for as long as an impact may name it. Runs no script. */
-void stc_keep_lost_shape(lua_State *L, int manager, int shape);
+/* Keeps the shape, which is leaving a body of the manager at `index`, while an impact may name it. Runs no script. */
+void stc_keep_lost_shape(lua_State *L, int index, int shape);
 
 /* In callbacks.c: pushes the table of the manager at index 1, in which stc_callback_index finds each. */
 void stc_push_callbacks(lua_State *L, const StcManager *manager);

@@ -5,7 +5,7 @@
 #include "binding/tables.h"
 
 StcShapeObject *stc_push_shape(lua_State *L, const StcShape *shape) {
-    StcShapeObject contents = {*shape, false};
+    StcShapeObject contents = {.shape = *shape};
     StcShapeObject *object = stc_new_userdata(L, sizeof *object, STC_SHAPE_VALUES);
     *object = contents;
     lua_pushvalue(L, STC_UP_SHAPE_META);

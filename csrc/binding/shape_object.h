@@ -6,7 +6,8 @@
 
 typedef struct {
     StcShape shape;
-    bool used; /* by a body, which relies on it never changing */
+    bool used;   /* by a body, which relies on it never changing */
+    bool marked; /* only during a pass over a manager's lost shapes */
 } StcShapeObject;
 
 enum {

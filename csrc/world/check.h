@@ -17,9 +17,6 @@ typedef struct {
  * two calls, and the rest may be left undelivered. */
 bool stc_world_next_event(StcWorld *world, StcEvent *event);
 
-/* Whether one of the impacts is on that local shape. */
-bool stc_impacts_name_shape(const StcImpacts *impacts, const void *local);
-
 /* Makes room for `count` calls of stc_world_note_meeting. False when out of memory. */
 bool stc_world_reserve_meetings(StcWorld *world, uint32_t count);
 

@@ -54,13 +54,6 @@ bool stc_find_path_impact(StcWorld *world, StcHooks *hooks, const StcBody *a, co
     return add_impact(world, hooks, impact);
 }
 
-bool stc_impacts_name_shape(const StcImpacts *impacts, const void *local) {
-    for (uint32_t i = 0; i < impacts->count; i++) {
-        if (impacts->items[i].local_a == local || impacts->items[i].local_b == local) return true;
-    }
-    return false;
-}
-
 bool stc_world_reserve_meetings(StcWorld *world, uint32_t count) {
     return stc_array_make_room(&world->allocator, &world->meetings, count) &&
            stc_map_make_room(&world->allocator, &world->meeting_of, count);

@@ -310,6 +310,25 @@ scene("two volleys that cross", 1000, function(manager, size)
     0
 end)
 
+scene("shots that swap their shape on impact", 10000, function(manager, size)
+  local floor = stc.aabb({ half_extents = { 1e5, 0.5, 1e5 } })
+  populate(manager, 1, function() return 0, 0, 0, { type = "b", shapes = { floor } } end)
+  local shots = populate(manager, size, function(i)
+    local x, _, z = on_square(i, size)
+    return x, 2, z, { continuous = true }
+  end)
+  manager:on_collision("a", "b", function(shot)
+    shot:remove_shape(shot:get_shapes()[1])
+    shot:add_shape(stc.sphere({ radius = 0.5 }))
+  end)
+  return function(frame)
+    for _, shot in ipairs(shots) do
+      shot:translate(0, frame % 2 == 0 and 4 or -4, 0)
+    end
+  end,
+    size
+end)
+
 scene("one ignoring all the others", 10000, function(manager, size)
   local bodies = populate(manager, size, function(i) return in_cube(i, size) end)
   local giant = populate(manager, 1, function() return 0, 0, 0, { scale = 1e4 } end)[1]
