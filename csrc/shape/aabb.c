@@ -34,10 +34,4 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     stc_draw_bounds(&shape->aabb, sink, context);
 }
 
-static StcDvec support(const StcShape *shape, StcDvec direction) {
-    StcDvec corner;
-    for (int k = 0; k < 3; k++) corner.raw[k] = direction.raw[k] < 0 ? shape->aabb.min.raw[k] : shape->aabb.max.raw[k];
-    return corner;
-}
-
-const StcShapeType stc_aabb_type = {"aabb", transform, bounds, raycast, draw, support};
+const StcShapeType stc_aabb_type = {"aabb", transform, bounds, raycast, draw, NULL};

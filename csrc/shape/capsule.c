@@ -37,9 +37,4 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     stc_draw_rod(&shape->rod, true, sink, context);
 }
 
-static StcDvec support(const StcShape *shape, StcDvec direction) {
-    const StcRod *rod = &shape->rod;
-    return stc_add_scaled(stc_rod_end(rod, direction), stc_unit_or(direction, stc_widen(rod->axis)), rod->radius);
-}
-
-const StcShapeType stc_capsule_type = {"capsule", stc_transform_rod, bounds, raycast, draw, support};
+const StcShapeType stc_capsule_type = {"capsule", stc_transform_rod, bounds, raycast, draw, NULL};

@@ -39,12 +39,4 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     stc_draw_rod(&shape->rod, false, sink, context);
 }
 
-static StcDvec support(const StcShape *shape, StcDvec direction) {
-    const StcRod *rod = &shape->rod;
-    StcDvec axis = stc_widen(rod->axis);
-    /* A cross product lies across the axis even when all that is left of the direction is rounding. */
-    StcDvec across = stc_cross(stc_cross(axis, direction), axis);
-    return stc_add_scaled(stc_rod_end(rod, direction), stc_unit_or(across, stc_dvec(0, 0, 0)), rod->radius);
-}
-
-const StcShapeType stc_cylinder_type = {"cylinder", stc_transform_rod, bounds, raycast, draw, support};
+const StcShapeType stc_cylinder_type = {"cylinder", stc_transform_rod, bounds, raycast, draw, NULL};

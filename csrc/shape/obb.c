@@ -105,10 +105,4 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     stc_draw_box(corners, sink, context);
 }
 
-static StcDvec support(const StcShape *shape, StcDvec direction) {
-    int corner = 0;
-    for (int k = 0; k < 3; k++) corner |= (stc_dot(stc_widen(shape->obb.axes[k]), direction) >= 0) << k;
-    return corner_of(&shape->obb, corner);
-}
-
-const StcShapeType stc_obb_type = {"obb", transform, bounds, raycast, draw, support};
+const StcShapeType stc_obb_type = {"obb", transform, bounds, raycast, draw, NULL};

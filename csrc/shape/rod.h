@@ -13,12 +13,6 @@ void stc_transform_rod(const StcShape *local, const StcPlacement *placement, Stc
 /* The rod's axis, of unit length to the precision of doubles. */
 static inline StcDvec stc_rod_axis(const StcRod *rod) { return stc_unit_or(stc_widen(rod->axis), stc_dvec(0, 1, 0)); }
 
-/* The centre of the cap that lies farther along `direction`. */
-static inline StcDvec stc_rod_end(const StcRod *rod, StcDvec direction) {
-    StcDvec axis = stc_widen(rod->axis);
-    return stc_add_scaled(stc_widen(rod->center), axis, copysign(rod->half_length, stc_dot(axis, direction)));
-}
-
 /* A ray as seen from a rod's centre, split into its parts along and across the axis. */
 typedef struct {
     StcDvec axis;

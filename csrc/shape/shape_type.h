@@ -12,8 +12,8 @@ typedef struct {
     StcBox (*bounds)(const StcShape *shape);
     bool (*raycast)(const StcShape *shape, const StcRay *ray, double limit, StcHit *out);
     void (*draw)(const StcShape *shape, StcLineSink *sink, void *context);
-    /* A point of the shape that lies farthest along `direction`, which may have any length, 0 too. NULL unless the type
-     * is bounded and convex. */
+    /* A point of the shape that lies farthest along `direction`, which may have any length, 0 too. Only for a bounded
+     * convex type of which narrow/convex.c has no form of its own. */
     StcDvec (*support)(const StcShape *shape, StcDvec direction);
 } StcShapeType;
 

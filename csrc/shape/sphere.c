@@ -32,9 +32,4 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     }
 }
 
-static StcDvec support(const StcShape *shape, StcDvec direction) {
-    StcDvec outward = stc_unit_or(direction, stc_dvec(0, 1, 0));
-    return stc_add_scaled(stc_widen(shape->sphere.center), outward, shape->sphere.radius);
-}
-
-const StcShapeType stc_sphere_type = {"sphere", transform, bounds, raycast, draw, support};
+const StcShapeType stc_sphere_type = {"sphere", transform, bounds, raycast, draw, NULL};
