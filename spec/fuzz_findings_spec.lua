@@ -14,3 +14,11 @@ describe("a hull squashed flat", function()
     end)
   end
 end)
+
+describe("a small shape beside a vast triangle", function()
+  it("is at distance 0 only if it touches", function()
+    local wall = stc.mesh({ vertices = { -1e6, -1e6, 0, 1e6, -1e6, 0, 0, 1e6, 0 } }):get_transformed_copy(nil, 1e6)
+    local ball = stc.sphere({ radius = 0.5, center = { 0, 0, 0.5625 } })
+    assert.equal(ball:get_collision(wall), ball:get_distance(wall) == 0)
+  end)
+end)
