@@ -294,6 +294,12 @@ describe("manager:move_by", function()
       end
     end)
 
+    it("raises an error if it moves the body again without end", function()
+      local options = {}
+      function options.on_hit() manager:move_by(ball, 0, -1, 0, options) end
+      assert.error_matches(options.on_hit, "stack overflow")
+    end)
+
     it("may do anything, and still gets every hit", function()
       local met = {}
       local function on_hit(other)

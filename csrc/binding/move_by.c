@@ -18,12 +18,15 @@ typedef struct {
     int accept;
 } MoveCall;
 
+/* Adding zero turns -0 into 0, which a script would otherwise print. */
+static int push_normal(lua_State *L, StcDvec normal) { return stc_push_vec(L, stc_add(normal, stc_dvec(0, 0, 0))); }
+
 static bool ask_accept(StcHooks *hooks, const StcBody *other, StcDvec normal) {
     MoveCall *move = (MoveCall *)hooks;
     lua_State *L = move->call.L;
     lua_pushvalue(L, move->accept);
     stc_call_push_body(&move->call, other);
-    if (!stc_call_script(&move->call, 1 + stc_push_vec(L, normal), 1)) return true;
+    if (!stc_call_script(&move->call, 1 + push_normal(L, normal), 1)) return true;
     bool blocks =
         lua_isnil(L, -1) || lua_toboolean(L, -1); /* a forgotten `return` must not drop a body out of the level */
     lua_pop(L, 1);
@@ -96,7 +99,7 @@ static int push_results(lua_State *L, StcDvec gone, const StcMove *plan) {
     stc_push_vec(L, gone);
     if (plan->grounded) {
         stc_push_slot_body(L, MANAGER, plan->ground.slot);
-        stc_push_vec(L, plan->ground.normal);
+        push_normal(L, plan->ground.normal);
     } else {
         for (int i = 0; i < 4; i++) lua_pushnil(L);
     }
@@ -110,7 +113,7 @@ static void report_hits(lua_State *L, int on_hit, const StcMove *plan) {
         lua_pushvalue(L, on_hit);
         stc_push_slot_body(L, MANAGER, plan->hits[i].slot);
         stc_push_vec(L, plan->hits[i].point);
-        stc_push_vec(L, plan->hits[i].normal);
+        push_normal(L, plan->hits[i].normal);
     }
     for (uint32_t i = 0; i < plan->hit_count; i++) lua_call(L, HIT_VALUES, 0);
 }
@@ -122,6 +125,7 @@ int stc_l_move_by(lua_State *L) {
     StcDvec way = stc_widen(stc_take_vec(L, &next, STC_VECTOR_NAMES("move", "dx", "dy", "dz")));
     if (!lua_checkstack(L, 2 * LUA_MINSTACK)) stc_raise_out_of_memory(L);
     Options options = read_options(L, next);
+    if (options.on_hit) stc_check_nesting(L);
 
     stc_check_alive(L, manager);
     stc_check_unlocked(L, manager->state);
