@@ -104,9 +104,6 @@ bool stc_gap_surface(const StcShape *a, const StcShape *surface, double limit, S
     /* A vast triangle touches by rounding even beyond the box that a touch looks in. */
     if (inquiry.gap.distance == 0 && !stc_touch_surface(a, surface)) inquiry.gap.distance = FLT_MIN;
     if (inquiry.gap.distance > limit) return false;
-    /* A vast triangle's rounding can reach a small shape that the search for a touch, rightly, never pairs it with. */
-    if (inquiry.gap.distance == 0 && !stc_touch_surface(a, surface)) inquiry.gap.distance = DBL_MIN;
-    if (inquiry.gap.distance > limit) return false;
     *out = inquiry.gap;
     return true;
 }
