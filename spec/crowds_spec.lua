@@ -152,6 +152,26 @@ describe("a crowd gives the events and answers of brute force", function()
     end)
   end)
 
+  it("when slow walkers cross a level that changes under them", function()
+    start({ 1, 0, 1 })
+    crowd:set_rule("a", "c", true)
+    local walkers = scatter(24, "a", 12, nil, function() return 1.5 end)
+    scatter(160, "b", 14)
+    scatter(60, "c", 14)
+    run(260, function(frame)
+      for i, walker in ipairs(walkers) do
+        local step = (frame + 7 * i) % 120 < 60 and 0.125 or -0.125
+        if i <= 12 or frame % 100 < 70 then crowd:move(walker, walker.x + step, 0, walker.z + step * (i % 3 - 1)) end
+      end
+      local index, choice = random:integer(#walkers + 1, #crowd.members), random:integer(1, 16)
+      if choice == 1 then crowd:remove(index) end
+      if choice == 2 then scatter(1, "b", 14) end
+      if choice == 3 then crowd:nudge(crowd.members[index], 3) end
+      if choice == 4 then crowd:retype(crowd.members[index], random:pick({ "b", "c", "ruleless" })) end
+      if frame % 70 == 0 then crowd:set_rule("c", "c", frame ~= 140) end
+    end)
+  end)
+
   it("when all rest, wake at once and rest again", function()
     scatter(250, "a", 8)
     scatter(250, "b", 8)

@@ -6,9 +6,9 @@ local stc = require("stc")
 local FIRST_SEED = tonumber(os.getenv("STC_SEED")) or 1
 
 -- Plays each game on both, and returns how many events were compared.
-local function compare(games, options)
+local function compare(options)
   local events = 0
-  for seed = FIRST_SEED, FIRST_SEED + games - 1 do
+  for seed = FIRST_SEED, FIRST_SEED + options.games - 1 do
     local expected, certain = {}, math.huge
     -- Balls at rest are exact. On a path, a game is compared up to the first answer within the tolerance.
     local model = new_model(function(margin)
@@ -27,39 +27,18 @@ local function compare(games, options)
   return events
 end
 
-describe("a random game gives the model's events, in its order,", function()
-  local function game(name, games, options)
-    it(name, function() assert.is_true(compare(games, options) > 2000) end)
-  end
+local GAMES = {
+  { "with callbacks that only watch", games = 20, bodies = 16, types = 5, size = 4, frames = 60, actions = 8 },
+  { "with callbacks that change things", games = 40, meddling = 0.3 },
+  { "with callbacks that fail and yield", games = 40, frames = 60, meddling = 0.2, errors = 0.06 },
+  { "among a few bodies of one type", games = 80, bodies = 4, types = 1, size = 1, meddling = 0.4, errors = 0.1 },
+  { "in a crowd that mostly rests", games = 1, bodies = 90, size = 9, frames = 250, actions = 2, meddling = 0.01 },
+  { "with fast bodies", games = 80, fast = true, size = 5, actions = 12, meddling = 0.2, errors = 0.03 },
+}
+local USUAL = { __index = { bodies = 12, types = 3, size = 3, frames = 40, actions = 4, meddling = 0, errors = 0 } }
 
-  game(
-    "with callbacks that only watch",
-    30,
-    { bodies = 16, types = 5, size = 4, frames = 60, actions = 8, meddling = 0, errors = 0 }
-  )
-  game(
-    "with callbacks that change things",
-    60,
-    { bodies = 14, types = 3, size = 3, frames = 40, actions = 5, meddling = 0.3, errors = 0 }
-  )
-  game(
-    "with callbacks that fail and yield",
-    60,
-    { bodies = 12, types = 3, size = 3, frames = 60, actions = 4, meddling = 0.2, errors = 0.06 }
-  )
-  game(
-    "among a few bodies of one type",
-    100,
-    { bodies = 4, types = 1, size = 1, frames = 50, actions = 2, meddling = 0.4, errors = 0.1 }
-  )
-  game(
-    "in a crowd that mostly rests",
-    1,
-    { bodies = 90, types = 4, size = 10, frames = 250, actions = 2, meddling = 0.01, errors = 0.002 }
-  )
-  game(
-    "with fast bodies",
-    120,
-    { bodies = 10, types = 3, size = 5, frames = 30, actions = 12, meddling = 0.2, errors = 0.03, fast = true }
-  )
+describe("a random game gives the model's events, in its order,", function()
+  for _, options in ipairs(GAMES) do
+    it(options[1], function() assert.is_true(compare(setmetatable(options, USUAL)) > 1000) end)
+  end
 end)

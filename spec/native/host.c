@@ -31,13 +31,12 @@ enum { MAX_ARGUMENTS = 8, MAX_THREADS = 64 };
 
 typedef struct {
     const char *arguments[MAX_ARGUMENTS]; /* the first is the script */
-    int argument_count;
     size_t bytes, blocks;
     lua_Integer watched, fail_at, failures;
-    bool watching, fail_once;
     jmp_buf closed;
-    bool ok;
     char *text; /* its result or its error, or NULL */
+    int argument_count;
+    bool watching, fail_once, ok;
 } Guest;
 
 static void *allocate(void *context, void *block, size_t old_size, size_t new_size) {
@@ -124,8 +123,8 @@ static bool run_script(lua_State *L, const luaL_Reg *functions, const char *cons
 }
 
 static void *run_guest(void *context) {
-    static const luaL_Reg functions[] = {
-        {"fail_at", l_fail_at}, {"watch", l_watch}, {"failures", l_failures}, {"age", l_age}, {"close", l_close}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"fail_at", l_fail_at}, {"watch", l_watch}, {"failures", l_failures},
+                                         {"age", l_age},         {"close", l_close}, {NULL, NULL}};
     Guest *guest = context;
     if (setjmp(guest->closed) == 0) {
         lua_State *L = lua_newstate(allocate, guest);

@@ -122,6 +122,9 @@ function CHAPTERS.movement(t)
   t.call(shot, "translate", 60, 0.1, 0)
   t.call(crossing, "translate", -20, 0, 0)
   t.check()
+  t.call(shot, "translate", -50, -30, 30)
+  t.call(crossing, "translate", -30, -30, 30)
+  t.check()
   local options = { step_height = 0.3, snap = 0.2, filter = t.accept_all, accept = t.accept_all }
   function options.on_hit(...)
     t.hook()
@@ -196,7 +199,12 @@ function CHAPTERS.crowd(t)
     if frame % 45 == 3 then t.call(manager, "nearest", 9, 9, 30, 50) end
   end
   t.call(manager, "on_exit", "many", "shots", t.hook_once)
-  t.check()
+  for _ = 1, 4 do
+    for i = 491, 500 do
+      bodies[i]:translate(0.1, 0, 0)
+    end
+    t.check()
+  end
 end
 
 function CHAPTERS.files(t)
