@@ -40,7 +40,8 @@ static inline StcDvec stc_add_scaled(StcDvec a, StcDvec b, double k) { return st
 static inline double stc_dot(StcDvec a, StcDvec b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 static inline double stc_length_sq(StcDvec v) { return stc_dot(v, v); }
 static inline double stc_length(StcDvec v) { return sqrt(stc_dot(v, v)); }
-static inline bool stc_is_zero(StcDvec v) { return v.x == 0 && v.y == 0 && v.z == 0; }
+static inline double stc_sum_of_sizes(StcDvec v) { return fabs(v.x) + fabs(v.y) + fabs(v.z); }
+static inline bool stc_is_zero(StcDvec v) { return stc_sum_of_sizes(v) == 0; }
 
 static inline StcDvec stc_cross(StcDvec a, StcDvec b) {
     return stc_dvec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);

@@ -30,6 +30,13 @@
 #include "base/simd_scalar.h"
 #endif
 
+/* Each of the first three lanes, in all four. */
+static inline void stc_f4_spread(StcF4 v, StcF4 out[3]) {
+    float lanes[4];
+    stc_f4_store(lanes, v);
+    for (int k = 0; k < 3; k++) out[k] = stc_f4_splat(lanes[k]);
+}
+
 /* The index of the lowest set bit. `bits` is not 0. */
 static inline uint32_t stc_lowest_bit(uint32_t bits) {
 #if defined(__GNUC__)

@@ -136,19 +136,20 @@ static inline uint32_t measure_cast(const void *probe, const StcNode *node, floa
 }
 
 bool stc_broad_search_cast(StcBroad *broad, const StcBox *start, StcDvec move, StcSearch *search) {
+    /* Without a branch on the signs, which would be mispredicted half the time. */
+    StcF4 inverse = stc_f4_div(stc_f4_splat(1), stc_f4_set((float)move.x, (float)move.y, (float)move.z, 1));
+    StcM4 falling = stc_f4_lt(inverse, stc_f4_splat(0));
+    StcCorners box = stc_corners_of(*start);
     Cast cast;
-    for (int k = 0; k < 3; k++) {
-        float inverse = 1 / (float)move.raw[k];
-        /* By index, since a branch on each sign would be mispredicted half the time. */
-        size_t falling = inverse < 0, row = (size_t)k * sizeof(float[4]);
-        const float sides[2] = {start->max.raw[k], start->min.raw[k]};
-        cast.first[k] = row + falling * offsetof(StcNode, max);
-        cast.last[k] = row + (1 - falling) * offsetof(StcNode, max);
-        cast.inverse[k] = stc_f4_splat(inverse);
-        cast.front[k] = stc_f4_splat(sides[falling]);
-        cast.back[k] = stc_f4_splat(sides[1 - falling]);
+    stc_f4_spread(inverse, cast.inverse);
+    stc_f4_spread(stc_f4_select(falling, box.min, box.max), cast.front);
+    stc_f4_spread(stc_f4_select(falling, box.max, box.min), cast.back);
+    for (size_t k = 0; k < 3; k++) {
+        size_t turned = (stc_m4_bits(falling) >> k & 1) * offsetof(StcNode, max);
+        cast.first[k] = k * sizeof(float[4]) + turned;
+        cast.last[k] = k * sizeof(float[4]) + offsetof(StcNode, max) - turned;
     }
-    float size = size_of(start) + (float)(fabs(move.x) + fabs(move.y) + fabs(move.z));
+    float size = size_of(start) + (float)stc_sum_of_sizes(move);
     return walk_groups(broad, &cast, measure_cast, size, search);
 }
 

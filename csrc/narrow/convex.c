@@ -41,7 +41,7 @@ static void from_support(const StcShape *shape, StcConvex *out) {
     out->kind = STC_CORE_SHAPE;
     out->center = out->other.middle = stc_scale(stc_add(high, low), 0.5);
     out->other.shape = shape;
-    out->reach = stc_manhattan(stc_sub(high, low));
+    out->reach = stc_sum_of_sizes(stc_sub(high, low));
 }
 
 void stc_convex_from_shape(const StcShape *shape, StcDvec offset, StcConvex *out) {
@@ -74,7 +74,7 @@ void stc_convex_from_triangle(const StcDvec corners[3], StcConvex *out) {
     out->center = corners[0];
     out->radius = 0;
     for (int i = 0; i < 3; i++) out->corners[i] = stc_sub(corners[i], corners[0]);
-    out->reach = stc_max(stc_manhattan(out->corners[1]), stc_manhattan(out->corners[2]));
+    out->reach = stc_max(stc_sum_of_sizes(out->corners[1]), stc_sum_of_sizes(out->corners[2]));
 }
 
 static StcDvec farthest_along(StcDvec axis, double half_length, StcDvec direction) {

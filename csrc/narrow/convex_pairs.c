@@ -18,7 +18,7 @@ static StcDvec across_segments(const StcCores *cores) {
     StcDvec axis = cores->b->rod.axis;
     if (cores->a->kind == STC_CORE_SEGMENT) {
         StcDvec across = stc_cross(cores->a->rod.axis, axis);
-        if (stc_manhattan(across) > STC_RESOLUTION) return stc_scale(across, 1 / stc_length(across));
+        if (stc_sum_of_sizes(across) > STC_RESOLUTION) return stc_scale(across, 1 / stc_length(across));
     }
     return stc_unit_perpendicular(axis);
 }

@@ -47,8 +47,6 @@ typedef struct {
     StcDvec on_a, on_b;
 } StcParting;
 
-static inline double stc_manhattan(StcDvec v) { return fabs(v.x) + fabs(v.y) + fabs(v.z); }
-
 /* Takes a vector that is unit in float32 to one that is unit in doubles, by a step of Newton's method. */
 static inline StcDvec stc_polish_unit(StcDvec v) { return stc_scale(v, 1.5 - 0.5 * stc_length_sq(v)); }
 

@@ -69,7 +69,7 @@ static Blend nearest_on_tetrahedron(const StcDvec *points) {
         int j = (i + 1) % 3, k = (i + 2) % 3;
         StcDvec normal = stc_area_normal(apex, points[j], points[k]), edge = stc_sub(points[i], apex);
         double height = stc_dot(edge, normal);
-        bool flat = fabs(height) <= 1e-15 * stc_manhattan(edge) * stc_manhattan(normal) + 1e-250;
+        bool flat = fabs(height) <= 1e-15 * stc_sum_of_sizes(edge) * stc_sum_of_sizes(normal) + 1e-250;
         slopes[i] = stc_scale(normal, flat ? 0 : 1 / height);
         if (!flat && stc_dot(slopes[i], apex) <= 0) continue;
         enclosed = false;

@@ -31,8 +31,8 @@ static bool goes_deeper(const StcCores *cores, StcDvec move, Impact *out) {
 
 /* Newton's method on the distance, which is convex in time: each step crosses an empty slab, and so never too far. */
 static bool advance(const StcCores *cores, StcDvec move, double limit, Impact *out) {
-    double noise = STC_NOISE * (cores->size + cores->radius + stc_manhattan(cores->offset));
-    double time = 0, length = stc_manhattan(move);
+    double noise = STC_NOISE * (cores->size + cores->radius + stc_sum_of_sizes(cores->offset));
+    double time = 0, length = stc_sum_of_sizes(move);
     StcCores moved = *cores;
     StcNearest nearest;
     StcExit exit = {-cores->radius, {{0, 1, 0}}};

@@ -73,7 +73,6 @@ static inline StcRegion stc_region_of(const StcSurface *surface, const StcBox *b
 }
 
 static inline StcDvec stc_sizes_of(StcDvec v) { return stc_dvec(fabs(v.x), fabs(v.y), fabs(v.z)); }
-static inline double stc_sum_of_sizes(StcDvec v) { return fabs(v.x) + fabs(v.y) + fabs(v.z); }
 
 /* How far the region reaches from its center along `axis`. */
 static inline double stc_region_reach(const StcRegion *region, StcDvec axis) {
