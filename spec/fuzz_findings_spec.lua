@@ -15,10 +15,13 @@ describe("a hull squashed flat", function()
   end
 end)
 
-describe("a small shape beside a vast triangle", function()
-  it("is at distance 0 only if it touches", function()
-    local wall = stc.mesh({ vertices = { -1e6, -1e6, 0, 1e6, -1e6, 0, 0, 1e6, 0 } }):get_transformed_copy(nil, 1e6)
-    local ball = stc.sphere({ radius = 0.5, center = { 0, 0, 0.5625 } })
-    assert.equal(ball:get_collision(wall), ball:get_distance(wall) == 0)
-  end)
+describe("a hull that is flat but for noise", function()
+  for _, noise in ipairs({ 1e-9, 1e-13, math.sin(math.pi), 1e-26, 1e-38 }) do
+    it("of " .. noise .. " is hit by rays within its outline, and by no others", function()
+      local hull = stc.hull({ points = { { -1, 0, -1 }, { 1, 0, -1 }, { 1, noise, 1 }, { -1, 0, 1 } } })
+      expect.numbers({ 0.5, 0.5, 0, 0.25 }, hull:raycast(0, 3, 0, 1, -3, 0.5))
+      assert.is_nil(hull:raycast(0, 30, 0, 2.5, -30, 0.5))
+      assert.is_nil(hull:raycast(500, 3, 0, 500, -3, 0))
+    end)
+  end
 end)

@@ -6,12 +6,18 @@
 /* With fewer vertices, looking at each is quicker than a tree. */
 #define LEAST_VERTICES_FOR_TREE 48
 
+/* No axis gets a finer grid than this share of the coarsest. Noise such as sin(pi) would otherwise make a sliver whose
+ * faces doubles cannot tell apart, and rays would hit it outside its outline. */
+#define FINEST_AXIS 1e-3
+
 static void snap_to_grid(StcHullDraft *draft, const vec3s *points) {
+    vec3s largest = glms_vec3_zero();
+    for (uint32_t i = 0; i < draft->count; i++) {
+        for (int k = 0; k < 3; k++) largest.raw[k] = stc_maxf(largest.raw[k], fabsf(points[i].raw[k]));
+    }
     for (int k = 0; k < 3; k++) {
-        float largest = 0;
-        for (uint32_t i = 0; i < draft->count; i++) largest = stc_maxf(largest, fabsf(points[i].raw[k]));
         int exponent;
-        (void)frexpf(largest, &exponent);
+        (void)frexp(stc_max(largest.raw[k], FINEST_AXIS * glms_vec3_max(largest)), &exponent);
         draft->step.raw[k] = ldexp(1, exponent - STC_GRID_BITS);
         for (uint32_t i = 0; i < draft->count; i++) {
             draft->points[i].raw[k] = (int32_t)lrint(points[i].raw[k] / draft->step.raw[k]);

@@ -1,7 +1,7 @@
 /* A hull while it is built.
  *
- * The points are snapped to a grid of integers, as fine along each axis as float32 is at the largest coordinate. Every
- * decision on that grid is exact, so coplanar and repeated points need no tolerance and cannot tangle the hull. */
+ * The points are snapped to a grid of integers, about as fine along each axis as float32 is at the largest coordinate.
+ * Every decision on it is exact, so coplanar and repeated points need no tolerance and cannot tangle the hull. */
 #pragma once
 
 #include "shape/hull.h"
