@@ -25,3 +25,19 @@ describe("a hull that is flat but for noise", function()
     end)
   end
 end)
+
+describe("a box on a needle a billion times its size", function()
+  it("shares a point with it that lies in the box", function()
+    -- stylua: ignore
+    local points = {
+      -999999.938, 0.354435027, -1, -0.5, 1.25, 2.6683352, 0, 0, 2.25, 678272, 2, 1000, -2.65142536, -1.25, 1.25,
+      0.25, -1.5, -0.75,
+    }
+    local needle = stc
+      .hull({ points = points })
+      :get_transformed_copy({ 0, 0.25, -0.5 }, { 1000, -1.5, -1e-20 }, { -1.25, 1.21494412, 0.75, -0.5 })
+    local box = stc.aabb({ half_extents = { 1.75, 0.5, 0.0119040348 }, center = { 1, 1, 0.75 } })
+    local _, _, _, _, x, y, z = needle:get_distance(box)
+    assert.is_true(box:get_distance(stc.sphere({ radius = 0, center = { x, y, z } })) < 1e-3)
+  end)
+end)

@@ -66,11 +66,24 @@ static void measure_contact(const StcCores *cores, StcContact *out) {
     out->normal = cores->swapped ? stc_negate(exit.normal) : exit.normal;
 }
 
+/* Along a needle that dwarfs the other shape, rounding can carry their shared point far from that one. */
+static StcDvec keep_by_dwarf(const StcCores *cores, StcDvec point) {
+    double size_a = cores->a->reach + cores->a->radius, size_b = cores->b->reach + cores->b->radius;
+    bool dwarfed = stc_min(size_a, size_b) < DOUBT * stc_max(size_a, size_b);
+    const StcConvex *dwarf = size_a < size_b ? cores->a : cores->b;
+    for (int k = 0; k < 3 && dwarfed; k++) {
+        StcDvec axis = stc_dvec(k == 0, k == 1, k == 2);
+        point.raw[k] = stc_clamp(point.raw[k], stc_convex_support(dwarf, stc_negate(axis)).raw[k],
+                                 stc_convex_support(dwarf, axis).raw[k]);
+    }
+    return point;
+}
+
 static bool set_gap(const StcCores *cores, const StcNearest *nearest, bool touching, double limit, StcGap *out) {
     StcDvec on_a = stc_add(cores->b->center, nearest->on_a), on_b = stc_add(cores->b->center, nearest->on_b);
     if (touching) {
         double share = cores->radius > 0 ? cores->b->radius / cores->radius : 0;
-        StcDvec shared = stc_add_scaled(on_b, stc_sub(on_a, on_b), share);
+        StcDvec shared = keep_by_dwarf(cores, stc_add_scaled(on_b, stc_sub(on_a, on_b), share));
         *out = (StcGap){0, shared, shared};
         return true;
     }
