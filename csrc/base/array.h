@@ -27,6 +27,10 @@ typedef STC_ARRAY(uint32_t) StcIds;
 #define stc_array_push(allocator, array, ...)                                                                          \
     (stc_array_make_room(allocator, array, 1) && (stc_array_put(array, __VA_ARGS__), true))
 
+/* Gives back the room that is not in use, if the allocator will. */
+#define stc_array_trim(allocator, array)                                                                               \
+    stc_array_resize(allocator, &(array)->items, &(array)->capacity, (array)->count, sizeof *(array)->items)
+
 #define stc_array_free(allocator, array)                                                                               \
     (stc_release(allocator, (array)->items, (array)->capacity, sizeof *(array)->items), (array)->items = NULL,         \
      (array)->count = (array)->capacity = 0)
@@ -39,4 +43,5 @@ typedef STC_ARRAY(uint32_t) StcIds;
     } while (0)
 
 /* `items_field` is the address of the array's pointer. */
+bool stc_array_resize(StcAllocator *allocator, void *items_field, uint32_t *capacity, size_t wanted, size_t item_size);
 bool stc_array_grow(StcAllocator *allocator, void *items_field, uint32_t *capacity, size_t wanted, size_t item_size);

@@ -56,18 +56,17 @@ static int make_body(lua_State *L, const char *what) {
                                          "data", "name",   "enabled",  "continuous", NULL};
     lua_settop(L, FIELDS);
     if (!lua_isnil(L, FIELDS)) stc_check_fields(L, FIELDS, what, fields);
-    StcBodyObject *object = stc_new_userdata(L, sizeof *object, STC_BODY_VALUES);
-    object->state = stc_state(L);
-    stc_body_init(&object->body);
+    StcBody *body = stc_new_userdata(L, sizeof *body, STC_BODY_VALUES);
+    stc_body_init(body);
     lua_pushvalue(L, STC_UP_BODY_META);
     lua_setmetatable(L, BODY);
 
     const StcBody *source = stc_to_body(L, SOURCE);
     if (source) {
-        object->body.transform = source->transform;
-        object->body.flags = source->flags & SWITCHES;
+        body->transform = source->transform;
+        body->flags = source->flags & SWITCHES;
     }
-    read_pose_and_switches(L, &object->body);
+    read_pose_and_switches(L, body);
     read_values(L, source != NULL);
     if (push_field(L, "shapes")) {
         stc_add_listed_shapes(L, BODY, BODY + 1);

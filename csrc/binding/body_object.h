@@ -1,13 +1,9 @@
-/* The userdata of a body. It has no finalizer: its manager and its user values keep all that it points to alive. */
+/* The userdata of a body: an StcBody. It has no finalizer: its manager and its user values keep all that it points to
+ * alive. */
 #pragma once
 
 #include "binding/state.h"
 #include "world/world.h"
-
-typedef struct {
-    const StcState *state; /* spares the setters a call */
-    StcBody body;
-} StcBodyObject;
 
 enum {
     STC_BODY_MANAGER = 1,
@@ -18,10 +14,7 @@ enum {
     STC_BODY_VALUES = STC_BODY_EXTRAS
 };
 
-static inline StcBody *stc_to_body(lua_State *L, int index) {
-    StcBodyObject *object = stc_to_object(L, index, STC_UP_BODY_META);
-    return object ? &object->body : NULL;
-}
+static inline StcBody *stc_to_body(lua_State *L, int index) { return stc_to_object(L, index, STC_UP_BODY_META); }
 
 StcBody *stc_read_body(lua_State *L, int index, const char *what);
 

@@ -2,14 +2,19 @@
  * pose each frame and still pay only for what moved. */
 #include "binding/arguments.h"
 #include "binding/body_object.h"
+#include "binding/manager.h"
 #include "world/direct.h"
 
 /* These setters are most of a frame's cost, so they first try plain numbers with as few calls into Lua as can be. This
  * leaves the metatable on the stack if it succeeds, and returns NULL where the usual path would raise. */
 STC_INLINE StcBody *try_self(lua_State *L) {
-    StcBodyObject *object = lua_touserdata(L, 1);
-    if (STC_UNLIKELY(!object || !lua_getmetatable(L, 1))) return NULL;
-    if (STC_LIKELY(lua_rawequal(L, -1, STC_UP_BODY_META) && object->state->lock == 0)) return &object->body;
+    StcBody *body = lua_touserdata(L, 1);
+    if (STC_UNLIKELY(!body || !lua_getmetatable(L, 1))) return NULL;
+    if (STC_LIKELY(lua_rawequal(L, -1, STC_UP_BODY_META))) {
+        /* A world is the first member of its manager. */
+        const StcState *state = STC_LIKELY(body->world) ? ((StcManager *)body->world)->state : stc_state(L);
+        if (STC_LIKELY(state->lock == 0)) return body;
+    }
     lua_pop(L, 1);
     return NULL;
 }
@@ -21,9 +26,8 @@ static int return_self(lua_State *L) {
 
 /* Lua reads a userdata's header, which lies before its user values, to find a method. */
 STC_INLINE void prefetch_object(const StcBody *body) {
-    const char *block = (const char *)body - offsetof(StcBodyObject, body);
-    STC_PREFETCH(block - STC_USERDATA_METATABLE_OFFSET(STC_BODY_VALUES));
-    for (size_t offset = 0; offset < sizeof(StcBodyObject); offset += 64) STC_PREFETCH(block + offset);
+    STC_PREFETCH((const char *)body - STC_USERDATA_METATABLE_OFFSET(STC_BODY_VALUES));
+    stc_prefetch_body(body);
 }
 
 STC_INLINE int set_position(lua_State *L, StcBody *body, float x, float y, float z) {

@@ -9,7 +9,7 @@
 
 enum { BLOCK_KEY = 0, PLACED_KEY = -1 };
 
-static StcBody *body_at(lua_State *L, int index) { return &((StcBodyObject *)lua_touserdata(L, index))->body; }
+static StcBody *body_at(lua_State *L, int index) { return lua_touserdata(L, index); }
 
 void stc_push_local_shape(lua_State *L, int body, uint32_t part) {
     if (stc_get_value(L, body, STC_BODY_SHAPES) != LUA_TTABLE) return;

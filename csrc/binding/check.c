@@ -107,7 +107,7 @@ static const StcBody *show_side(lua_State *L, const StcWorld *world, uint32_t sl
         stc_get_value(L, MANAGER, STC_MANAGER_LOST_SHAPES);
         (void)lua_rawgetp(L, -1, local);
     } else {
-        (void)lua_rawgeti(L, BODIES, (lua_Integer)slot + 1);
+        stc_get_slot(L, BODIES, slot);
         stc_push_local_shape(L, -1, part);
     }
     stc_set_value(L, MANAGER, value);
@@ -162,8 +162,8 @@ static void deliver(lua_State *L, StcManager *manager) {
     for (StcEvent event; stc_world_next_event(&manager->world, &event);) {
         if (STC_UNLIKELY(event.impact)) show_impact(L, manager, event.impact);
         (void)lua_rawgeti(L, CALLBACKS, stc_callback_index(event.rule, event.kind));
-        (void)lua_rawgeti(L, BODIES, (lua_Integer)event.first + 1);
-        (void)lua_rawgeti(L, BODIES, (lua_Integer)event.second + 1);
+        stc_get_slot(L, BODIES, event.first);
+        stc_get_slot(L, BODIES, event.second);
         lua_call(L, 2, 0);
         manager->impact.a = NULL;
     }

@@ -37,7 +37,7 @@ int stc_l_manager(lua_State *L) {
     lua_settop(L, 1);
     if (!lua_isnil(L, 1)) stc_check_fields(L, 1, "argument 'options'", fields);
     StcManager *manager = stc_new_userdata(L, sizeof *manager, STC_MANAGER_VALUES);
-    *manager = (StcManager){.state = stc_state(L)};
+    *manager = (StcManager){.state = stc_state(L), .tabled_slots = STC_DIRECT_SLOTS};
     stc_check_open(L, manager->state);
     stc_world_init(&manager->world, stc_ledger_allocator(&manager->state->memory));
     lua_insert(L, 1);
@@ -61,7 +61,7 @@ void stc_finalize_manager(StcManager *manager) {
 static void let_go_of_all(lua_State *L, const StcWorld *world) {
     stc_get_value(L, 1, STC_MANAGER_BODIES);
     for (uint32_t slot = 0; slot < world->slots.count; slot++) {
-        bool is_held = lua_rawgeti(L, -1, (lua_Integer)slot + 1) == LUA_TUSERDATA;
+        bool is_held = stc_get_slot(L, -1, slot) == LUA_TUSERDATA;
         if (world->slots.items[slot].body) {
             lua_pushnil(L);
             stc_set_value(L, -2, STC_BODY_MANAGER);
@@ -69,7 +69,7 @@ static void let_go_of_all(lua_State *L, const StcWorld *world) {
         lua_pop(L, 1);
         if (!is_held) continue;
         lua_pushboolean(L, false);
-        lua_rawseti(L, -2, (lua_Integer)slot + 1);
+        stc_set_slot(L, -2, slot);
     }
     lua_pop(L, 1);
 }
@@ -87,7 +87,7 @@ void stc_reclaim_slots(lua_State *L, int index, StcWorld *world) {
     stc_get_value(L, index, STC_MANAGER_BODIES);
     for (uint32_t slot; (slot = stc_world_reclaim_slot(world)) != STC_NONE;) {
         lua_pushboolean(L, false);
-        lua_rawseti(L, -2, (lua_Integer)slot + 1);
+        stc_set_slot(L, -2, slot);
     }
     lua_pop(L, 1);
 }
@@ -102,7 +102,7 @@ static uint32_t require_type_of(lua_State *L, int body) {
 /* Checks the arguments of `add`, and returns how many are not in the manager yet. */
 static uint32_t count_newcomers(lua_State *L, const StcWorld *world, int last) {
     uint32_t count = 0;
-    for (int i = 2; i <= last || i == 2; i++) {
+    for (int i = 2; i <= last; i++) {
         const StcBody *body = stc_to_body(L, i);
         if (!body) stc_raise(L, "argument 'body' (#%d) must be a body, got %s", i - 1, stc_describe(L, i));
         if (body->world && body->world != world) {
@@ -114,31 +114,46 @@ static uint32_t count_newcomers(lua_State *L, const StcWorld *world, int last) {
     return count;
 }
 
+/* Finalizers may run here, and add bodies themselves. */
+static void make_slot_tables(lua_State *L, StcManager *manager, int bodies, uint32_t extra) {
+    while (STC_UNLIKELY(manager->tabled_slots < manager->world.slots.count + extra)) {
+        uint32_t first = manager->tabled_slots;
+        lua_createtable(L, STC_SLOTS_IN_TABLE, 0);
+        if (manager->tabled_slots == first) {
+            lua_rawseti(L, bodies, stc_table_of_slot(first));
+            manager->tabled_slots += STC_SLOTS_IN_TABLE;
+        }
+        lua_settop(L, bodies);
+    }
+}
+
 static int l_add(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     StcWorld *world = &manager->world;
     stc_check_unlocked(L, manager->state);
-    stc_check_alive(L, manager);
+    if (lua_gettop(L) == 1) lua_pushnil(L);
     int last = lua_gettop(L), bodies = last + 1;
+    stc_get_value(L, 1, STC_MANAGER_BODIES);
+    make_slot_tables(L, manager, bodies, (uint32_t)last);
+    stc_check_alive(L, manager);
     uint32_t count = count_newcomers(L, world, last), last_type = STC_NONE;
 
     /* All that can fail comes first. */
     stc_drop_unused_types(L, 1);
     for (int i = 2; i <= last; i++) last_type = require_type_of(L, i);
     if (!stc_world_make_room(world, count)) stc_raise_out_of_memory(L);
-    stc_get_value(L, 1, STC_MANAGER_BODIES);
     for (; manager->listed_slots < world->slots.count; manager->listed_slots++) {
         lua_pushboolean(L, false);
-        lua_rawseti(L, bodies, (lua_Integer)manager->listed_slots + 1);
+        stc_set_slot(L, bodies, manager->listed_slots);
     }
 
     for (int i = 2; i <= last; i++) {
-        StcBody *body = &((StcBodyObject *)lua_touserdata(L, i))->body;
+        StcBody *body = lua_touserdata(L, i);
         if (body->world) continue;
         stc_world_add(world, body, i == last ? last_type : require_type_of(L, i));
         if (body->flags & STC_BODY_SCRIPTED) stc_body_recheck_definitions(body, manager->state->definitions);
         lua_pushvalue(L, i);
-        lua_rawseti(L, bodies, (lua_Integer)body->slot + 1);
+        stc_set_slot(L, bodies, body->slot);
         lua_pushvalue(L, 1);
         stc_set_value(L, i, STC_BODY_MANAGER);
     }
@@ -181,7 +196,7 @@ void stc_fill_with_bodies(lua_State *L, int index, StcWorld *world, uint32_t fir
     world->query_ids.count = first;
     stc_get_value(L, index, STC_MANAGER_BODIES);
     for (uint32_t i = 0; i < count; i++) {
-        (void)lua_rawgeti(L, -1, (lua_Integer)world->query_ids.items[first + i] + 1);
+        stc_get_slot(L, -1, world->query_ids.items[first + i]);
         lua_rawseti(L, -3, (lua_Integer)i + 1);
     }
     lua_pop(L, 1);

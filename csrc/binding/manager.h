@@ -1,7 +1,7 @@
 /* The userdata of a manager. */
 #pragma once
 
-#include "binding/state.h"
+#include "binding/slots.h"
 #include "world/world.h"
 
 typedef struct {
@@ -15,10 +15,10 @@ typedef struct {
     uint32_t type_threshold; /* unused types are dropped once there are this many */
     bool checking;           /* check_collisions started to deliver and has not returned; an error may have ended it */
     int check_depth;         /* of that call, on its thread's stack */
-    uint32_t listed_slots;   /* how many entries the table of bodies has */
-    uint32_t lost_shapes;    /* no fewer than STC_MANAGER_LOST_SHAPES holds */
-    uint32_t ids_floor, hits_floor; /* how much of the world's stacks belongs to calls that wait for a script */
-    size_t bytes_told;              /* to the collector */
+    uint32_t listed_slots, tabled_slots; /* how many slots have an entry among its bodies; a table to be in */
+    uint32_t lost_shapes;                /* no fewer than STC_MANAGER_LOST_SHAPES holds */
+    uint32_t ids_floor, hits_floor;      /* how much of the world's stacks belongs to calls that wait for a script */
+    size_t bytes_told;                   /* to the collector */
     struct {
         const StcBody *a, *b; /* NULL when the running callback has none */
         StcDvec point, normal;
@@ -26,7 +26,7 @@ typedef struct {
 } StcManager;
 
 enum {
-    STC_MANAGER_BODIES = 1,   /* slot + 1 -> body, or false */
+    STC_MANAGER_BODIES = 1,   /* see slots.h */
     STC_MANAGER_CALLBACKS,    /* anchors what the registry holds weakly */
     STC_MANAGER_TYPE_IDS,     /* type -> id */
     STC_MANAGER_TYPE_VALUES,  /* id + 1 -> type, or false */
@@ -45,7 +45,7 @@ void stc_check_alive(lua_State *L, const StcManager *manager);
 /* Pushes the body in a slot of the manager at `index`. Allocates nothing. */
 static inline void stc_push_slot_body(lua_State *L, int index, uint32_t slot) {
     stc_get_value(L, index, STC_MANAGER_BODIES);
-    (void)lua_rawgeti(L, -1, (lua_Integer)slot + 1);
+    stc_get_slot(L, -1, slot);
     lua_replace(L, -2);
 }
 

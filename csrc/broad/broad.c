@@ -79,7 +79,7 @@ static bool is_bounded(StcCorners box) {
     return (stc_m4_bits(stc_f4_lt(stc_f4_sub(box.max, box.min), stc_f4_splat(INFINITY))) & 7) == 7;
 }
 
-bool stc_broad_put(StcBroad *broad, uint32_t id, uint32_t group_index, StcCorners box) {
+bool stc_broad_put(StcBroad *broad, uint32_t id, uint32_t group_index, StcCorners box, bool lively) {
     StcProxy *proxy = &broad->proxies.items[id];
     if (proxy->residence != STC_ABSENT) group_index = proxy->group;
     StcGroup *group = &broad->groups.items[group_index];
@@ -93,7 +93,8 @@ bool stc_broad_put(StcBroad *broad, uint32_t id, uint32_t group_index, StcCorner
         stc_array_put(&list->items, (StcTreeItem){.id = id});
         broad->population++;
     }
-    if (!stc_broad_try_move(broad, id, box)) stc_set_item(stc_list_mark_changed(broad, list, proxy), box, id, 0);
+    stc_set_item(stc_list_mark_changed(broad, list, proxy), box, id, broad->round - !lively);
+    if (bounded) stc_index_note(&group->index, id);
     return true;
 }
 

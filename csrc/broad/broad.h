@@ -51,7 +51,7 @@ typedef struct {
 typedef struct {
     StcTree resting;
     uint64_t rest_count; /* rises whenever that tree gains a box */
-    StcBoxList movers;   /* each item's `padding` is the round in which it last changed */
+    StcBoxList movers;   /* each item's `padding` is the round in which it last moved */
     StcBoxList unbounded;
     StcMoverIndex index;
     StcNeighbours neighbours;
@@ -94,8 +94,8 @@ bool stc_broad_reserve_ids(StcBroad *broad, uint32_t count);
 bool stc_broad_reserve_groups(StcBroad *broad, uint32_t count);
 
 /* Inserts or moves a box, which may be infinite, and marks it changed. One that is present keeps its group.
- * False when out of memory. */
-bool stc_broad_put(StcBroad *broad, uint32_t id, uint32_t group, StcCorners box);
+ * `lively` says that it has been seen to move. False when out of memory. */
+bool stc_broad_put(StcBroad *broad, uint32_t id, uint32_t group, StcCorners box, bool lively);
 
 /* Does nothing for an absent id. */
 void stc_broad_remove(StcBroad *broad, uint32_t id);

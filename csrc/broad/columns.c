@@ -221,7 +221,7 @@ StcCrossing stc_cross_in_columns(StcBroad *broad, StcSpan span, StcIdPairs *pair
     StcIds *entry_words = &broad->work[0];
     uint32_t count = 0;
     /* Most scenes need far less room than the most that is allowed. */
-    for (uint32_t room = stc_maxu(entry_words->capacity / 4, span.count / 2 * 3 + 2);; room += span.count / 2 + 1) {
+    for (uint32_t room = stc_maxu(entry_words->capacity / 4, span.count / 2 * 3 + 2);; room += span.count / 4 + 1) {
         if (!stc_array_reserve(allocator, entry_words, 4 * (size_t)room)) return STC_CROSSING_NO_MEMORY;
         Entry *entries = (Entry *)entry_words->items;
         enter_boxes(layout, span, entries);

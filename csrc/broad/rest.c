@@ -11,22 +11,44 @@ enum {
     LEAST_INSERTIONS = 4,
 };
 
-/* Most of a level never moves, and one build makes a better tree than many insertions. What does move wakes cheaply. */
-static void rest_all(StcBroad *broad, StcGroup *group) {
+static bool is_lively(const StcBroad *broad, const StcTreeItem *item) { return item->padding == broad->round; }
+
+/* Puts the lively movers first, and returns how many. */
+static uint32_t sort_lively_first(StcBroad *broad, StcBoxList *movers) {
+    movers->changed = 0;
+    for (uint32_t i = 0; i < movers->items.count; i++) {
+        const StcTreeItem *item = &movers->items.items[i];
+        if (is_lively(broad, item)) stc_list_mark_changed(broad, movers, &broad->proxies.items[item->id]);
+    }
+    return movers->changed;
+}
+
+/* Most of a level never moves, and one build makes a better tree than many insertions. */
+static void rest_level(StcBroad *broad, StcGroup *group, bool spare_lively) {
     StcItems *movers = &group->movers.items;
-    if (movers->count <= FEW_MOVERS || movers->count <= group->resting.leaves / 4) return;
-    if (!stc_tree_rebuild(&broad->forest, &group->resting, movers->items, movers->count, true)) return;
+    uint32_t kept = spare_lively ? sort_lively_first(broad, &group->movers) : 0, count = movers->count - kept;
+    if (count <= FEW_MOVERS || count <= group->resting.leaves / 4) return;
+    if (!stc_tree_rebuild(&broad->forest, &group->resting, movers->items + kept, count, true)) return;
     group->rest_count++;
     broad->stats.boxes_built += group->resting.leaves;
-    for (uint32_t i = 0; i < movers->count; i++) broad->proxies.items[movers->items[i].id].residence = STC_RESTING;
+    for (uint32_t i = 0; i < kept; i++) broad->forest.lane_of.items[movers->items[i].id] = STC_NONE;
+    for (uint32_t i = kept; i < movers->count; i++) broad->proxies.items[movers->items[i].id].residence = STC_RESTING;
     stc_tree_free(broad->forest.allocator, &group->index.tree);
-    stc_array_free(broad->forest.allocator, movers);
-    broad->stats.changed += group->movers.changed;
-    group->movers.changed = 0;
+    group->index.tracking = false;
+    movers->count = group->movers.changed = kept;
+    stc_array_trim(broad->forest.allocator, movers);
 }
 
 static void finish_loading(StcBroad *broad) {
-    for (uint32_t i = 0; i < broad->groups.count; i++) rest_all(broad, &broad->groups.items[i]);
+    uint32_t lively = 0;
+    for (uint32_t i = 0; i < broad->groups.count; i++) {
+        const StcItems *movers = &broad->groups.items[i].movers.items;
+        for (uint32_t j = 0; j < movers->count; j++) lively += is_lively(broad, &movers->items[j]);
+    }
+    /* If most have moved, this may be a script that adds its level first and places it after. Should they move again,
+     * waking them costs about as much as moving them does. */
+    bool spare_lively = lively <= broad->population / 2;
+    for (uint32_t i = 0; i < broad->groups.count; i++) rest_level(broad, &broad->groups.items[i], spare_lively);
     /* The movers that are left meet their neighbours now, so that the next round is no slower than later ones. */
     StcIdPairs unused = {0};
     for (uint32_t i = 0; i < broad->crossings.count; i++) {
@@ -71,10 +93,12 @@ void stc_broad_settle(StcBroad *broad) {
     bool loading = broad->arrivals >= LEAST_LOAD && broad->arrivals >= broad->population / 2;
     /* A world that replaces its boxes round after round is not loading a level. */
     bool loaded = loading && (!broad->was_loading || broad->population / 3 > broad->settled_population / 2);
+    for (uint32_t i = 0; i < broad->groups.count; i++) {
+        broad->stats.changed += broad->groups.items[i].movers.changed + broad->groups.items[i].unbounded.changed;
+    }
     if (loaded) finish_loading(broad);
     for (uint32_t i = 0; i < broad->groups.count; i++) {
         StcGroup *group = &broad->groups.items[i];
-        broad->stats.changed += group->movers.changed + group->unbounded.changed;
         if (group->crossed) rest_some(broad, group);
         group->movers.changed = group->unbounded.changed = 0;
         group->tree_rounds -= group->tree_rounds > 0;

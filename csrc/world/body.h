@@ -43,6 +43,7 @@ enum {
     STC_BODY_IGNORES = 1 << 8, /* may ignore some other body */
     STC_BODY_DIRECT = 1 << 9,  /* see direct.h; any other change ends it until the next refresh */
     STC_BODY_HAS_BLOCK = 1 << 10,
+    STC_BODY_LIVELY = 1 << 11, /* it has moved since it was added */
 };
 
 typedef struct StcBody {

@@ -88,7 +88,7 @@ static bool gather(StcWorld *world, StcDvec drift, StcKeyedList *list) {
         if (!stc_broad_reserve_ids(&world->long_paths, world->travellers.count) ||
             !stc_broad_reserve_groups(&world->long_paths, world->broad.groups.count) ||
             !stc_array_push(&world->allocator, list, (StcKeyed){group, place, 0}) ||
-            !stc_broad_put(&world->long_paths, place, group, stc_corners_of(box))) {
+            !stc_broad_put(&world->long_paths, place, group, stc_corners_of(box), true)) {
             return false;
         }
     }

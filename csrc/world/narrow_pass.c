@@ -34,10 +34,10 @@ static void test_batch(StcWorld *world, StcHooks *hooks, StcIdPair *pairs, uint3
     uint8_t classes[BATCH];
     uint16_t ends[CLASSES] = {0};
     classify(slots, pairs, count, classes, ends);
-    for (uint16_t i = 0, sum = 0; sum < count; i++) {
-        uint16_t size = ends[i];
-        ends[i] = sum;
-        sum = (uint16_t)(sum + size);
+    for (uint32_t i = 0, sum = 0; sum < count; i++) {
+        uint32_t size = ends[i];
+        ends[i] = (uint16_t)sum;
+        sum += size;
     }
     StcIdPair sorted[BATCH];
     StcShapePair shapes[BATCH];

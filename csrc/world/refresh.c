@@ -54,7 +54,7 @@ static bool put_box(StcWorld *world, uint32_t slot, StcCorners box) {
         if (!stc_broad_reserve_groups(&world->broad, world->ruleless_group + 1)) return false;
         type->group = world->ruleless_group;
     }
-    return stc_broad_put(&world->broad, slot, type->group, box);
+    return stc_broad_put(&world->broad, slot, type->group, box, world->slots.items[slot].body->flags & STC_BODY_LIVELY);
 }
 
 static bool refresh_direct(StcWorld *world, uint32_t slot, StcBody *body) {

@@ -161,6 +161,7 @@ void stc_world_add(StcWorld *world, StcBody *body, uint32_t type) {
     join_type(world, slot, type);
     body->world = world;
     body->slot = slot;
+    body->flags &= (uint16_t)~STC_BODY_LIVELY;
     if (own->marks & STC_SLOT_LISTED) body->flags |= STC_BODY_LISTED;
     restart_path(body);
 }

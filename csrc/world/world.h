@@ -150,7 +150,9 @@ static inline void stc_body_mark(StcBody *body, unsigned flags) {
 }
 
 /* One of these follows every change of a body, whether or not it is in a world. */
-static inline void stc_body_moved(StcBody *body) { stc_body_mark(body, STC_BODY_MOVED | STC_BODY_UNPLACED); }
+static inline void stc_body_moved(StcBody *body) {
+    stc_body_mark(body, STC_BODY_MOVED | STC_BODY_UNPLACED | STC_BODY_LIVELY);
+}
 static inline void stc_body_reshaped(StcBody *body) { stc_body_mark(body, STC_BODY_RESHAPED | STC_BODY_UNPLACED); }
 
 static inline void stc_body_needs_new_answers(StcBody *body) {
