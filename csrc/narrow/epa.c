@@ -125,7 +125,7 @@ static bool expand(Polytope *polytope, uint16_t first, StcDvec point) {
     for (int i = 0; i < removed_count; i++) {
         const Face *face = &faces[removed[i]];
         for (int k = 0; k < 3; k++) {
-            if (isinf(faces[face->neighbors[k]].distance) || !neighbor_goes(polytope, face, k, point)) continue;
+            if (faces[face->neighbors[k]].distance == INFINITY || !neighbor_goes(polytope, face, k, point)) continue;
             faces[face->neighbors[k]].distance = INFINITY;
             removed[removed_count++] = face->neighbors[k];
         }
@@ -134,7 +134,7 @@ static bool expand(Polytope *polytope, uint16_t first, StcDvec point) {
     for (int i = 0; i < removed_count; i++) {
         const Face *face = &faces[removed[i]];
         for (int k = 0; k < 3; k++) {
-            if (isinf(faces[face->neighbors[k]].distance)) continue;
+            if (faces[face->neighbors[k]].distance == INFINITY) continue;
             if (rim_count == MAX_VERTICES) return false;
             rim[rim_count++] = (RimEdge){face->corners[k], face->corners[(k + 1) % 3], face->neighbors[k]};
         }
