@@ -72,7 +72,8 @@ function TESTS.threads()
   return #results
 end
 
-local PARTS = { threads = { "all" }, old_age = { "all" }, out_of_memory = { "loading", (table.unpack or unpack)(chapters) } }
+local PARTS = { threads = { "all" }, old_age = { "all" } }
+PARTS.out_of_memory = { "loading", (table.unpack or unpack)(chapters) }
 
 for _, argument in ipairs({ ... }) do
   local name, only = argument:match("^([^:]*):?(.*)$")
