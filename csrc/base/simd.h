@@ -37,6 +37,9 @@ static inline void stc_f4_spread(StcF4 v, StcF4 out[3]) {
     for (int k = 0; k < 3; k++) out[k] = stc_f4_splat(lanes[k]);
 }
 
+/* How many of four bits are set. */
+static inline uint32_t stc_count_lanes(uint32_t bits) { return (uint32_t)(0x4332322132212110u >> 4 * bits) & 7; }
+
 /* The index of the lowest set bit. `bits` is not 0. */
 static inline uint32_t stc_lowest_bit(uint32_t bits) {
 #if defined(__GNUC__)

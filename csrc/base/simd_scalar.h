@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     float lane[4];
@@ -19,7 +20,6 @@ typedef uint32_t StcM4;
     for (int i = 0; i < 4; i++) result |= (uint32_t)(condition) << i;                                                  \
     return result
 
-static inline StcF4 stc_f4_load(const float *from) { STC_EACH_LANE(from[i]); }
 static inline StcF4 stc_f4_splat(float x) { STC_EACH_LANE(x); }
 static inline StcF4 stc_f4_set(float x, float y, float z, float w) { return (StcF4){{x, y, z, w}}; }
 static inline StcF4 stc_f4_add(StcF4 a, StcF4 b) { STC_EACH_LANE(a.lane[i] + b.lane[i]); }
@@ -44,9 +44,14 @@ static inline StcF4 stc_f4_select(StcM4 mask, StcF4 yes, StcF4 no) {
     STC_EACH_LANE(mask >> i & 1 ? yes.lane[i] : no.lane[i]);
 }
 
-static inline void stc_f4_store(float *to, StcF4 v) {
-    for (int i = 0; i < 4; i++) to[i] = v.lane[i];
+/* By memcpy, since the fourth lane is often an integer that lies after three floats. */
+static inline StcF4 stc_f4_load(const float *from) {
+    StcF4 v;
+    memcpy(&v, from, sizeof v);
+    return v;
 }
+
+static inline void stc_f4_store(float *to, StcF4 v) { memcpy(to, &v, sizeof v); }
 
 static inline void stc_f4_store_truncated(int32_t *to, StcF4 v) {
     for (int i = 0; i < 4; i++) to[i] = (int32_t)v.lane[i];

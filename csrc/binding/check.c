@@ -9,7 +9,7 @@
 /* The stack of a check. */
 enum { MANAGER = 1, CALLBACKS, BODIES };
 
-enum { BYTES_WORTH_TELLING = 1 << 20 };
+enum { BYTES_WORTH_TELLING = 1 << 15 };
 
 static bool has_level(lua_State *thread, int level) {
     lua_Debug frame;

@@ -2,6 +2,7 @@
  * A box is entered in each column that it reaches, the entries are counting-sorted by the bucket where they start, and
  * each is compared with those that follow until it ends: 16 at a time, on byte coordinates within the column.
  * Coordinates are clamped and rounded in ways that keep their order, so no overlap is lost. */
+#include "base/sort.h"
 #include "broad/strategies.h"
 
 enum {
@@ -9,7 +10,7 @@ enum {
     MOST_COLUMNS_ALONG = 255, /* so that 256 steps a column fit in 16 bits */
     ENTRIES_PER_BOX = 3,      /* more, and the boxes are too unlike in size */
     TESTS_PER_BOX = 96,       /* more, and they are too clustered */
-    HITS_AT_ONCE = 1024,
+    AT_ONCE = 256,
     SWEEP = 16,
 };
 
@@ -22,15 +23,16 @@ enum {
 typedef struct {
     int u, v, w; /* axes; the columns run along w */
     uint32_t stride_u, stride_v, buckets;
-    StcF4 origin, scale, last;
+    StcF4 origin[3], scale[3], last[3];
 } Layout;
 
-/* Four words, so that it can live in the broad phase's scratch lists. */
+/* Side by side, so that the compiler can do four at a time. */
 typedef struct {
-    uint32_t bucket, id;
-    uint32_t high; /* u and v, in 16 bits each, from the column's corner */
-    uint32_t low;  /* u and v in 8 bits each, then the number of further buckets */
-} Entry;
+    uint32_t *buckets, *ids;
+    uint32_t *highs; /* u and v, in 16 bits each, from the column's corner */
+    uint32_t *lows;  /* u and v in 8 bits each, then the number of further buckets */
+    uint32_t count, room;
+} Entries;
 
 typedef struct {
     uint32_t *starts; /* by bucket */
@@ -73,8 +75,8 @@ static void survey(StcSpan span, StcF4 *origin, StcF4 *extent, StcF4 *size) {
 
 static Layout plan_layout(StcSpan span) {
     Layout layout;
-    StcF4 extent, size;
-    survey(span, &layout.origin, &extent, &size);
+    StcF4 origin, extent, size;
+    survey(span, &origin, &extent, &size);
     float lengths[4];
     stc_f4_store(lengths, stc_f4_div(extent, size));
     layout.w = lengths[0] > lengths[1] ? 0 : 1;
@@ -87,66 +89,116 @@ static Layout plan_layout(StcSpan span) {
     lengths[layout.w] = 0;
     uint32_t counts[3];
     stc_choose_cells(lengths, columns, 0.2f, MOST_COLUMNS_ALONG, counts);
-    counts[layout.w] = stc_minu(2 * span.count / (counts[0] * counts[1] * counts[2]) + 1, UINT16_MAX);
+    counts[layout.w] = stc_minu(span.count / 2 * 3 / (counts[0] * counts[1] * counts[2]) + 1, UINT16_MAX);
     layout.stride_u = counts[layout.w];
     layout.stride_v = layout.stride_u * counts[layout.u];
     layout.buckets = layout.stride_v * counts[layout.v];
 
     float steps[4] = {0, 0, 0, 1};
     for (int k = 0; k < 3; k++) steps[k] = (float)(k == layout.w ? counts[k] : 256 * counts[k]);
-    layout.scale = stc_f4_div(stc_f4_load(steps), extent);
-    layout.last = stc_f4_sub(stc_f4_load(steps), stc_f4_splat(1));
+    stc_f4_spread(origin, layout.origin);
+    stc_f4_spread(stc_f4_div(stc_f4_load(steps), extent), layout.scale);
+    stc_f4_spread(stc_f4_sub(stc_f4_load(steps), stc_f4_splat(1)), layout.last);
     return layout;
 }
 
-static inline void quantize(const Layout *layout, StcF4 point, uint32_t steps[4]) {
-    StcF4 scaled = stc_f4_mul(stc_f4_sub(point, layout->origin), layout->scale);
-    stc_f4_store_truncated((int32_t *)steps, stc_f4_min(stc_f4_max(scaled, stc_f4_splat(0)), layout->last));
-}
-
-static void enter_boxes(Layout layout, StcSpan span, Entry *entries) {
-    for (uint32_t i = 0; i < span.count; i++) {
-        uint32_t low[4], high[4];
-        quantize(&layout, stc_item_min(&span.items[i]), low);
-        quantize(&layout, stc_item_max(&span.items[i]), high);
-        uint32_t u = low[layout.u], v = low[layout.v], w = low[layout.w];
-        entries[i] = (Entry){
-            .bucket = (u >> 8) * layout.stride_u + (v >> 8) * layout.stride_v + w,
-            .id = span.items[i].id,
-            .high = (high[layout.u] - (u & ~255u)) | (high[layout.v] - (v & ~255u)) << 16,
-            .low = (u & 255) | (v & 255) << 8 | (high[layout.w] - w) << 16,
-        };
+/* Writes the steps along each axis of four corners. */
+STC_INLINE void quantize(const Layout *layout, StcF4 corners[4], uint32_t steps[3][AT_ONCE], uint32_t at) {
+    stc_f4_transpose(corners);
+    for (int k = 0; k < 3; k++) {
+        StcF4 scaled = stc_f4_mul(stc_f4_sub(corners[k], layout->origin[k]), layout->scale[k]);
+        stc_f4_store_truncated((int32_t *)&steps[k][at],
+                               stc_f4_min(stc_f4_max(scaled, stc_f4_splat(0)), layout->last[k]));
     }
 }
 
-/* Continues each entry that leaves its column along u (axis 0) or v (axis 1), and each continuation that does. Returns
- * the new count, which is `room` if that ran out. */
-STC_INLINE uint32_t continue_entries(Entry *entries, uint32_t count, uint32_t room, uint32_t axis, uint32_t stride) {
-    for (uint32_t i = 0; i < count && count < room; i++) {
-        Entry entry = entries[i];
-        entries[count] = (Entry){entry.bucket + stride, entry.id | CONTINUES_U >> axis,
-                                 entry.high - (256u << 16 * axis), entry.low & ~(255u << 8 * axis)};
-        count += (entry.high & 0xFF00u << 16 * axis) != 0;
+/* At most AT_ONCE boxes. */
+static void enter_boxes(const Layout *layout, StcSpan span, uint32_t *restrict buckets, uint32_t *restrict highs,
+                        uint32_t *restrict lows) {
+    uint32_t low[3][AT_ONCE], high[3][AT_ONCE];
+    for (uint32_t i = 0; i < span.count; i += 4) {
+        StcF4 mins[4], maxes[4];
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            const StcTreeItem *item = &span.items[stc_minu(i + lane, span.count - 1)];
+            mins[lane] = stc_item_min(item);
+            maxes[lane] = stc_f4_load((const float *)item + 3);
+        }
+        quantize(layout, mins, low, i);
+        quantize(layout, maxes, high, i);
     }
-    return count;
+    const uint32_t *u = low[layout->u], *v = low[layout->v], *w = low[layout->w];
+    const uint32_t *high_u = high[layout->u], *high_v = high[layout->v], *high_w = high[layout->w];
+    uint32_t stride_u = layout->stride_u, stride_v = layout->stride_v;
+    for (size_t i = 0; i < span.count; i++) {
+        buckets[i] = (u[i] >> 8) * stride_u + (v[i] >> 8) * stride_v + w[i];
+        highs[i] = (high_u[i] - (u[i] & ~255u)) | (high_v[i] - (v[i] & ~255u)) << 16;
+        lows[i] = (u[i] & 255) | (v[i] & 255) << 8 | (high_w[i] - w[i]) << 16;
+    }
 }
 
-/* A word is low u, low v, 255 - high u, 255 - high v. Afterwards starts[b] is where bucket b ends. */
-static void sort_entries(const Entry *entries, uint32_t buckets, Sorted sorted) {
+/* Continues each entry that leaves its column along u (axis 0) or v (axis 1), and each continuation that does. False
+ * when the room runs out. */
+STC_INLINE bool continue_entries(Entries *entries, uint32_t axis, uint32_t stride) {
+    Entries e = *entries;
+    for (uint32_t next = 0; next < e.count;) {
+        uint32_t leaving[AT_ONCE], count = 0;
+        for (uint32_t end = stc_minu(next + AT_ONCE, e.count); next < end; next++) {
+            leaving[count] = next;
+            count += (e.highs[next] & 0xFF00u << 16 * axis) != 0;
+        }
+        if (e.count + count > e.room) return false;
+        for (uint32_t i = 0; i < count; i++, e.count++) {
+            e.buckets[e.count] = e.buckets[leaving[i]] + stride;
+            e.ids[e.count] = e.ids[leaving[i]] | CONTINUES_U >> axis;
+            e.highs[e.count] = e.highs[leaving[i]] - (256u << 16 * axis);
+            e.lows[e.count] = e.lows[leaving[i]] & ~(255u << 8 * axis);
+        }
+    }
+    entries->count = e.count;
+    return true;
+}
+
+static StcCrossing make_entries(StcBroad *broad, const Layout *layout, StcSpan span, Entries *entries) {
+    StcIds *memory = &broad->work[0];
+    /* Most scenes need far less room than the most that is allowed. */
+    for (uint32_t room = span.count / 4 * 5;; room += span.count / 4) {
+        if (!stc_array_reserve(broad->forest.allocator, memory, 4 * (size_t)room)) return STC_CROSSING_NO_MEMORY;
+        room = stc_minu(memory->capacity / 4, ENTRIES_PER_BOX * span.count);
+        uint32_t *words = memory->items;
+        *entries = (Entries){words, words + room, words + 2 * (size_t)room, words + 3 * (size_t)room, span.count, room};
+        for (uint32_t first = 0; first < span.count; first += AT_ONCE) {
+            StcSpan some = {span.items + first, stc_minu(span.count - first, AT_ONCE)};
+            enter_boxes(layout, some, entries->buckets + first, entries->highs + first, entries->lows + first);
+            for (uint32_t i = 0; i < some.count; i++) entries->ids[first + i] = some.items[i].id;
+        }
+        if (continue_entries(entries, 0, layout->stride_u) && continue_entries(entries, 1, layout->stride_v)) {
+            return STC_CROSSED;
+        }
+        if (room == ENTRIES_PER_BOX * span.count) return STC_CROSSING_UNSUITED;
+    }
+}
+
+/* Turns `highs` into words (low u, low v, 255 - high u, 255 - high v) and `lows` into last buckets. */
+static void finish_entries(const uint32_t *restrict buckets, uint32_t *restrict highs, uint32_t *restrict lows,
+                           size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t high_u = highs[i] & 0xFF00 ? 255 : highs[i] & 255, high_v = highs[i] >> 24 ? 255 : highs[i] >> 16;
+        highs[i] = (lows[i] & 0xFFFF) | ~(high_u | high_v << 8) << 16;
+        lows[i] = buckets[i] + (lows[i] >> 16);
+    }
+}
+
+/* Afterwards starts[b] is where bucket b ends. */
+static void sort_entries(Entries entries, uint32_t buckets, Sorted sorted) {
+    finish_entries(entries.buckets, entries.highs, entries.lows, entries.count);
     memset(sorted.starts, 0, buckets * sizeof *sorted.starts);
-    for (uint32_t i = 0; i < sorted.count; i++) sorted.starts[entries[i].bucket]++;
-    for (uint32_t bucket = 0, sum = 0; bucket < buckets; bucket++) {
-        uint32_t size = sorted.starts[bucket];
-        sorted.starts[bucket] = sum;
-        sum += size;
-    }
-    for (uint32_t i = 0; i < sorted.count; i++) {
-        Entry entry = entries[i];
-        uint32_t at = sorted.starts[entry.bucket]++;
-        uint32_t high = stc_minu(entry.high & 0xFFFF, 255) | stc_minu(entry.high >> 16, 255) << 8;
-        sorted.words[at] = (entry.low & 0xFFFF) | ~high << 16;
-        sorted.ids[at] = entry.id;
-        sorted.ends[at] = entry.bucket + (entry.low >> 16);
+    for (size_t i = 0; i < entries.count; i++) sorted.starts[entries.buckets[i]]++;
+    stc_sizes_to_starts(sorted.starts, buckets);
+    for (size_t i = 0; i < entries.count; i++) {
+        size_t at = sorted.starts[entries.buckets[i]]++;
+        sorted.words[at] = entries.highs[i];
+        sorted.ids[at] = entries.ids[i];
+        sorted.ends[at] = entries.lows[i];
     }
     memset(sorted.words + sorted.count, 0, SWEEP * sizeof *sorted.words);
 }
@@ -177,30 +229,42 @@ static StcCrossing report(StcBroad *broad, const uint32_t *ids, Hits *hits, uint
     return STC_CROSSED;
 }
 
+/* Compares an entry with up to 16 from `first` on. Returns whether more follow. */
+STC_INLINE bool compare(const Sorted *sorted, size_t entry, uint32_t first, Hits **hits) {
+    uint32_t word = sorted->words[entry], left = sorted->starts[sorted->ends[entry]] - first;
+    uint32_t bits =
+        stc_bytes_within(sorted->words + first, ~(word << 16 | word >> 16)) & ~(~0u << stc_minu(left, SWEEP));
+    **hits = (Hits){sorted->ids[entry], first, bits};
+    *hits += bits != 0;
+    return left > SWEEP;
+}
+
 static StcCrossing sweep(StcBroad *broad, Sorted sorted, uint64_t budget, StcIdPairs *pairs) {
-    Hits hits[HITS_AT_ONCE];
-    uint32_t count = 0;
     uint64_t tests = 0;
-    for (uint32_t i = 0; i < sorted.count; i++) {
-        uint32_t word = sorted.words[i], limit = ~(word << 16 | word >> 16);
-        uint32_t first = i + 1, end = sorted.starts[sorted.ends[i]];
-        tests += end - first;
-        do {
-            uint32_t in_range = (1u << stc_minu(end - first, SWEEP)) - 1;
-            uint32_t bits = stc_bytes_within(sorted.words + first, limit) & in_range;
-            hits[count] = (Hits){sorted.ids[i], first, bits};
-            count += bits != 0;
-            if (STC_UNLIKELY(count == HITS_AT_ONCE)) {
-                StcCrossing outcome = report(broad, sorted.ids, hits, count, pairs);
-                if (outcome != STC_CROSSED) return outcome;
-                count = 0;
+    for (uint32_t first = 0; first < sorted.count; first += AT_ONCE) {
+        Hits hits[AT_ONCE], *end = hits;
+        uint32_t going[AT_ONCE], count = 0, last = stc_minu(first + AT_ONCE, sorted.count);
+        for (uint32_t entry = first; entry < last; entry++) {
+            going[count] = entry;
+            count += compare(&sorted, entry, entry + 1, &end);
+        }
+        for (uint32_t ahead = 1 + SWEEP;; ahead += SWEEP) {
+            StcCrossing outcome = report(broad, sorted.ids, hits, (uint32_t)(end - hits), pairs);
+            if (outcome != STC_CROSSED) return outcome;
+            if (count == 0) break;
+            tests += (uint64_t)count * SWEEP;
+            if (tests > budget) return STC_CROSSING_UNSUITED;
+            uint32_t remaining = 0;
+            end = hits;
+            for (uint32_t i = 0; i < count; i++) {
+                uint32_t entry = going[remaining] = going[i];
+                remaining += compare(&sorted, entry, entry + ahead, &end);
             }
-            first += SWEEP;
-        } while (first < end);
-        if (STC_UNLIKELY(tests > budget)) return STC_CROSSING_UNSUITED;
+            count = remaining;
+        }
     }
-    broad->stats.box_tests += tests;
-    return report(broad, sorted.ids, hits, count, pairs);
+    broad->stats.box_tests += tests + (uint64_t)sorted.count * SWEEP;
+    return STC_CROSSED;
 }
 
 /* Where buckets or bytes are too coarse for the boxes, most pairs are only near, and would swamp the narrow phase. */
@@ -218,26 +282,18 @@ static bool are_mostly_false(const StcBroad *broad, StcSpan span, const StcIdPai
 StcCrossing stc_cross_in_columns(StcBroad *broad, StcSpan span, StcIdPairs *pairs) {
     StcAllocator *allocator = broad->forest.allocator;
     Layout layout = plan_layout(span);
-    StcIds *entry_words = &broad->work[0];
-    uint32_t count = 0;
-    /* Most scenes need far less room than the most that is allowed. */
-    for (uint32_t room = stc_maxu(entry_words->capacity / 4, span.count / 2 * 3 + 2);; room += span.count / 4 + 1) {
-        if (!stc_array_reserve(allocator, entry_words, 4 * (size_t)room)) return STC_CROSSING_NO_MEMORY;
-        Entry *entries = (Entry *)entry_words->items;
-        enter_boxes(layout, span, entries);
-        count = continue_entries(entries, span.count, room, 0, layout.stride_u);
-        count = continue_entries(entries, count, room, 1, layout.stride_v);
-        if (count >= ENTRIES_PER_BOX * span.count) return STC_CROSSING_UNSUITED;
-        if (count < room) break;
-    }
+    Entries entries;
+    StcCrossing outcome = make_entries(broad, &layout, span, &entries);
+    if (outcome != STC_CROSSED) return outcome;
+    uint32_t count = entries.count;
     if (!stc_array_reserve(allocator, &broad->work[1], layout.buckets) ||
         !stc_array_reserve(allocator, &broad->work[2], 3 * (size_t)count + SWEEP)) {
         return STC_CROSSING_NO_MEMORY;
     }
     uint32_t *block = broad->work[2].items, known = pairs->count;
     Sorted sorted = {broad->work[1].items, block + 2 * (size_t)count, block, block + count, count};
-    sort_entries((const Entry *)entry_words->items, layout.buckets, sorted);
-    StcCrossing outcome = sweep(broad, sorted, (uint64_t)TESTS_PER_BOX * span.count, pairs);
+    sort_entries(entries, layout.buckets, sorted);
+    outcome = sweep(broad, sorted, (uint64_t)TESTS_PER_BOX * span.count, pairs);
     /* Only a tree can tell whether there really are too many. */
     if (outcome == STC_CROSSING_TOO_MANY) return STC_CROSSING_UNSUITED;
     if (outcome != STC_CROSSED || pairs->count == known) return outcome;

@@ -32,6 +32,19 @@ STC_INLINE void stc_prefetch_node(const StcNode *node) {
     STC_PREFETCH(node->child);
 }
 
+/* The children in the lowest two of the lanes, or others where there are fewer. A search seldom goes into more, so it
+ * can always write these two and advance by the count, with no branch to mispredict. */
+STC_INLINE void stc_first_two_children(const StcNode *node, uint32_t lanes, uint32_t *first, uint32_t *second) {
+    *first = node->child[stc_lowest_bit(lanes | 8)];
+    *second = node->child[stc_lowest_bit((lanes & (lanes - 1)) | 8)];
+}
+
+/* The same for the other two, of three lanes or four. */
+STC_INLINE void stc_last_two_children(const StcNode *node, uint32_t lanes, uint32_t *third, uint32_t *fourth) {
+    *third = node->child[lanes == 7 || lanes == 15 ? 2 : 3];
+    *fourth = node->child[3];
+}
+
 StcBox stc_node_bounds(const StcNode *node);
 
 /* These return false when out of memory, and then the tree is unchanged. */

@@ -140,6 +140,7 @@ StcCrossing stc_cross_with_resting(StcBroad *broad, StcGroup *group, uint32_t ot
         if (other != cache->group || resting->rest_count != cache->rest_count ||
             cache->rooms.count / 4 > movers.count) {
             cache->rooms.count = cache->found.count = 0;
+            if (other != cache->group) cache->debt = 0;
             cache->group = other;
             cache->rest_count = resting->rest_count;
             cache->leaves = resting->resting.leaves;

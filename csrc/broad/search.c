@@ -36,13 +36,11 @@ STC_INLINE uint32_t find_leaves(const StcTree *tree, const void *probe, Measure 
         const StcNode *node = &tree->nodes.items[queue[i]];
         float nearness[4];
         uint32_t lanes = measure(probe, node, limit, nearness), inner = lanes & ~stc_top_bits(node->child);
-        uint32_t before = queued;
-        for (int lane = 0; lane < 4; lane++) {
-            queue[queued] = node->child[lane];
-            queued += inner >> lane & 1;
-        }
-        /* Seldom are more than two queued. */
-        stc_prefetch_node(&tree->nodes.items[queue[stc_minu(before, queued - 1)]]);
+        uint32_t *end = queue + queued, added = stc_count_lanes(inner);
+        stc_first_two_children(node, inner, &end[0], &end[1]);
+        if (STC_UNLIKELY(added > 2)) stc_last_two_children(node, inner, &end[2], &end[3]);
+        queued += added;
+        stc_prefetch_node(&tree->nodes.items[end[0] & (0 - (uint32_t)(added > 0))]);
         stc_prefetch_node(&tree->nodes.items[queue[queued - 1]]);
         if (STC_UNLIKELY(lanes != inner)) leaves = push_lanes(stack, 0, leaves, node, lanes ^ inner, nearness);
         if (STC_UNLIKELY(queued > MOST_LEVEL_NODES || leaves > MOST_LEVEL_LEAVES)) return STC_NONE;

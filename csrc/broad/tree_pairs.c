@@ -11,10 +11,14 @@ static uint32_t descend(const StcNode *nodes, const StcTreeItem *queries, const 
     for (uint32_t i = 0; i < count; i++) {
         const StcNode *node = &nodes[steps[i].b];
         uint32_t query = steps[i].a, lanes = stc_lanes_overlapping(node, &queries[query].box);
-        for (int lane = 0; lane < 4; lane++) {
-            hits[found] = (StcIdPair){query, node->child[lane]};
-            found += lanes >> lane & 1;
+        StcIdPair *hit = hits + found;
+        hit[0].a = hit[1].a = query;
+        stc_first_two_children(node, lanes, &hit[0].b, &hit[1].b);
+        if (STC_UNLIKELY(stc_count_lanes(lanes) > 2)) {
+            hit[2].a = hit[3].a = query;
+            stc_last_two_children(node, lanes, &hit[2].b, &hit[3].b);
         }
+        found += stc_count_lanes(lanes);
     }
     return found;
 }

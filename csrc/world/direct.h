@@ -25,7 +25,7 @@ STC_INLINE void stc_set_reach(StcBody *body, StcF4 reach) {
 
 /* Its box, padded like stc_padded_box. */
 STC_INLINE StcCorners stc_direct_box(const StcBody *body, StcF4 center) {
-    StcF4 reach = stc_f4_add(stc_f4_set(body->reach.x, body->reach.y, body->reach.z, 0),
+    StcF4 reach = stc_f4_add(stc_f4_load((const float *)((const char *)body + offsetof(StcBody, reach))),
                              stc_f4_mul(stc_f4_abs(center), stc_f4_splat(STC_PADDING)));
     return (StcCorners){stc_f4_sub(center, reach), stc_f4_add(center, reach)};
 }

@@ -17,54 +17,69 @@ static bool test_bodies(StcWorld *world, StcHooks *hooks, StcIdPair pair) {
     return stc_bodies_touch(hooks, a, b);
 }
 
-/* Puts the lower shape type first in each pair, and returns the class of each. A class below KINDS is not plain. */
-static void classify(const StcSlot *slots, StcIdPair *pairs, uint32_t count, uint8_t *classes, uint16_t *sizes) {
+typedef struct {
+    StcShapePair shapes[BATCH]; /* of plain pairs, the lower type first */
+    uint8_t classes[BATCH];     /* one below KINDS is not plain */
+    bool touching[BATCH];
+} Batch;
+
+/* Returns whether all are of one class. */
+static bool classify(const StcSlot *slots, const StcIdPair *pairs, size_t count, Batch *batch) {
+    uint32_t any = 0, all = UINT32_MAX;
+    for (size_t i = 0; i < count; i++) {
+        const StcSlot *a = &slots[pairs[i].a], *b = &slots[pairs[i].b];
+        uint32_t kind_a = a->plain_shape, kind_b = b->plain_shape;
+        const StcShape *shapes[2] = {&a->body->only.world, &b->body->only.world};
+        STC_PREFETCH(shapes[0]);
+        STC_PREFETCH(shapes[1]);
+        batch->shapes[i] = (StcShapePair){shapes[kind_a > kind_b], shapes[kind_a <= kind_b]};
+        uint32_t pair_class = stc_minu(kind_a, kind_b) * KINDS + stc_maxu(kind_a, kind_b);
+        batch->classes[i] = (uint8_t)pair_class;
+        any |= pair_class;
+        all &= pair_class;
+    }
+    return any == all;
+}
+
+static void test_by_class(StcWorld *world, StcHooks *hooks, const StcIdPair *pairs, uint32_t count, Batch *batch) {
+    uint32_t ends[CLASSES] = {0};
+    for (uint32_t i = 0; i < count; i++) ends[batch->classes[i]]++;
+    stc_sizes_to_starts(ends, CLASSES);
+    StcShapePair shapes[BATCH];
+    uint8_t origins[BATCH];
     for (uint32_t i = 0; i < count; i++) {
-        StcIdPair pair = pairs[i];
-        uint32_t a = slots[pair.a].plain_shape, b = slots[pair.b].plain_shape;
-        uint32_t swap = (pair.a ^ pair.b) & (0 - (uint32_t)(a > b));
-        pairs[i] = (StcIdPair){pair.a ^ swap, pair.b ^ swap};
-        classes[i] = (uint8_t)(stc_minu(a, b) * KINDS + stc_maxu(a, b));
-        sizes[classes[i]]++;
+        uint32_t at = ends[batch->classes[i]]++;
+        shapes[at] = batch->shapes[i];
+        origins[at] = (uint8_t)i;
+    }
+    bool touching[BATCH];
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        uint32_t pair_class = batch->classes[origins[first]];
+        end = ends[pair_class];
+        if (pair_class >= KINDS) stc_touch_batch(shapes + first, end - first, touching + first);
+        for (uint32_t i = first; i < end; i++) {
+            batch->touching[origins[i]] =
+                pair_class >= KINDS ? touching[i] : test_bodies(world, hooks, pairs[origins[i]]);
+        }
     }
 }
 
 static void test_batch(StcWorld *world, StcHooks *hooks, StcIdPair *pairs, uint32_t count) {
     const StcSlot *slots = world->slots.items;
-    uint8_t classes[BATCH];
-    uint16_t ends[CLASSES] = {0};
-    classify(slots, pairs, count, classes, ends);
-    for (uint32_t i = 0, sum = 0; sum < count; i++) {
-        uint32_t size = ends[i];
-        ends[i] = (uint16_t)sum;
-        sum += size;
+    Batch batch;
+    if (classify(slots, pairs, count, &batch) && batch.classes[0] >= KINDS) {
+        stc_touch_batch(batch.shapes, count, batch.touching);
+    } else {
+        test_by_class(world, hooks, pairs, count, &batch);
     }
-    StcIdPair sorted[BATCH];
-    StcShapePair shapes[BATCH];
-    uint8_t sorted_classes[BATCH];
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t at = ends[classes[i]]++;
-        sorted[at] = pairs[i];
-        sorted_classes[at] = classes[i];
-        shapes[at] = (StcShapePair){&slots[pairs[i].a].body->only.world, &slots[pairs[i].b].body->only.world};
-        STC_PREFETCH(shapes[at].a);
-        STC_PREFETCH(shapes[at].b);
-    }
-    bool touching[BATCH];
-    for (uint32_t first = 0, end = 0; first < count; first = end) {
-        end = ends[sorted_classes[first]];
-        if (sorted_classes[first] >= KINDS) {
-            stc_touch_batch(shapes + first, end - first, touching + first);
-            continue;
-        }
-        for (uint32_t i = first; i < end; i++) touching[i] = test_bodies(world, hooks, sorted[i]);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        pairs[kept] = pairs[i];
+        kept += batch.touching[i];
     }
     StcKeyed *found = world->found.items + world->found.count;
-    for (uint32_t i = 0; i < count; i++) {
-        *found = stc_found_pair(slots, sorted[i].a, sorted[i].b);
-        found += touching[i];
-    }
-    world->found.count = (uint32_t)(found - world->found.items);
+    for (size_t i = 0; i < kept; i++) found[i] = stc_found_pair(slots, pairs[i].a, pairs[i].b);
+    world->found.count += (uint32_t)kept;
 }
 
 void stc_test_candidates(StcWorld *world, StcHooks *hooks) {
