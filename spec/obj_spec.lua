@@ -44,6 +44,12 @@ describe("parse_obj", function()
     assert.same({ 1, 2, 3 }, parse(CORNERS .. others .. "f 1 2 3").indices)
   end)
 
+  it("skips curves, and statements that an exporter made up", function()
+    local curve = "cstype rat bspline\ndeg 3\ncurv 0 1 1 2 3\ncurv2 1 2\nparm u 0 1\nend\n"
+    local others = "shadow_obj a.obj\nusemap off\nunits mm\nMAX_ext 1 2 3\n"
+    assert.same({ 1, 2, 3 }, parse(CORNERS .. curve .. others .. "f 1 2 3").indices)
+  end)
+
   it("takes points without faces, but not the empty file of a failed export", function()
     assert.same({ { vertices = { 1, 2, 3 }, indices = {} }, {} }, { stc.parse_obj("v 1 2 3") })
     assert.equal("<text>:1: the file is empty, or has no vertices", refusal(""))
@@ -146,6 +152,11 @@ describe("parse_obj", function()
       ["f 1 2 3/a"] = "'3/a' is not an index",
       ["f 1 2 3/1/1/1"] = "'3/1/1/1' is not an index",
       ["V 0 0 0"] = "'V' is not an OBJ statement",
+      ["vertex 0 0 0"] = "'vertex' is not an OBJ statement",
+      ["f1 2 3"] = "'f1' is not an OBJ statement",
+      ["b 0 0 0"] = "'b' is not an OBJ statement",
+      ["0.25 0 0"] = "'0.25' is not an OBJ statement",
+      ["<<<<<<< HEAD"] = "'<<<<<<<' is not an OBJ statement",
       ["surf 0 1 0 1 1 2 3"] = "a free-form surface cannot be read",
       ["call other.obj"] = "'call' is not supported",
       ["glTF\2\0\0\0"] = "not a text file",

@@ -25,12 +25,8 @@ typedef struct {
     STC_ARRAY(Face) faces;
 } Parser;
 
-/* What has no bearing on the surface. Any other word is refused: it might be a vertex or a face, mistyped. */
-static const char *const SKIPPED[] = {"vt",       "vn",       "s",          "usemtl",    "mtllib", "l",      "p",
-                                      "vp",       "vc",       "vw",         "t",         "mg",     "lod",    "bevel",
-                                      "c_interp", "d_interp", "shadow_obj", "trace_obj", "ctech",  "stech",  "curv",
-                                      "curv2",    "parm",     "deg",        "bmat",      "step",   "cstype", "trim",
-                                      "hole",     "scrv",     "sp",         "end",       "con",    "maplib", "usemap"};
+/* What has no bearing on the surface, but would not pass is_other_statement. */
+static const char *const SKIPPED[] = {"vt", "vn", "s", "l", "p", "vp", "vc", "vw", "t", "mg", "sp", "curv2"};
 
 static bool is(StcObjWord word, const char *text) {
     size_t length = strlen(text);
@@ -130,6 +126,15 @@ static bool read_group(Parser *parser) {
     return stc_array_push(parser->allocator, &obj->groups, group) || stc_obj_fail_for_memory(parser->error);
 }
 
+static bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+
+/* Materials, curves and what exporters make up. A short word, or one in v or f, may be a mistyped vertex or face. */
+static bool is_other_statement(StcObjWord keyword) {
+    if (keyword.end - keyword.start < 3 || strchr("vVfF", *keyword.start)) return false;
+    while (keyword.start < keyword.end && is_letter(*keyword.start)) keyword.start++;
+    return keyword.start == keyword.end;
+}
+
 static bool read_statement(Parser *parser, StcObjWord keyword) {
     if (is(keyword, "v")) return read_vertex(parser);
     if (is(keyword, "f") || is(keyword, "fo")) return read_face(parser);
@@ -139,7 +144,7 @@ static bool read_statement(Parser *parser, StcObjWord keyword) {
     }
     if (is(keyword, "surf")) return fail(parser, "a free-form surface cannot be read; export the model as polygons");
     if (is(keyword, "call") || is(keyword, "csh")) return fail_at(parser, keyword, "is not supported");
-    return fail_at(parser, keyword, "is not an OBJ statement");
+    return is_other_statement(keyword) || fail_at(parser, keyword, "is not an OBJ statement");
 }
 
 static bool read_statements(Parser *parser) {
