@@ -38,6 +38,7 @@ describe("a catalog", function()
       ["c:create('gobiln')"] = "create: unknown name 'gobiln' (did you mean 'goblin'?)",
       ["c:create()"] = "create: argument 'name' must be a string, got nil",
       ["c:create('wall', 3)"] = "create: argument 'overrides' must be a table, got 3",
+      ["c:create('orc')"] = "create: unknown name 'orc' (the names are 'goblin', 'wall')",
       ["c:create('wall', { postion = {} })"] = "create: unknown field 'postion' (did you mean 'position'?)",
       ["c.create('wall')"] = "did you write '.create' for ':create'?",
       ["c:define('wall', { shaps = {} })"] = "define: entry 'wall': unknown field 'shaps'",

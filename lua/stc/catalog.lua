@@ -39,7 +39,9 @@ function Catalog:create(name, overrides)
   check.value(type(name) == "string", "create", "argument 'name'", "a string", name)
   check.value(overrides == nil or type(overrides) == "table", "create", "argument 'overrides'", "a table", overrides)
   local template = self.templates[name]
-  if not template then error("create: unknown name '" .. name .. "'" .. check.suggestion(name, self:get_names()), 2) end
+  if not template then
+    error("create: unknown name '" .. name .. "'" .. check.suggestion(name, self:get_names(), "the names are"), 2)
+  end
   local body = check.result(pcall(core.new_body, "create", template, overrides))
   return body
 end

@@ -6,6 +6,7 @@ local check = {}
 
 local CALLER = 3
 local LONGEST_QUOTE = 60
+local MOST_LISTED = 12
 
 ---`string.format` for one number, with a decimal point in every locale.
 ---@param format string
@@ -31,13 +32,17 @@ function check.describe(value)
   return "a " .. (core.kind_of(value) or type(name) == "string" and name or kind)
 end
 
----" (did you mean 'x'?)", or nothing if no candidate is near.
+---" (did you mean 'x'?)", or the candidates after `heading` if none is near.
 ---@param word any
 ---@param candidates string[]
+---@param heading string
 ---@return string
-function check.suggestion(word, candidates)
+function check.suggestion(word, candidates, heading)
   local nearest = type(word) == "string" and core.suggest(word, candidates)
-  return nearest and " (did you mean '" .. nearest .. "'?)" or ""
+  if nearest then return " (did you mean '" .. nearest .. "'?)" end
+  if #candidates == 0 then return "" end
+  local listed = table.concat(candidates, "', '", 1, math.min(#candidates, MOST_LISTED))
+  return " (" .. heading .. " '" .. listed .. (#candidates > MOST_LISTED and "', ...)" or "')")
 end
 
 ---@param ok any
@@ -71,7 +76,7 @@ function check.fields(name, fields, known)
     end
     if not found then
       local shown = type(key) == "string" and "'" .. key .. "'" or check.describe(key)
-      error(("%s: unknown field %s%s"):format(name, shown, check.suggestion(key, known)), CALLER)
+      error(("%s: unknown field %s%s"):format(name, shown, check.suggestion(key, known, "the fields are")), CALLER)
     end
   end
 end
