@@ -48,6 +48,38 @@ describe("manager:explain", function()
     assert_says('they met in the last check, so on_exit("enemy", "spell") fires')
   end)
 
+  for name, break_pair in pairs {
+    teleport = function() a:teleport(0, 0, 0) end,
+    disabling = function() a:set_enabled(false):set_enabled(true) end,
+    removal = function() return manager:remove(b) and manager:add(b) end,
+  } do
+    it("knows that a pair broken by " .. name .. " enters anew", function()
+      manager:on_enter("spell", "enemy", ignore)
+      manager:check_collisions()
+      break_pair()
+      assert_says('on_enter("spell", "enemy") fires at the next check')
+    end)
+  end
+
+  it("knows that a path through the other body counts as touching, until a teleport", function()
+    manager:on_enter("spell", "enemy", ignore)
+    a:set_continuous(true):teleport(-5, 0, 0):translate(10, 0, 0)
+    assert_says("apart by 3, ")
+    assert_says('they met on the path of a continuous body: on_enter("spell", "enemy") fires at the next check')
+    a:teleport(5, 0, 0)
+    assert_says("move them closer")
+  end)
+
+  it("knows that a meeting in move_by counts as touching", function()
+    manager:on_enter("spell", "enemy", ignore)
+    manager:move_by(a:set_position(-5, 0, 0), 10, 0, 0)
+    assert_says('they met in move_by: on_enter("spell", "enemy") fires at the next check')
+    manager:check_collisions()
+    assert_says("second; they met in the last check")
+    manager:move_by(a, 1, 0, 0)
+    assert_says('they met in move_by: on_enter("spell", "enemy") fired when they met')
+  end)
+
   for _, case in ipairs {
     { "enemy", "Enemy", 'did you mean "Enemy" for "enemy"?' },
     { "enmy", "enemy", 'did you mean "enemy" for "enmy"?' },

@@ -4,6 +4,7 @@
 #include "binding/body_object.h"
 #include "binding/tables.h"
 #include "binding/types.h"
+#include "world/body_pairs.h"
 
 static const StcWorld *read_world(lua_State *L) {
     const StcManager *manager = stc_to_object(L, 1, STC_UP_MANAGER_META);
@@ -78,6 +79,51 @@ static int l_get_pairs(lua_State *L) {
     return 2;
 }
 
+static bool joins(uint32_t one, uint32_t other, const StcBody *a, const StcBody *b) {
+    return (one == a->slot && other == b->slot) || (one == b->slot && other == a->slot);
+}
+
+static bool have_unbroken_pair(const StcWorld *world, const StcBody *a, const StcBody *b) {
+    if ((world->slots.items[a->slot].marks | world->slots.items[b->slot].marks) & STC_SLOT_BROKEN) return false;
+    for (uint32_t i = 0; i < world->pairs.count; i++) {
+        const StcPair *pair = &world->pairs.items[i];
+        bool lasts = (pair->flags & (STC_PAIR_ENTERED | STC_PAIR_BROKEN)) == STC_PAIR_ENTERED;
+        if (lasts && joins(pair->a, pair->b, a, b)) return true;
+    }
+    return false;
+}
+
+static bool have_meeting(const StcWorld *world, const StcBody *a, const StcBody *b) {
+    const StcSlot *slots = world->slots.items;
+    for (uint32_t i = 0; i < world->meetings.count; i++) {
+        const StcImpact *meeting = &world->meetings.items[i];
+        if (!meeting->local_a || !joins(meeting->a, meeting->b, a, b)) continue;
+        return slots[meeting->a].breaks == meeting->breaks_a && slots[meeting->b].breaks == meeting->breaks_b;
+    }
+    return false;
+}
+
+static bool paths_meet(StcBody *a, StcBody *b) {
+    StcDvec move = stc_sub(stc_body_path(a), stc_body_path(b));
+    stc_body_refresh(a);
+    stc_body_refresh(b);
+    StcHit hit;
+    StcPartPair parts;
+    return !stc_is_zero(move) && stc_bodies_sweep(a, &(StcPath){stc_negate(move), move}, b, 1, &hit, &parts);
+}
+
+/* core.get_outlook(manager, a, b) -> whether they have entered and their pair is unbroken; whether the next check will
+ * find that they met on a path; whether through move_by */
+static int l_get_outlook(lua_State *L) {
+    const StcWorld *world = read_world(L);
+    StcBody *a = stc_read_body(L, 2, "argument 'a'"), *b = stc_read_body(L, 3, "argument 'b'");
+    bool present = a->world == world && b->world == world;
+    lua_pushboolean(L, present && have_unbroken_pair(world, a, b));
+    lua_pushboolean(L, present && paths_meet(a, b));
+    lua_pushboolean(L, present && have_meeting(world, a, b));
+    return 3;
+}
+
 static void push_pose(lua_State *L, StcTransform pose) {
     lua_createtable(L, 3, 0);
     stc_push_array(L, pose.position.raw, 3);
@@ -113,6 +159,7 @@ const luaL_Reg stc_inspect_methods[] = {{"get_stats", l_get_stats}, {NULL, NULL}
 const luaL_Reg stc_inspect_functions[] = {
     {"get_rules", l_get_rules},
     {"get_pairs", l_get_pairs},
+    {"get_outlook", l_get_outlook},
     {"get_shape_poses", l_get_shape_poses},
     {"get_shape_version", l_get_shape_version},
     {NULL, NULL},

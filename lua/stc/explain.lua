@@ -100,19 +100,33 @@ end
 
 local function is_built_in(shape) return SHAPE_NAMES[shape:get_type()] ~= nil end
 
--- Script-defined shapes have no distance, so there may be no answer.
-local function find_nearest_shapes(a, b)
-  local gap, nearest_a, nearest_b = math.huge, nil, nil
-  local shapes_b = b:get_world_shapes()
-  for _, shape_a in ipairs(a:get_world_shapes()) do
-    for _, shape_b in ipairs(shapes_b) do
-      local distance = is_built_in(shape_a) and is_built_in(shape_b) and shape_a:get_distance(shape_b)
-      if distance and distance < gap then
-        gap, nearest_a, nearest_b = distance, shape_a, shape_b
-      end
+-- Script-defined shapes have no distance.
+local function list_measurable_shapes(body)
+  local shapes = {}
+  for _, shape in ipairs(body:get_world_shapes()) do
+    if is_built_in(shape) then shapes[#shapes + 1] = shape end
+  end
+  return shapes
+end
+
+local function find_nearest_shape(shapes, target)
+  local nearest, gap = nil, math.huge
+  for _, shape in ipairs(shapes) do
+    local distance = shape:get_distance(target)
+    if distance and distance < gap then
+      nearest, gap = shape, distance
     end
   end
-  return gap, nearest_a, nearest_b
+  return nearest, gap
+end
+
+-- There may be no answer. A body searches its shapes through a tree, which spares trying every pair.
+local function find_nearest_shapes(a, b)
+  local shapes_b = list_measurable_shapes(b)
+  local shape_a = find_nearest_shape(list_measurable_shapes(a), core.body { shapes = shapes_b })
+  if not shape_a then return nil end
+  local shape_b, gap = find_nearest_shape(shapes_b, shape_a)
+  return gap, shape_a, shape_b
 end
 
 local function is_within_mesh_bounds(shape, mesh)
@@ -124,39 +138,51 @@ local function is_within_mesh_bounds(shape, mesh)
   return true
 end
 
-local function explain_apart(a, b, callbacks, entered)
+-- The gap, and how to close it.
+local function describe_gap(a, b)
   local gap, shape_a, shape_b = find_nearest_shapes(a, b)
-  local text = "are apart, says the collision test of a script-defined shape: move them closer, or check that test"
-  if shape_a and shape_b then
-    text = ("are apart by %s, between the %s of the first and the %s of the second: "):format(
-      check.format_number("%.5g", gap),
-      show_shape(shape_a),
-      show_shape(shape_b)
-    )
-    if is_within_mesh_bounds(shape_a, shape_b) or is_within_mesh_bounds(shape_b, shape_a) then
-      text = text .. "a mesh is hollow, so use a hull if its inside should count"
-    else
-      text = text .. "move them closer, or make a shape larger"
-    end
+  if not (gap and shape_a and shape_b) then
+    return "are apart, says the collision test of a script-defined shape", "move them closer, or check that test"
   end
-  if not entered then return text end
+  local text = ("are apart by %s, between the %s of the first and the %s of the second"):format(
+    check.format_number("%.5g", gap),
+    show_shape(shape_a),
+    show_shape(shape_b)
+  )
+  if is_within_mesh_bounds(shape_a, shape_b) or is_within_mesh_bounds(shape_b, shape_a) then
+    return text, "a mesh is hollow, so use a hull if its inside should count"
+  end
+  return text, "move them closer, or make a shape larger"
+end
+
+local function list_effects(callbacks, is_enter_spent)
+  local effects = {}
+  if callbacks.enter then
+    local spent = " fired when they met, and fires again only after they part"
+    effects[#effects + 1] = callbacks.enter .. (is_enter_spent and spent or " fires at the next check")
+  end
+  if callbacks.collision then effects[#effects + 1] = callbacks.collision .. " fires at every check" end
+  if callbacks.exit then effects[#effects + 1] = callbacks.exit .. " fires when they part" end
+  return table.concat(effects, "; ")
+end
+
+local function explain_apart(manager, a, b, callbacks)
+  local text, fix = describe_gap(a, b)
+  local is_enter_spent, on_path, by_walking = core.get_outlook(manager, a, b)
+  if on_path or by_walking then
+    local how = on_path and "on the path of a continuous body" or "in move_by"
+    return ("%s, but count as touching, for they met %s: %s"):format(text, how, list_effects(callbacks, is_enter_spent))
+  end
+  if not has_entered(manager, a, b) then return text .. ": " .. fix end
   local exit = callbacks.exit and ", so " .. callbacks.exit .. " fires once a check finds them parted" or ""
   return text .. "; they met in the last check" .. exit
 end
 
-local function explain_touching(a, b, callbacks, entered)
-  local shapes = a:get_touching_shapes(b)[1]
-  local effects = {}
-  if callbacks.enter then
-    local when = entered and " fired when they met, and fires again only after they part" or " fires at the next check"
-    effects[#effects + 1] = callbacks.enter .. when
-  end
-  if callbacks.collision then effects[#effects + 1] = callbacks.collision .. " fires at every check" end
-  if callbacks.exit then effects[#effects + 1] = callbacks.exit .. " fires when they part" end
+local function explain_touching(manager, a, b, callbacks, shapes)
   return ("are touching, the %s of the first and the %s of the second: %s"):format(
     show_shape(shapes[1]),
     show_shape(shapes[2]),
-    table.concat(effects, "; ")
+    list_effects(callbacks, (core.get_outlook(manager, a, b)))
   )
 end
 
@@ -185,7 +211,8 @@ local function explain(manager, a, b)
 
   local ok, touching = pcall(a.get_touching_shapes, a, b)
   if not ok then return both .. "cannot be tested: " .. tostring(touching) end
-  return both .. (touching[1] and explain_touching or explain_apart)(a, b, callbacks, has_entered(manager, a, b))
+  if touching[1] then return both .. explain_touching(manager, a, b, callbacks, touching[1]) end
+  return both .. explain_apart(manager, a, b, callbacks)
 end
 
 return explain

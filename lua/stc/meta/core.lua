@@ -104,6 +104,7 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field suggest fun(word: string, candidates: string[]): string?
 ---@field new_body fun(function_name: string, template: stc.Body?, fields: stc.BodyFields?): stc.Body
 ---@field get_rules fun(manager: stc.Manager): table[]
+---@field get_outlook fun(manager: stc.Manager, a: stc.Body, b: stc.Body): boolean, boolean, boolean
 ---@field get_pairs fun(manager: stc.Manager): table[], integer
 ---@field get_wireframe fun(shape: stc.Shape): number[]
 ---@field get_shape_poses fun(body: stc.Body): table
