@@ -7,7 +7,8 @@
 
 double stc_read_finite(lua_State *L, int index, const char *what) {
     double number = lua_tonumber(L, index);
-    if (lua_type(L, index) != LUA_TNUMBER || !isfinite(number)) stc_raise_expected(L, index, what, "a finite number");
+    if (lua_type(L, index) != LUA_TNUMBER || !(fabs(number) <= DBL_MAX))
+        stc_raise_expected(L, index, what, "a finite number");
     return number;
 }
 

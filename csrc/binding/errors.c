@@ -50,7 +50,7 @@ const char *stc_describe(lua_State *L, int index) {
     case LUA_TBOOLEAN:
         return lua_pushfstring(L, lua_toboolean(L, index) ? "true" : "false");
     case LUA_TNUMBER:
-        if (isnan(lua_tonumber(L, index))) return lua_pushfstring(L, "NaN");
+        if (!(fabs(lua_tonumber(L, index)) >= 0)) return lua_pushfstring(L, "NaN");
         lua_pushvalue(L, index);
         return lua_tostring(L, -1);
     case LUA_TSTRING:

@@ -6,7 +6,7 @@ static const char *const axis_names[] = {"x", "y", "z", "w"};
 typedef enum { ANY_FINITE, COORDINATES, SIZES, FACTORS } Range;
 
 static bool is_in_range(double number, Range range) {
-    if (range == ANY_FINITE) return isfinite(number);
+    if (range == ANY_FINITE) return fabs(number) <= DBL_MAX;
     return fabs(number) <= STC_MAX_COORDINATE && (range != SIZES || number >= 0) &&
            (range != FACTORS || (float)number != 0);
 }

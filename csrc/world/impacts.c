@@ -30,7 +30,7 @@ static bool bounds_meet(const StcBody *a, StcDvec move, const StcBody *b) {
         /* Counted back from the end. A NaN, from no move along this axis, is ignored. */
         double one = ((double)end.min.raw[k] - target.max.raw[k]) / move.raw[k];
         double other = ((double)end.max.raw[k] - target.min.raw[k]) / move.raw[k];
-        bool rising = !signbit(move.raw[k]);
+        bool rising = copysign(1, move.raw[k]) > 0;
         first = stc_max(rising ? one : other, first);
         last = stc_min(rising ? other : one, last);
     }
