@@ -76,10 +76,7 @@ int stc_l_hull(lua_State *L) {
     const vec3s *points = stc_read_points(L, -1, "points", STC_MAX_HULL_POINTS, scratch, &count);
     if (count == 0) stc_raise(L, "field 'points' must have at least one point");
     const StcHull *hull = stc_build_hull(scratch, points, count);
-    if (!hull) {
-        stc_clear_scratch(scratch);
-        stc_raise_out_of_memory(L);
-    }
+    if (!hull) stc_raise_out_of_memory(L);
     StcShape shape = {.type = STC_HULL, .instance = stc_identity_instance(hull)};
     return stc_finish_instance(L, &shape, stc_hull_size(hull), scratch);
 }

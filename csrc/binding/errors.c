@@ -1,6 +1,8 @@
 /* The wording of errors. */
 #include "binding/arguments.h"
 
+#include "binding/scratch.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -8,6 +10,7 @@ enum { LONGEST_QUOTE = 60 };
 
 void stc_raise(lua_State *L, const char *format, ...) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
+    stc_clear_scratch_on_stack(L);
     luaL_where(L, 1);
     lua_pushvalue(L, STC_UP_NAME);
     lua_pushliteral(L, ": ");

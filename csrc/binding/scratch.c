@@ -27,9 +27,17 @@ void stc_clear_scratch(StcAllocator *scratch) {
 
 void *stc_allocate_or_raise(lua_State *L, StcAllocator *scratch, size_t count, size_t item_size) {
     void *block = stc_allocate(scratch, count, item_size);
-    if (block) return block;
-    stc_clear_scratch(scratch);
-    stc_raise_out_of_memory(L);
+    if (!block) stc_raise_out_of_memory(L);
+    return block;
+}
+
+void stc_clear_scratch_on_stack(lua_State *L) {
+    stc_push_shared(L, STC_SHARED_SCRATCH_META);
+    for (int index = 1, metatable = lua_gettop(L); index < metatable; index++) {
+        StcAllocator *scratch = stc_to_object(L, index, metatable);
+        if (scratch) stc_clear_scratch(scratch);
+    }
+    lua_pop(L, 1);
 }
 
 /* No script can reach this metatable, so the argument needs no check. */

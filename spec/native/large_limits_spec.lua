@@ -105,3 +105,18 @@ describe("past a large limit comes an error", function()
     assert.equal(1, manager:check_collisions())
   end)
 end)
+
+describe("a constructor that fails again and again", function()
+  it("does not leave its working memory to the collector", function()
+    local heights = { {} }
+    for i = 1, 8192 do
+      heights[1][i], heights[i + 1] = 0, "not a row"
+    end
+    finally(function() collectgarbage("restart") end)
+    collectgarbage("stop")
+    -- Each reserves 270 MB before it comes to the second row.
+    for _ = 1, 200 do
+      assert.error_matches(function() stc.heightfield { heights = heights } end, "heights%[2%]' must be a row")
+    end
+  end)
+end)
