@@ -1,4 +1,5 @@
 local core = require("stc.core")
+local list_of = require("spec.support.list_of")
 local model = require("spec.support.shape_model")
 local new_random = require("spec.support.random")
 local stc = require("stc")
@@ -6,14 +7,6 @@ local stc = require("stc")
 local function vertices_of(hull) return model.vecs(hull:get_params().points) end
 
 local function count_of(hull) return { vertices = #vertices_of(hull), edges = #core.get_wireframe(hull) / 6 } end
-
-local function list_of(count, make)
-  local list = {}
-  for i = 1, count do
-    list[i] = make(i)
-  end
-  return list
-end
 
 local function sorted_keys(points)
   local keys = list_of(

@@ -1,4 +1,5 @@
 -- Arguments for stc, made from a fuzzer's input. Nearly all are legal, so that the calls get somewhere.
+local list_of = require "spec.support.list_of"
 local stc = require "stc"
 
 return function(input)
@@ -18,13 +19,6 @@ return function(input)
   local function nonzero()
     local value = number()
     return value == 0 and 1 or value
-  end
-  local function list_of(count, make)
-    local list = {}
-    for i = 1, count do
-      list[i] = make()
-    end
-    return list
   end
 
   function values.direction() return { number(), nonzero(), number() } end

@@ -2,15 +2,8 @@
 -- under a cap on memory and time.
 local audit = require("spec.support.audit")
 local expect = require("spec.support.expect")
+local list_of = require("spec.support.list_of")
 local stc = require("stc")
-
-local function counted(count, item)
-  local list = {}
-  for i = 1, count do
-    list[i] = item(i)
-  end
-  return list
-end
 
 describe("past a large limit comes an error", function()
   local ball = stc.sphere({ radius = 1 })
@@ -29,7 +22,7 @@ describe("past a large limit comes an error", function()
   for name, fields in pairs(crowds) do
     it("10,000,000 pairs, of 100,000 " .. name, function()
       local manager, entered = stc.manager(), 0
-      local bodies = counted(100000, function(i) return manager:add(stc.body(fields(i))) end)
+      local bodies = list_of(100000, function(i) return manager:add(stc.body(fields(i))) end)
       manager:on_enter(0, bodies[1]:get_type(), function() entered = entered + 1 end)
       for _ = 1, 2 do
         expect.error(function() manager:check_collisions() end, "check_collisions", "limit of 10000000 pairs")
@@ -49,7 +42,7 @@ describe("past a large limit comes an error", function()
     local manager = stc.manager()
     manager:on_exit(0, 0, function() end)
     local function add(count)
-      return counted(count, function() return manager:add(stc.body({ shapes = { ball } })) end)
+      return list_of(count, function() return manager:add(stc.body({ shapes = { ball } })) end)
     end
     add(4472)
     assert.equal(4472 * 4471 / 2, manager:check_collisions())
@@ -60,12 +53,12 @@ describe("past a large limit comes an error", function()
   end)
 
   it("10,000,000 pairs of shapes in a list", function()
-    local body = stc.body({ shapes = counted(10000, function() return stc.sphere({ radius = 1 }) end) })
+    local body = stc.body({ shapes = list_of(10000, function() return stc.sphere({ radius = 1 }) end) })
     expect.error(function() body:get_touching_shapes(body:clone()) end, "limit of 10000000 pairs of shapes")
   end)
 
   it("8,000,000 triangles or 24,000,000 vertices in a mesh", function()
-    local indices = counted(3 * 8000001, function(i) return i % 3 + 1 end)
+    local indices = list_of(3 * 8000001, function(i) return i % 3 + 1 end)
     local corners = { 0, 0, 0, 1, 0, 0, 0, 1, 0 }
     expect.error(function() stc.mesh({ vertices = corners, indices = indices }) end, "'indices'", "24000000")
     for i = 1, #indices do
