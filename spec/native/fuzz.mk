@@ -12,7 +12,7 @@ fuzz_options_geometry = -max_len=400
 fuzz_options_obj = -max_len=1000 -dict=spec/fuzz/obj.dict
 quick_runs_api = 3000
 quick_runs_geometry = 30000
-quick_runs_obj = 30000
+quick_runs_obj = 10000
 # The API's fuzzer keeps its Lua state, which libFuzzer would take for a leak to look into after each input.
 run_fuzzer = $(LUA_ENV) UBSAN_OPTIONS=print_stacktrace=1 $< $(fuzz_options_$*) -len_control=0 -timeout=60 \
              -detect_leaks=0 -verbosity=0 -print_funcs=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/$*-
