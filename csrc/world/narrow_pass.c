@@ -3,6 +3,8 @@
 #include "world/body_pairs.h"
 #include "world/detection.h"
 
+#include <string.h>
+
 enum { BATCH = 256, KINDS = STC_FIRST_SCRIPT_TYPE, CLASSES = KINDS * KINDS };
 
 static bool test_bodies(StcWorld *world, StcHooks *hooks, StcIdPair pair) {
@@ -67,6 +69,7 @@ static void test_by_class(StcWorld *world, StcHooks *hooks, const StcIdPair *pai
 static void test_batch(StcWorld *world, StcHooks *hooks, StcIdPair *pairs, uint32_t count) {
     const StcSlot *slots = world->slots.items;
     Batch batch;
+    memset(batch.touching, 0, sizeof batch.touching);
     if (classify(slots, pairs, count, &batch) && batch.classes[0] >= KINDS) {
         stc_touch_batch(batch.shapes, count, batch.touching);
     } else {
