@@ -1,20 +1,15 @@
 /* A body's position, scale and orientation. Setting what is already there marks nothing, so a script may copy every
  * pose each frame and still pay only for what moved. */
+#include "binding/body_pose.h"
+
 #include "binding/arguments.h"
-#include "binding/body_object.h"
-#include "binding/manager.h"
-#include "world/direct.h"
 
 /* These setters are most of a frame's cost, so they first try plain numbers with as few calls into Lua as can be. This
  * leaves the metatable on the stack if it succeeds, and returns NULL where the usual path would raise. */
 STC_INLINE StcBody *try_self(lua_State *L) {
     StcBody *body = lua_touserdata(L, 1);
     if (STC_UNLIKELY(!body || !lua_getmetatable(L, 1))) return NULL;
-    if (STC_LIKELY(lua_rawequal(L, -1, STC_UP_BODY_META))) {
-        /* A world is the first member of its manager. */
-        const StcState *state = STC_LIKELY(body->world) ? ((StcManager *)body->world)->state : stc_state(L);
-        if (STC_LIKELY(state->lock == 0)) return body;
-    }
+    if (STC_LIKELY(lua_rawequal(L, -1, STC_UP_BODY_META) && stc_state_of_body(L, body)->lock == 0)) return body;
     lua_pop(L, 1);
     return NULL;
 }
@@ -24,15 +19,8 @@ static int return_self(lua_State *L) {
     return 1;
 }
 
-/* Lua reads a userdata's header, which lies before its user values, to find a method. */
-STC_INLINE void prefetch_object(const StcBody *body) {
-    STC_PREFETCH((const char *)body - STC_USERDATA_METATABLE_OFFSET(STC_BODY_VALUES));
-    stc_prefetch_body(body);
-}
-
 STC_INLINE int set_position(lua_State *L, StcBody *body, float x, float y, float z) {
-    const StcBody *next = stc_body_set_position(body, x, y, z);
-    if (next) prefetch_object(next);
+    stc_place_body(body, x, y, z);
     return return_self(L);
 }
 
@@ -51,13 +39,13 @@ static STC_NOINLINE int set_position_slowly(lua_State *L) {
     return set_position(L, body, position.x, position.y, position.z);
 }
 
-static int l_set_position(lua_State *L) {
+int stc_l_set_position(lua_State *L) {
     float x = stc_number_or_nan(L, 2), y = stc_number_or_nan(L, 3), z = stc_number_or_nan(L, 4);
     StcBody *body = stc_are_well_within_range(x, y, z) ? try_self(L) : NULL;
     return STC_LIKELY(body) ? set_position(L, body, x, y, z) : set_position_slowly(L);
 }
 
-static int l_translate(lua_State *L) {
+int stc_l_translate(lua_State *L) {
     float dx = stc_number_or_nan(L, 2), dy = stc_number_or_nan(L, 3), dz = stc_number_or_nan(L, 4);
     StcBody *body = stc_are_well_within_range(dx, dy, dz) ? try_self(L) : NULL;
     if (STC_UNLIKELY(!body)) {
@@ -82,7 +70,7 @@ static int l_teleport(lua_State *L) {
     return return_self(L);
 }
 
-static int l_set_orientation(lua_State *L) {
+int stc_l_set_orientation(lua_State *L) {
     float x = stc_number_or_nan(L, 2), y = stc_number_or_nan(L, 3), z = stc_number_or_nan(L, 4),
           w = stc_number_or_nan(L, 5);
     StcBody *body = stc_is_unit_quat(x, y, z, w) ? try_self(L) : NULL;
@@ -135,13 +123,13 @@ static int l_to_local(lua_State *L) { return map_point(L, stc_untransform_point)
 
 const luaL_Reg stc_body_pose_methods[] = {
     {"get_position", l_get_position},
-    {"set_position", l_set_position},
-    {"translate", l_translate},
+    {"set_position", stc_l_set_position},
+    {"translate", stc_l_translate},
     {"teleport", l_teleport},
     {"get_scale", l_get_scale},
     {"set_scale", l_set_scale},
     {"get_orientation", l_get_orientation},
-    {"set_orientation", l_set_orientation},
+    {"set_orientation", stc_l_set_orientation},
     {"set_angle_axis", l_set_angle_axis},
     {"rotate", l_rotate},
     {"to_world", l_to_world},

@@ -4,6 +4,7 @@
 #include "binding/arguments.h"
 #include "binding/body_object.h"
 #include "binding/call.h"
+#include "binding/peek.h"
 #include "binding/shape_object.h"
 
 /* The stack of a check. */
@@ -154,6 +155,19 @@ static void announce(lua_State *L, bool listed) {
     lua_pop(L, 1);
 }
 
+STC_INLINE void push_call(lua_State *L, bool peeks, const StcEvent *event) {
+    lua_Integer callback = stc_callback_index(event->rule, event->kind);
+    if (peeks && (event->first | event->second) < STC_DIRECT_SLOTS) {
+        stc_peek_push_item(L, CALLBACKS, callback);
+        stc_peek_push_item(L, BODIES, (lua_Integer)event->first + 1);
+        stc_peek_push_item(L, BODIES, (lua_Integer)event->second + 1);
+    } else {
+        (void)lua_rawgeti(L, CALLBACKS, callback);
+        stc_get_slot(L, BODIES, event->first);
+        stc_get_slot(L, BODIES, event->second);
+    }
+}
+
 static void deliver(lua_State *L, StcManager *manager) {
     manager->check_depth = stack_depth(L, manager->check_depth);
     manager->checking = true;
@@ -161,9 +175,7 @@ static void deliver(lua_State *L, StcManager *manager) {
     stc_set_value(L, MANAGER, STC_MANAGER_THREAD);
     for (StcEvent event; stc_world_next_event(&manager->world, &event);) {
         if (STC_UNLIKELY(event.impact)) show_impact(L, manager, event.impact);
-        (void)lua_rawgeti(L, CALLBACKS, stc_callback_index(event.rule, event.kind));
-        stc_get_slot(L, BODIES, event.first);
-        stc_get_slot(L, BODIES, event.second);
+        push_call(L, manager->state->peeks, &event);
         lua_call(L, 2, 0);
         manager->impact.a = NULL;
     }

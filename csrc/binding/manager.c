@@ -127,7 +127,7 @@ static void make_slot_tables(lua_State *L, StcManager *manager, int bodies, uint
     }
 }
 
-static int l_add(lua_State *L) {
+int stc_l_add(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     StcWorld *world = &manager->world;
     stc_check_unlocked(L, manager->state);
@@ -161,7 +161,7 @@ static int l_add(lua_State *L) {
     return 1;
 }
 
-static int l_remove(lua_State *L) {
+int stc_l_remove(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     StcBody *body = stc_read_body(L, 2, "argument 'body'");
     stc_check_unlocked(L, manager->state);
@@ -229,7 +229,7 @@ static int l_tostring(lua_State *L) {
 }
 
 const luaL_Reg stc_manager_methods[] = {
-    {"add", l_add},     {"remove", l_remove},         {"has", l_has},
+    {"add", stc_l_add}, {"remove", stc_l_remove},     {"has", l_has},
     {"clear", l_clear}, {"get_bodies", l_get_bodies}, {"check_collisions", stc_l_check_collisions},
     {NULL, NULL},
 };

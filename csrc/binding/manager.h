@@ -74,5 +74,13 @@ static inline lua_Integer stc_callback_index(uint32_t rule, StcEventKind kind) {
     return (lua_Integer)rule * STC_EVENT_KINDS + kind + 1;
 }
 
+/* In manager_queries.c. `filter` is a stack index, or 0 for none. */
+enum { STC_HIT_FIELDS = 10 };
+bool stc_cast_ray(lua_State *L, StcManager *manager, const StcRay *ray, int filter, StcBodyHit *hit);
+int stc_push_body_hit(lua_State *L, const StcBodyHit *hit);
+int stc_l_raycast(lua_State *L);
+
+int stc_l_add(lua_State *L);
+int stc_l_remove(lua_State *L);
 int stc_l_manager(lua_State *L);
 extern const luaL_Reg stc_manager_methods[], stc_manager_metamethods[], stc_callback_methods[], stc_query_methods[];

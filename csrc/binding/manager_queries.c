@@ -9,38 +9,46 @@
 
 #define FILTER "argument 'filter'"
 
-enum { HIT_FIELDS = 10 };
-
-static int push_body_hit(lua_State *L, const StcBodyHit *hit) {
+int stc_push_body_hit(lua_State *L, const StcBodyHit *hit) {
     stc_push_slot_body(L, 1, hit->slot);
     stc_push_hit(L, &hit->hit);
     stc_push_local_shape(L, -8, hit->part);
     stc_push_triangle(L, &hit->hit);
-    return HIT_FIELDS;
+    return STC_HIT_FIELDS;
+}
+
+static int push_cast(lua_State *L, bool found, const StcBodyHit *hit) {
+    if (found) return stc_push_body_hit(L, hit);
+    lua_pushnil(L);
+    return 1;
 }
 
 static int finish_cast(StcCall *call, bool found, const StcBodyHit *hit) {
     stc_end_call(call);
-    if (found) return push_body_hit(call->L, hit);
-    lua_pushnil(call->L);
-    return 1;
+    return push_cast(call->L, found, hit);
 }
 
-static int l_raycast(lua_State *L) {
+bool stc_cast_ray(lua_State *L, StcManager *manager, const StcRay *ray, int filter, StcBodyHit *hit) {
+    StcFilter parts = filter ? stc_read_filter(L, filter, FILTER) : (StcFilter){0};
+    StcCall call;
+    stc_begin_call(L, &call, manager);
+    StcQuery query = stc_begin_query(&call, &parts, NULL);
+    bool found = stc_query_ray(&query, ray, hit);
+    stc_end_call(&call);
+    return found;
+}
+
+int stc_l_raycast(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     int index = 2;
     StcRay ray = stc_take_ray(L, &index);
-    StcFilter filter = stc_read_filter(L, index, FILTER);
-    StcCall call;
-    stc_begin_call(L, &call, manager);
-    StcQuery query = stc_begin_query(&call, &filter, NULL);
     StcBodyHit hit;
-    return finish_cast(&call, stc_query_ray(&query, &ray, &hit), &hit);
+    return push_cast(L, stc_cast_ray(L, manager, &ray, index, &hit), &hit);
 }
 
 static int l_raycast_all(lua_State *L) {
-    static const char *const names[HIT_FIELDS] = {"body", "fraction", "x",  "y",     "z",
-                                                  "nx",   "ny",       "nz", "shape", "triangle"};
+    static const char *const names[STC_HIT_FIELDS] = {"body", "fraction", "x",  "y",     "z",
+                                                      "nx",   "ny",       "nz", "shape", "triangle"};
     StcManager *manager = stc_self_manager(L);
     int index = 2;
     StcRay ray = stc_take_ray(L, &index);
@@ -54,9 +62,9 @@ static int l_raycast_all(lua_State *L) {
     stc_end_call(&call);
     uint32_t count = manager->world.query_hits.count - call.hits_base;
     for (uint32_t i = 0; i < count; i++) {
-        stc_append_record(L, flat, i, push_body_hit(L, &manager->world.query_hits.items[call.hits_base + i]));
+        stc_append_record(L, flat, i, stc_push_body_hit(L, &manager->world.query_hits.items[call.hits_base + i]));
     }
-    stc_push_records(L, flat, count, names, HIT_FIELDS);
+    stc_push_records(L, flat, count, names, STC_HIT_FIELDS);
     return 1;
 }
 
@@ -145,7 +153,7 @@ static int l_nearest(lua_State *L) {
 }
 
 const luaL_Reg stc_query_methods[] = {
-    {"raycast", l_raycast},     {"raycast_all", l_raycast_all}, {"sweep", l_sweep},
+    {"raycast", stc_l_raycast}, {"raycast_all", l_raycast_all}, {"sweep", l_sweep},
     {"query", l_query},         {"query_point", l_query_point}, {"nearest", l_nearest},
     {"move_by", stc_l_move_by}, {"draw", stc_l_draw},           {NULL, NULL},
 };

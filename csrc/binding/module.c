@@ -3,7 +3,9 @@
 #include "binding/body_object.h"
 #include "binding/inspect.h"
 #include "binding/obj.h"
+#include "binding/peek.h"
 #include "binding/questions.h"
+#include "binding/quick_methods.h"
 #include "binding/scratch.h"
 #include "binding/script_shapes.h"
 #include "binding/shape_object.h"
@@ -76,6 +78,7 @@ static int l_open(lua_State *L) {
     share_weak_table(L, STC_SHARED_MEETINGS, "k");
     push_weak_metatable(L, "k");
     lua_rawseti(L, STC_UP_SHARED, STC_SHARED_WEAK_KEYS);
+    stc_state(L)->peeks = stc_can_peek(L);
     stc_open_scratch(L);
     stc_open_script_shapes(L);
 
@@ -84,9 +87,11 @@ static int l_open(lua_State *L) {
     fill_metatable(L, STC_UP_BODY_META, "stc.Body", stc_body_metamethods,
                    (const luaL_Reg *[]){stc_body_pose_methods, stc_body_methods, stc_body_shape_methods,
                                         stc_question_methods, NULL});
+    if (stc_state(L)->peeks) stc_register(L, stc_quick_body_methods);
     fill_metatable(
         L, STC_UP_MANAGER_META, "stc.Manager", stc_manager_metamethods,
         (const luaL_Reg *[]){stc_manager_methods, stc_callback_methods, stc_query_methods, stc_inspect_methods, NULL});
+    if (stc_state(L)->peeks) stc_register(L, stc_quick_manager_methods);
     push_functions(L, (const luaL_Reg *[]){functions, stc_shape_constructors, stc_script_shape_functions,
                                            stc_inspect_functions, NULL});
     lua_pushvalue(L, -2);

@@ -38,6 +38,7 @@ typedef struct {
     uint32_t definitions; /* rises whenever a script defines a shape type or a test */
     /* All memory outside Lua's heap. It is freed as the state closes, for no finalizer is sure to run. */
     StcLedger memory;
+    bool peeks;  /* see peek.h */
     bool closed; /* that has happened: only finalizers older than the module still run, and find it locked */
 } StcState;
 

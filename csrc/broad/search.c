@@ -62,7 +62,7 @@ STC_INLINE void walk_tree(StcTree *tree, const void *probe, Measure *measure, fl
     if (count == STC_NONE) {
         stack[0] = (Pending){tree->root, 0};
         count = 1;
-    } else if (search->expect) {
+    } else if (search->expect && count > 1) {
         for (uint32_t i = count; i-- > 0;) search->expect(search, stc_leaf_id(stack[i].child));
     }
     while (count > 0) {

@@ -175,6 +175,7 @@ static bool find_best(Finder *finder, double limit) {
 }
 
 static bool measure_ray(const Finder *finder, const StcBody *body, StcBodyHit *hit) {
+    stc_prefetch_body(body);
     return stc_body_raycast(body, finder->ray, finder->search.limit, &hit->hit, &hit->part);
 }
 

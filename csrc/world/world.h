@@ -115,6 +115,11 @@ void stc_world_free(StcWorld *world);
 /* Makes sure that `count` more bodies can be added. False when out of memory. */
 bool stc_world_make_room(StcWorld *world, uint32_t count);
 
+/* Whether one more can be added without that. */
+static inline bool stc_world_has_room(const StcWorld *world) {
+    return world->free_slots > 0 && world->next_order < UINT32_MAX - 1 && world->body_count < STC_MAX_BODIES;
+}
+
 void stc_world_add(StcWorld *world, StcBody *body, uint32_t type);
 void stc_world_remove(StcBody *body);
 
