@@ -31,7 +31,8 @@ INCLUDES = -Icsrc $(patsubst %,-isystem %,$(filter-out /usr/include /usr/include
 # Without contraction, every build rounds alike and gives the same events. Userdata is not aligned as cglm expects.
 STC_CFLAGS = -std=c11 -O3 -fPIC -fno-plt -fno-math-errno -ffp-contract=off -fvisibility=hidden -DCGLM_ALL_UNALIGNED \
              $(WARNINGS) $(INCLUDES)
-LTO ?=
+# Only where the compiler and the linker manage it together.
+LTO ?= $(call lazy,LTO,echo 'int stc;' | $(CC) -flto=auto -Werror -fPIC $(LIBFLAG) -x c - -o /dev/null 2> /dev/null && echo -flto=auto)
 COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(STC_CFLAGS) $(LTO) $(EXTRA_CFLAGS)
 LINK = $(COMPILE) $(LIBFLAG) $(LDFLAGS) $(EXTRA_LDFLAGS)
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
@@ -105,7 +106,7 @@ $(BUILD)/obj/link-command: FORCE
 ASAN_VARIANT = BUILD=$(BUILD)/asan LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) $(SANITIZE)' EXTRA_LDFLAGS=-Wl,-z,nodelete \
                TEST_ENV="LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) UBSAN_OPTIONS=print_stacktrace=1"
 LUAJIT_VARIANT = BUILD=$(BUILD)/luajit LUA=$(LUAJIT) LUA_INCDIR=$(LUAJIT_INCDIR)
-SCALAR_VARIANT = BUILD=$(BUILD)/scalar EXTRA_CFLAGS='$(EXTRA_CFLAGS) -DSTC_NO_SIMD'
+SCALAR_VARIANT = BUILD=$(BUILD)/scalar EXTRA_CFLAGS='$(EXTRA_CFLAGS) -DSTC_NO_SIMD -DSTC_PUBLIC_API_ONLY'
 
 asan: ## Build with AddressSanitizer and UBSan into build/asan/
 	@$(MAKE) $(ASAN_VARIANT) all
@@ -113,7 +114,7 @@ asan: ## Build with AddressSanitizer and UBSan into build/asan/
 luajit: ## Build for LuaJIT and LÖVE into build/luajit/
 	@$(MAKE) $(LUAJIT_VARIANT) all
 
-scalar: ## Build without vector code into build/scalar/
+scalar: ## Build without vector code, and on Lua's public API alone, into build/scalar/
 	@$(MAKE) $(SCALAR_VARIANT) all
 
 test-asan: asan ## Run the specs under the sanitizers

@@ -155,9 +155,12 @@ static void announce(lua_State *L, bool listed) {
     lua_pop(L, 1);
 }
 
-STC_INLINE void push_call(lua_State *L, bool peeks, const StcEvent *event) {
+STC_INLINE void push_call(lua_State *L, const StcManager *manager, const StcEvent *event) {
     lua_Integer callback = stc_callback_index(event->rule, event->kind);
-    if (peeks && (event->first | event->second) < STC_DIRECT_SLOTS) {
+    uint32_t coming = stc_world_coming_slot(&manager->world);
+    STC_PREFETCH(&manager->world.slots.items[coming]);
+    if (manager->state->peeks && (event->first | event->second) < STC_DIRECT_SLOTS) {
+        STC_PREFETCH(stc_peek_item(stc_peek(L, BODIES), (lua_Integer)coming + 1));
         stc_peek_push_item(L, CALLBACKS, callback);
         stc_peek_push_item(L, BODIES, (lua_Integer)event->first + 1);
         stc_peek_push_item(L, BODIES, (lua_Integer)event->second + 1);
@@ -175,7 +178,7 @@ static void deliver(lua_State *L, StcManager *manager) {
     stc_set_value(L, MANAGER, STC_MANAGER_THREAD);
     for (StcEvent event; stc_world_next_event(&manager->world, &event);) {
         if (STC_UNLIKELY(event.impact)) show_impact(L, manager, event.impact);
-        push_call(L, manager->state->peeks, &event);
+        push_call(L, manager, &event);
         lua_call(L, 2, 0);
         manager->impact.a = NULL;
     }

@@ -3,7 +3,7 @@
 
 enum {
     LEAST_FOR_COLUMNS = 128,
-    LEAST_FOR_GRID = 8,
+    HANDFUL = 8,
     TREE_ROUNDS = 64, /* before a strategy that did not suit is tried again */
 };
 
@@ -17,24 +17,32 @@ static StcSpan idle_of(const StcBoxList *list) {
 
 /* For a handful of boxes against a list: planes, or too few movers to be worth a structure. */
 static StcCrossing scan(StcBroad *broad, StcSpan handful, StcSpan others, StcIdPairs *pairs) {
-    for (uint32_t i = 0; i < handful.count && others.count > 0; i++) {
-        StcCrossing outcome = stc_room_for_pairs(broad, pairs, others.count);
-        if (outcome != STC_CROSSED) return outcome;
-        StcTreeItem one = handful.items[i];
-        StcIdPair *pair = pairs->items + pairs->count;
-        for (uint32_t j = 0; j < others.count; j++) {
-            *pair = (StcIdPair){one.id, others.items[j].id};
-            pair += stc_items_overlap(&one, &others.items[j]);
+    for (uint32_t first = 0; first < handful.count && others.count > 0; first += 4) {
+        StcNode four;
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            const StcTreeItem *item = &handful.items[stc_minu(first + lane, handful.count - 1)];
+            stc_set_lane_box(&four, lane, &item->box);
+            four.child[lane] = item->id;
         }
-        pairs->count = (uint32_t)(pair - pairs->items);
-        broad->stats.box_tests += others.count;
+        uint32_t used = (1u << stc_minu(handful.count - first, 4)) - 1;
+        for (uint32_t i = 0; i < others.count; i++) {
+            uint32_t lanes = stc_lanes_overlapping(&four, &others.items[i].box) & used;
+            if (!lanes) continue;
+            StcCrossing outcome = stc_room_for_pairs(broad, pairs, 4);
+            if (outcome != STC_CROSSED) return outcome;
+            for (; lanes; lanes &= lanes - 1) {
+                stc_array_put(pairs, (StcIdPair){four.child[stc_lowest_bit(lanes)], others.items[i].id});
+            }
+        }
+        broad->stats.box_tests += (uint64_t)others.count * stc_count_lanes(used);
     }
     return STC_CROSSED;
 }
 
 static StcCrossing cross_lists(StcBroad *broad, StcSpan a, StcSpan b, StcIdPairs *pairs) {
     if (a.count > b.count) STC_SWAP(StcSpan, a, b);
-    return a.count < LEAST_FOR_GRID ? scan(broad, a, b, pairs) : stc_cross_in_grid(broad, a, b, pairs);
+    bool are_few = a.count <= HANDFUL || (a.count <= 2 * HANDFUL && b.count <= LEAST_FOR_COLUMNS);
+    return are_few ? scan(broad, a, b, pairs) : stc_cross_in_grid(broad, a, b, pairs);
 }
 
 static StcCrossing cross_movers_flat(StcBroad *broad, const StcGroup *a, const StcGroup *b, StcIdPairs *pairs) {

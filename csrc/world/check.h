@@ -17,6 +17,13 @@ typedef struct {
  * two calls, and the rest may be left undelivered. */
 bool stc_world_next_event(StcWorld *world, StcEvent *event);
 
+/* After an event: a slot that one will soon name, and whose memory is likely to be cold. Earlier-added bodies come in
+ * order, so it is the later one of a pair. */
+static inline uint32_t stc_world_coming_slot(const StcWorld *world) {
+    enum { PAIRS_AHEAD = 6 };
+    return world->pairs.items[stc_minu(world->delivered.pair + PAIRS_AHEAD, world->pairs.count - 1)].b;
+}
+
 /* Makes room for `count` calls of stc_world_note_meeting. False when out of memory. */
 bool stc_world_reserve_meetings(StcWorld *world, uint32_t count);
 

@@ -7,6 +7,7 @@
 
 /* How many bodies ahead the next to move is fetched. */
 #define STC_MOVES_AHEAD 4
+#define STC_MOVERS_IN_CACHE 256 /* so few need no fetching */
 
 STC_INLINE StcF4 stc_obb_reach(const StcObb *obb) {
     StcF4 reach = stc_f4_splat(0);
@@ -40,7 +41,8 @@ STC_INLINE uint32_t stc_move_box(StcBody *body, float x, float y, float z) {
     }
     /* Scripts move their bodies in much the same order each frame, and the list still has the last one's. */
     uint32_t ahead = movers->changed + STC_MOVES_AHEAD;
-    return ahead < movers->items.count ? movers->items.items[ahead].id : STC_NONE;
+    return ahead < movers->items.count && movers->items.count > STC_MOVERS_IN_CACHE ? movers->items.items[ahead].id
+                                                                                    : STC_NONE;
 }
 
 /* Returns a body that is likely to be moved soon, or NULL. */

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { BATCH = 256, KINDS = STC_FIRST_SCRIPT_TYPE, CLASSES = KINDS * KINDS };
+enum { BATCH = 256, LOOK_AHEAD = 16, KINDS = STC_FIRST_SCRIPT_TYPE, CLASSES = KINDS * KINDS };
 
 static bool test_bodies(StcWorld *world, StcHooks *hooks, StcIdPair pair) {
     /* In the order added, so that scripts see the same calls whichever way the pair was found. */
@@ -30,6 +30,9 @@ static bool classify(const StcSlot *slots, const StcIdPair *pairs, size_t count,
     uint32_t any = 0, all = UINT32_MAX;
     for (size_t i = 0; i < count; i++) {
         const StcSlot *a = &slots[pairs[i].a], *b = &slots[pairs[i].b];
+        const StcIdPair *coming = &pairs[i + LOOK_AHEAD < count ? i + LOOK_AHEAD : i];
+        STC_PREFETCH(&slots[coming->a]);
+        STC_PREFETCH(&slots[coming->b]);
         uint32_t kind_a = a->plain_shape, kind_b = b->plain_shape;
         const StcShape *shapes[2] = {&a->body->only.world, &b->body->only.world};
         STC_PREFETCH(shapes[0]);
