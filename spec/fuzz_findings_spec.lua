@@ -41,3 +41,19 @@ describe("a box on a needle a billion times its size", function()
     assert.is_true(box:get_distance(stc.sphere({ radius = 0, center = { x, y, z } })) < 1e-3)
   end)
 end)
+
+describe("a disc a trillion units wide, through a small terrain", function()
+  it("is at a distance of 0 just when it touches", function()
+    local heights = {
+      { 2, -0.5, -2.25, 2.25, 0.75 },
+      { 1, -0.25, -1000, 2.25, 2.35663271 },
+      { -1.40129846e-45, 0.75000006, 0.75, -1.2939992, 0.25 },
+      { -2, 0.25, -2.25, 0, -0.25 },
+    }
+    local terrain = stc.heightfield({ heights = heights })
+    local disc = stc.cylinder({ radius = 999999.938, height = 1.57797048e-18 })
+    terrain = terrain:get_transformed_copy({ -1, 0, -32448 }, { 1.71430314, -1.5, 0.25 })
+    disc = disc:get_transformed_copy({ -1, -0.75, -0.5 }, { 999999.938, -2, -1000 }, { -2, 1.25, 1.50000012, 1.5 })
+    assert.equal(disc:get_collision(terrain), disc:get_distance(terrain) == 0)
+  end)
+end)

@@ -100,9 +100,16 @@ bool stc_contact_surface(const StcShape *a, const StcShape *surface, StcContact 
 
 bool stc_gap_surface(const StcShape *a, const StcShape *surface, double limit, StcGap *out) {
     StcInquiry inquiry = {.question = STC_ASK_GAP, .cutoff = stc_min(limit, DBL_MAX)};
-    if (!inquire(&inquiry, a, surface)) return false;
-    /* A vast triangle touches by rounding even beyond the box that a touch looks in. */
-    if (inquiry.gap.distance == 0 && !stc_touch_surface(a, surface)) inquiry.gap.distance = FLT_MIN;
+    bool found = inquire(&inquiry, a, surface);
+    /* Among vast shapes the two searches round differently, and that for a touch has the last word. */
+    StcContact contact;
+    if (found && inquiry.gap.distance == 0) {
+        if (!stc_touch_surface(a, surface)) inquiry.gap.distance = FLT_MIN;
+    } else if (stc_touch_surface(a, surface) && stc_contact_surface(a, surface, &contact)) {
+        inquiry.gap = (StcGap){0, contact.point, contact.point};
+    } else if (!found) {
+        return false;
+    }
     if (inquiry.gap.distance > limit) return false;
     *out = inquiry.gap;
     return true;
