@@ -61,6 +61,7 @@ local function choose(chosen, word)
 end
 
 ---@class bench.Options
+---@field left_out? table<string, boolean> peers
 ---@field seed integer
 ---@field scale number
 ---@field rounds? integer

@@ -38,7 +38,7 @@ local function list_contestants(options, scene)
   local list = { { name = "stc", program = quote(arg[-1]) .. " bench/scenes/driver.lua", ms = math.huge } }
   for _, peer in ipairs(variants.peers) do
     for variant in variants.each(peer, scene, options.variants) do
-      if options.peers and race.has_driver(options, peer) then
+      if options.peers and not (options.left_out or {})[peer] and race.has_driver(options, peer) then
         local program = quote(options.drivers .. "/" .. peer)
         table.insert(list, { name = peer, variant = variant, program = program, ms = math.huge })
       end
