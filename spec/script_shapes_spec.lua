@@ -174,7 +174,8 @@ describe("a script-defined shape", function()
       {},
       { 0, 0, 0, 1, 1 },
       { 0, 0, 0, 1, 1, 0 / 0 },
-      { 2, 0, 0, 1, 1, 1 }, { 0, 0, 0, math.huge, 1, 1 },
+      { 2, 0, 0, 1, 1, 1 },
+      { 0, 0, 0, math.huge, 1, 1 },
       { "a", 0, 0, 1, 1, 1 },
     }) do
       local bad = stc.define_shape({
