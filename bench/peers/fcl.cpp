@@ -46,9 +46,9 @@ static bool narrow(fcl::CollisionObjectf *first, fcl::CollisionObjectf *second, 
     if (a->box) std::swap(a, b);
     const fcl::Transform3f &ta = a->getTransform(), &tb = b->getTransform();
     bool hit;
-    if (b->sphere)
+    if (!b->box)
         hit = fcl::detail::sphereSphereIntersect<float>(*a->sphere, ta, *b->sphere, tb, nullptr);
-    else if (a->sphere)
+    else if (!a->box)
         hit = fcl::detail::sphereBoxIntersect<float>(*a->sphere, ta, *b->box, tb, nullptr);
     else
         hit = !fcl::obbDisjoint<float>(ta.linear().transpose() * tb.linear(),
