@@ -15,6 +15,8 @@ read_globals = {
   table = { fields = { "pack", "unpack" } },
 }
 
+-- lua/stc/traversal.lua has the ones to use.
+files["lua"] = { not_globals = { "next", "pairs" } }
 files["spec"] = { std = "+busted" }
 files["bench"] = { std = "lua54" }
 files["examples/love"] = { globals = { "love" } }

@@ -10,7 +10,7 @@ local function collect()
 end
 
 -- The compiler's traces hold on to objects and count as heap.
-if jit then
+if jit and jit.status() then
   setup(function()
     jit.off()
     jit.flush()

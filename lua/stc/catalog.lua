@@ -2,6 +2,8 @@ local check = require("stc.check")
 local core = require("stc.core")
 local sorted_keys = require("stc.sorted_keys")
 
+local pairs = require("stc.traversal").pairs
+
 ---Named kinds of body, for loading levels.
 ---@class stc.Catalog
 ---@field private templates table<string, stc.Body>

@@ -2,6 +2,8 @@
 -- A public function calls these directly, so that the error points at the line that called it.
 local core = require("stc.core")
 
+local next = require("stc.traversal").next
+
 local check = {}
 
 local CALLER = 3

@@ -2,6 +2,8 @@
 local check = require("stc.check")
 local core = require("stc.core")
 
+local next = require("stc.traversal").next
+
 local SHAPE_NAMES = { "sphere", "aabb", "plane", "obb", "capsule", "cylinder", "hull", "mesh", "heightfield" }
 
 local function type_text(body_type) return type(body_type) == "string" and body_type or ("%.0f"):format(body_type) end

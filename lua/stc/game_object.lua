@@ -5,6 +5,8 @@
 local check = require("stc.check")
 local core = require("stc.core")
 
+local next = require("stc.traversal").next
+
 ---@class stc.GameObjectFields
 ---@field body? stc.Body
 ---@field node? any by default a table with the arrays `position`, `scale` and `orientation`

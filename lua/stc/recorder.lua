@@ -9,6 +9,8 @@ local encode = require("stc.replay.encode")
 local moves = require("stc.replay.moves")
 local page = require("stc.replay.page")
 
+local pairs = require("stc.traversal").pairs
+
 ---@class stc.RecorderOptions
 ---@field title? string
 ---@field fps? number frames a second when played, 60 by default

@@ -1,3 +1,5 @@
+local pairs = require("stc.traversal").pairs
+
 ---A table's keys in an order that is the same on every run.
 ---@generic K
 ---@param map table<K, any>

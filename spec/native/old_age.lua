@@ -3,6 +3,7 @@
 -- luacheck: read globals host
 local seed = tonumber((...))
 
+require("spec.support.stop_faulty_jit")
 local new_model = require("spec.support.rules_model")
 local play = require("spec.support.random_game")
 local stc = require("stc")

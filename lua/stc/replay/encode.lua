@@ -11,6 +11,8 @@ local json = require("stc.replay.json")
 local moves = require("stc.replay.moves")
 local sorted_keys = require("stc.sorted_keys")
 
+local pairs = require("stc.traversal").pairs
+
 local HULL = 7
 
 -- A list that takes each key once, and gives its index.

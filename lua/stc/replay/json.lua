@@ -2,6 +2,8 @@
 local check = require("stc.check")
 local sorted_keys = require("stc.sorted_keys")
 
+local next = require("stc.traversal").next
+
 local json = {}
 
 local FAR = 1e16
