@@ -157,13 +157,13 @@ static void announce(lua_State *L, bool listed) {
 
 STC_INLINE void push_call(lua_State *L, const StcManager *manager, const StcEvent *event) {
     lua_Integer callback = stc_callback_index(event->rule, event->kind);
-    uint32_t coming = stc_world_coming_slot(&manager->world);
-    STC_PREFETCH(&manager->world.slots.items[coming]);
-    if (manager->state->peeks && (event->first | event->second) < STC_DIRECT_SLOTS) {
-        STC_PREFETCH(stc_peek_item(stc_peek(L, BODIES), (lua_Integer)coming + 1));
+    const StcSlot *slots = manager->world.slots.items;
+    STC_PREFETCH(&slots[stc_world_coming_slot(&manager->world)]);
+    const StcBody *first = slots[event->first].body, *second = slots[event->second].body;
+    if (manager->state->peeks && first && second) {
         stc_peek_push_item(L, CALLBACKS, callback);
-        stc_peek_push_item(L, BODIES, (lua_Integer)event->first + 1);
-        stc_peek_push_item(L, BODIES, (lua_Integer)event->second + 1);
+        stc_peek_push_object(L, first, STC_BODY_VALUES);
+        stc_peek_push_object(L, second, STC_BODY_VALUES);
     } else {
         (void)lua_rawgeti(L, CALLBACKS, callback);
         stc_get_slot(L, BODIES, event->first);

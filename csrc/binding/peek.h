@@ -113,6 +113,12 @@ STC_INLINE void stc_peek_push(lua_State *L, const StcValue *value) {
 STC_INLINE void stc_peek_push_number(lua_State *L, double number) { stc_peek_push_tagged(L, &number, STC_TAG_FLOAT); }
 STC_INLINE void stc_peek_push_constant(lua_State *L, StcValue tag) { stc_peek_push_tagged(L, &(uint64_t){0}, tag); }
 
+/* Pushes the userdata that has this block and that many user values, at least one. Something must still anchor it. */
+STC_INLINE void stc_peek_push_object(lua_State *L, const void *block, int values) {
+    const char *header = (const char *)block - STC_PEEK_USER_VALUES - (ptrdiff_t)values * STC_PEEK_VALUE_SIZE;
+    stc_peek_push_tagged(L, &header, STC_TAG_USERDATA);
+}
+
 /* As lua_rawgeti, for a table at an absolute index and an item that is not nil. */
 STC_INLINE void stc_peek_push_item(lua_State *L, int table, lua_Integer n) {
     const StcValue *item = stc_peek_item(stc_peek(L, table), n);

@@ -111,16 +111,14 @@ static int l_remove(lua_State *L) {
 }
 
 static int push_hit(lua_State *L, const StcWorld *world, const StcBodyHit *hit) {
-    if (hit->slot >= STC_DIRECT_SLOTS || stc_has_block(world->slots.items[hit->slot].body))
-        return stc_push_body_hit(L, hit);
-    const StcValue *body =
-        stc_peek_item(stc_peek_user_value(stc_peek(L, 1), STC_MANAGER_BODIES), (lua_Integer)hit->slot + 1);
-    if (!body) return stc_push_body_hit(L, hit);
-    stc_peek_push(L, body);
+    const StcBody *body = world->slots.items[hit->slot].body;
+    if (stc_has_block(body)) return stc_push_body_hit(L, hit);
+    const StcValue *pushed = stc_peek_top(L);
+    stc_peek_push_object(L, body, STC_BODY_VALUES);
     stc_peek_push_number(L, hit->hit.fraction);
     for (int k = 0; k < 3; k++) stc_peek_push_number(L, hit->hit.point.raw[k]);
     for (int k = 0; k < 3; k++) stc_peek_push_number(L, hit->hit.normal.raw[k]);
-    stc_peek_push(L, stc_peek_user_value(body, STC_BODY_SHAPES));
+    stc_peek_push(L, stc_peek_user_value(pushed, STC_BODY_SHAPES));
     stc_peek_push_tagged(L, &(int64_t){hit->hit.triangle}, hit->hit.triangle ? STC_TAG_INTEGER : STC_TAG_NIL);
     return STC_HIT_FIELDS;
 }
