@@ -116,6 +116,8 @@ typedef struct StcSearch {
     double limit; /* a fraction for a cast, a distance for a search from a point */
     void (*expect)(struct StcSearch *search, uint32_t id); /* may come well before a visit; or NULL */
     bool choosy;                                           /* look only in the groups marked `wanted` */
+    const void *records; /* an array by id that a visit reads first, to be fetched early; or NULL */
+    size_t record_size;
 } StcSearch;
 
 /* These visit every box that may lie within reach, once. False when out of memory. */

@@ -28,8 +28,16 @@ STC_INLINE uint32_t push_lanes(Pending *stack, uint32_t base, uint32_t count, co
     return count;
 }
 
+/* Not through `expect`, since a call would cost the walk its registers. */
+STC_INLINE void fetch_record(const StcSearch *search, uint32_t leaf) {
+    if (!search->records || leaf == STC_NONE) return;
+    STC_PREFETCH((const char *)search->records + search->record_size * stc_leaf_id(leaf));
+}
+
 /* Puts the leaves within reach on the stack and returns how many, or STC_NONE if the search proves long. */
-STC_INLINE uint32_t find_leaves(const StcTree *tree, const void *probe, Measure *measure, float limit, Pending *stack) {
+STC_INLINE uint32_t find_leaves(const StcTree *tree, const void *probe, Measure *measure, const StcSearch *search,
+                                Pending *stack) {
+    float limit = limit_of(search);
     uint32_t queue[MOST_LEVEL_NODES + 4], queued = 1, leaves = 0;
     queue[0] = tree->root;
     for (uint32_t i = 0; i < queued; i++) {
@@ -42,7 +50,10 @@ STC_INLINE uint32_t find_leaves(const StcTree *tree, const void *probe, Measure 
         queued += added;
         stc_prefetch_node(&tree->nodes.items[end[0] & (0 - (uint32_t)(added > 0))]);
         stc_prefetch_node(&tree->nodes.items[queue[queued - 1]]);
-        if (STC_UNLIKELY(lanes != inner)) leaves = push_lanes(stack, 0, leaves, node, lanes ^ inner, nearness);
+        if (STC_UNLIKELY(lanes != inner)) {
+            fetch_record(search, node->child[stc_lowest_bit(lanes ^ inner)]);
+            leaves = push_lanes(stack, 0, leaves, node, lanes ^ inner, nearness);
+        }
         if (STC_UNLIKELY(queued > MOST_LEVEL_NODES || leaves > MOST_LEVEL_LEAVES)) return STC_NONE;
     }
     return leaves;
@@ -54,7 +65,7 @@ STC_INLINE void walk_tree(StcTree *tree, const void *probe, Measure *measure, fl
     float limit = limit_of(search);
     uint32_t count = STC_NONE;
     if (size * tree->caution < 1) {
-        count = find_leaves(tree, probe, measure, limit, stack);
+        count = find_leaves(tree, probe, measure, search, stack);
         if (count == STC_NONE) tree->caution = 1.5f / stc_maxf(size, FLT_MIN * 4);
     } else if (size < INFINITY) {
         tree->caution *= 0.98f;
@@ -116,21 +127,22 @@ bool stc_broad_search_box(StcBroad *broad, const StcBox *box, StcSearch *search)
 
 typedef struct {
     StcF4 front[3], back[3], inverse[3]; /* the box's leading and trailing sides, and 1 / move */
+    StcF4 slack_inverse[3];              /* the last, times SLACK */
     size_t first[3], last[3];            /* where in a node the sides lie that it meets first, and last */
 } Cast;
 
 static inline uint32_t measure_cast(const void *probe, const StcNode *node, float limit, float nearness[4]) {
     const Cast *cast = probe;
-    StcF4 enter = stc_f4_splat(0), leave = stc_f4_splat(limit);
+    StcF4 enter = stc_f4_splat(0), leave = stc_f4_splat(limit * SLACK);
     for (int k = 0; k < 3; k++) {
         StcF4 near_side = stc_f4_load((const float *)((const char *)node + cast->first[k]));
         StcF4 far_side = stc_f4_load((const float *)((const char *)node + cast->last[k]));
         /* Sliding exactly along a side gives a NaN, which these ignore. */
         enter = stc_f4_max(stc_f4_mul(stc_f4_sub(near_side, cast->front[k]), cast->inverse[k]), enter);
-        leave = stc_f4_min(stc_f4_mul(stc_f4_sub(far_side, cast->back[k]), cast->inverse[k]), leave);
+        leave = stc_f4_min(stc_f4_mul(stc_f4_sub(far_side, cast->back[k]), cast->slack_inverse[k]), leave);
     }
     stc_f4_store(nearness, enter);
-    return stc_m4_bits(stc_f4_le(enter, stc_f4_mul(leave, stc_f4_splat(SLACK))));
+    return stc_m4_bits(stc_f4_le(enter, leave));
 }
 
 bool stc_broad_search_cast(StcBroad *broad, const StcBox *start, StcDvec move, StcSearch *search) {
@@ -140,6 +152,7 @@ bool stc_broad_search_cast(StcBroad *broad, const StcBox *start, StcDvec move, S
     StcCorners box = stc_corners_of(*start);
     Cast cast;
     stc_f4_spread(inverse, cast.inverse);
+    stc_f4_spread(stc_f4_mul(inverse, stc_f4_splat(SLACK)), cast.slack_inverse);
     stc_f4_spread(stc_f4_select(falling, box.min, box.max), cast.front);
     stc_f4_spread(stc_f4_select(falling, box.max, box.min), cast.back);
     for (size_t k = 0; k < 3; k++) {

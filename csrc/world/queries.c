@@ -55,7 +55,7 @@ static void fetch_body(StcSearch *search, uint32_t id) {
 static bool run(Finder *finder, void (*visit)(StcSearch *, uint32_t), double limit) {
     const StcQuery *query = finder->query;
     StcBroad *broad = &query->world->broad;
-    finder->search = (StcSearch){visit, limit, fetch_body, query->choosy};
+    finder->search = (StcSearch){visit, limit, fetch_body, query->choosy, query->world->slots.items, sizeof(StcSlot)};
     bool filters = query->types.count + query->skipped.count > 0;
     if (filters) mark_filter(query, true);
     bool ok = finder->by == BY_CAST  ? stc_broad_search_cast(broad, &finder->box, finder->move, &finder->search)
@@ -175,6 +175,8 @@ static bool find_best(Finder *finder, double limit) {
 }
 
 static bool measure_ray(const Finder *finder, const StcBody *body, StcBodyHit *hit) {
+    /* A hit hands out what the binding keeps just before the body. */
+    STC_PREFETCH((const char *)body - 32);
     stc_prefetch_body(body);
     return stc_body_raycast(body, finder->ray, finder->search.limit, &hit->hit, &hit->part);
 }
