@@ -31,9 +31,12 @@ INCLUDES = -Icsrc $(patsubst %,-isystem %,$(filter-out /usr/include /usr/include
 # Without contraction, every build rounds alike and gives the same events. Userdata is not aligned as cglm expects.
 STC_CFLAGS = -std=c11 -O3 -fPIC -fno-plt -fno-math-errno -ffp-contract=off -fvisibility=hidden -DCGLM_ALL_UNALIGNED \
              $(WARNINGS) $(INCLUDES)
-# Only where the compiler and the linker manage it together.
-LTO ?= $(call lazy,LTO,echo 'int stc;' | $(CC) -flto=auto -Werror -fPIC $(LIBFLAG) -x c - -o /dev/null 2> /dev/null && echo -flto=auto)
-COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(STC_CFLAGS) $(LTO) $(EXTRA_CFLAGS)
+# A command that prints a flag if the compiler and the linker both take it.
+if_taken = echo 'int stc;' | $(CC) $1 -Werror -fPIC $(LIBFLAG) -x c - -o /dev/null 2> /dev/null && echo $1
+LTO ?= $(call lazy,LTO,$(call if_taken,-flto=auto))
+# On x86, gcc clears small structs with `rep stos`, which is slow to start.
+TUNING ?= $(call lazy,TUNING,$(call if_taken,-mstringop-strategy=libcall))
+COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(STC_CFLAGS) $(LTO) $(TUNING) $(EXTRA_CFLAGS)
 LINK = $(COMPILE) $(LIBFLAG) $(LDFLAGS) $(EXTRA_LDFLAGS)
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
