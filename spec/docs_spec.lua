@@ -1,36 +1,9 @@
+local child = require("spec.support.child")
 local lfs = require("lfs")
 local manual = require("spec.support.manual")
 
-local function quote(text) return "'" .. text:gsub("'", "'\\''") .. "'" end
-
-local function absolute(paths)
-  return (paths:gsub("[^;]+", function(path) return path:find("^/") and path or lfs.currentdir() .. "/" .. path end))
-end
-
-local function interpreter()
-  local first = 0
-  while arg[first - 1] do
-    first = first - 1
-  end
-  return arg[first]:find("/") and absolute(arg[first]) or arg[first]
-end
-
--- Runs a command in a new folder that holds one file, and compares all that it prints.
 local function assert_runs(block, file_name, command)
-  local folder = os.tmpname()
-  assert(os.remove(folder) and lfs.mkdir(folder))
-  local file = assert(io.open(folder .. "/" .. file_name, "w"))
-  file:write(block.code)
-  file:close()
-
-  local script = 'cd %s && export LUA_PATH=%s LUA_CPATH=%s && { %s; } 2>&1 < /dev/null; echo "status $?"'
-  local paths = quote(absolute(package.path))
-  local pipe = assert(io.popen(script:format(quote(folder), paths, quote(absolute(package.cpath)), command)))
-  local output, status = pipe:read("*a"):match("^(.*)status (%d+)\n$")
-  pipe:close()
-  os.execute("LD_PRELOAD= rm -r " .. quote(folder))
-
-  assert.equal("0", status, output)
+  local output = child.run(file_name, block.code, command)
   if block.output then assert.equal(block.output, output) end
 end
 
@@ -62,7 +35,7 @@ for _, page in ipairs(manual.pages()) do
       if block.language == "lua" then
         it(
           "has a working program at line " .. block.line,
-          function() assert_runs(block, "example.lua", quote(interpreter()) .. " example.lua") end
+          function() assert_runs(block, "example.lua", child.quote(child.interpreter()) .. " example.lua") end
         )
       end
     end
@@ -84,12 +57,16 @@ describe("the manual", function()
     for _, block in ipairs((manual.parse("docs/recipes.md"))) do
       host = block.language == "c" and block or host
     end
-    local module = absolute(assert(package.searchpath("stc.core", package.cpath)))
+    local module = child.absolute(assert(package.searchpath("stc.core", package.cpath)))
     -- A module built with sanitizers needs their runtime in the host, but the compiler must run without it.
     -- The linker's remarks about that runtime are not the host's output.
     local compile = "(unset LD_PRELOAD; cc -Wall -Wextra -Werror host.c %s $(pkg-config --cflags --libs %s) -o host"
       .. " 2> log || cat log)"
     assert.is_string(host.output)
-    assert_runs(host, "host.c", compile:format(quote(module), jit and "luajit" or "lua5.4") .. " && LUA_CPATH= ./host")
+    assert_runs(
+      host,
+      "host.c",
+      compile:format(child.quote(module), jit and "luajit" or "lua5.4") .. " && LUA_CPATH= ./host"
+    )
   end)
 end)

@@ -5,7 +5,6 @@
 #include "binding/script_shapes.h"
 #include "binding/shape_object.h"
 
-/* Each level holds frames of the core on the C stack, and LuaJIT sets no limit of its own. */
 enum { MOST_NESTED_CALLS = 50 };
 
 static const StcSubject *find_subject(const StcCall *call, const StcBody *body) {
@@ -78,7 +77,9 @@ static bool hook_touch(StcHooks *hooks, const StcBody *a, uint32_t part_a, const
 }
 
 void stc_begin_call(lua_State *L, StcCall *call, StcManager *manager) {
-    if ((manager ? manager->state : stc_state(L))->lock >= MOST_NESTED_CALLS) {
+    StcState *state = manager ? manager->state : stc_state(L);
+    if (STC_UNLIKELY(state->lock > 0)) stc_check_nesting(L, state);
+    if (state->lock >= MOST_NESTED_CALLS) {
         stc_raise(L, "filters or functions of script-defined shapes are nested more than %d deep", MOST_NESTED_CALLS);
     }
     call->hooks = (StcHooks){hook_ignores, hook_touch, NULL, STC_OK};

@@ -209,7 +209,7 @@ int stc_l_check_collisions(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     StcWorld *world = &manager->world;
     stc_check_unlocked(L, manager->state);
-    stc_check_nesting(L);
+    stc_check_nesting(L, manager->state);
     if (is_checking(L, MANAGER)) stc_raise(L, "a callback cannot check its own manager: a check is already running");
     manager->checking = false;
     manager->impact.a = NULL;

@@ -41,12 +41,6 @@ static inline bool stc_fits_double(lua_State *L, int index) {
 
 static inline const void *stc_call_record(const lua_Debug *frame) { return frame->i_ci; }
 
-/* Lua 5.4 limits that itself. */
-static inline bool stc_nests_too_deeply(lua_State *L) {
-    (void)L;
-    return false;
-}
-
 /* Lua 5.4 answers -1 inside a finalizer. */
 static inline bool stc_collector_runs(lua_State *L) { return lua_gc(L, LUA_GCISRUNNING) == 1; }
 
@@ -117,18 +111,6 @@ static inline bool stc_fits_double(lua_State *L, int index) {
     (void)L;
     (void)index;
     return true;
-}
-
-/* Whether a callback keeps calling the function that called it. LuaJIT would let that overflow a small C stack. */
-static inline bool stc_nests_too_deeply(lua_State *L) {
-    enum { LEVELS = 400, MOST_C_FUNCTIONS = 50 };
-    lua_Debug frame;
-    if (!lua_getstack(L, LEVELS, &frame)) return false;
-    int c_functions = 0;
-    for (int level = 0; level < LEVELS && lua_getstack(L, level, &frame); level++) {
-        c_functions += lua_getinfo(L, "S", &frame) && frame.what[0] == 'C';
-    }
-    return c_functions > MOST_C_FUNCTIONS;
 }
 
 /* LuaJIT stops the collector while a finalizer runs. */

@@ -76,7 +76,7 @@ static void draw_body(lua_State *L, const StcWorld *world) {
 int stc_l_draw(lua_State *L) {
     StcWorld *world = &stc_self_manager(L)->world;
     stc_check_function(L, FUNCTION, "argument 'fn'");
-    stc_check_nesting(L);
+    stc_check_nesting(L, stc_state(L));
     lua_settop(L, FUNCTION);
     lua_createtable(L, (int)world->body_count, 0);
     uint32_t first = world->query_ids.count;

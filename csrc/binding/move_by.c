@@ -125,7 +125,6 @@ int stc_l_move_by(lua_State *L) {
     StcDvec way = stc_widen(stc_take_vec(L, &next, STC_VECTOR_NAMES("move", "dx", "dy", "dz")));
     if (!lua_checkstack(L, 2 * LUA_MINSTACK)) stc_raise_out_of_memory(L);
     Options options = read_options(L, next);
-    if (options.on_hit) stc_check_nesting(L);
 
     stc_check_alive(L, manager);
     stc_check_unlocked(L, manager->state);

@@ -44,6 +44,7 @@ static uint32_t last_type(lua_State *L) {
 
 static int l_construct(lua_State *L) {
     if (lua_type(L, 1) != LUA_TTABLE) stc_raise_expected(L, 1, "argument 'params'", "a table");
+    stc_check_nesting(L, stc_state(L));
     lua_settop(L, 1);
     if (lua_getfield(L, 1, "name") != LUA_TNIL) stc_check_string(L, 2, "field 'name'");
     stc_push_copy(L, 1, true);

@@ -26,8 +26,17 @@ void stc_check_open(lua_State *L, const StcState *state) {
     if (STC_UNLIKELY(state->closed)) stc_raise(L, "stc was finalized, as the Lua state is closing");
 }
 
-void stc_check_nesting(lua_State *L) {
-    if (stc_nests_too_deeply(L)) stc_raise(L, "C stack overflow: callbacks are nested too deeply");
+/* An error skips any count on the way out, so this adds up how the stack has grown and shrunk from call to call. */
+void stc_check_nesting(lua_State *L, StcState *state) {
+    enum { MOST_BYTES = 256 << 10, LONGEST_STEP = 128 << 10 };
+    uintptr_t here = (uintptr_t)STC_STACK_ADDRESS(), before = state->stack_address;
+    state->stack_address = here;
+    if (here >= before) {
+        state->stack_used -= here - before < state->stack_used ? here - before : state->stack_used;
+    } else if (before - here <= LONGEST_STEP) { /* a longer one is the host moving the state to another thread */
+        state->stack_used += before - here;
+    }
+    if (state->stack_used > MOST_BYTES) stc_raise(L, "C stack overflow: calls of stc are nested too deeply");
 }
 
 void stc_check_unlocked(lua_State *L, const StcState *state) {

@@ -38,7 +38,8 @@ typedef struct {
     uint32_t definitions; /* rises whenever a script defines a shape type or a test */
     /* All memory outside Lua's heap. It is freed as the state closes, for no finalizer is sure to run. */
     StcLedger memory;
-    bool peeks;  /* see peek.h */
+    uintptr_t stack_address, stack_used; /* at the last stc_check_nesting */
+    bool peeks;                          /* see peek.h */
     bool closed; /* that has happened: only finalizers older than the module still run, and find it locked */
 } StcState;
 
@@ -63,8 +64,9 @@ void stc_register(lua_State *L, const luaL_Reg *functions);
 
 void stc_check_open(lua_State *L, const StcState *state);
 
-/* For a function that is about to call back, unlocked. */
-void stc_check_nesting(lua_State *L);
+/* Comes before a callback, or a read that may run a metamethod, so that a script which calls stc again from there
+ * cannot overflow the C stack. LuaJIT sets no limit of its own, and Lua 5.4's counts calls, not bytes. */
+void stc_check_nesting(lua_State *L, StcState *state);
 
 /* Raises if a filter or a function of a script-defined shape is running. */
 void stc_check_unlocked(lua_State *L, const StcState *state);

@@ -46,6 +46,7 @@ static bool pop_is_present(lua_State *L, int type) {
 static void read_object(lua_State *L, int index, const char *what, int count, Range range, double *out) {
     const char *expected = count == 3 ? "a vector, {x, y, z}" : "a quaternion, {x, y, z, w}";
     if (!is_object(L, index)) stc_raise_expected(L, index, what, expected);
+    stc_check_nesting(L, stc_state(L));
     index = lua_absindex(L, index);
     bool is_table = lua_type(L, index) == LUA_TTABLE;
     /* Raw first, then by name: a vector library's __index may refuse numbers. */
