@@ -45,7 +45,8 @@ static void sort_hits(const StcNode *nodes, const StcTreeItem *queries, const St
 static StcCrossing take_batch(StcBroad *broad, StcIdPairs *steps, StcIdPairs *pairs, uint32_t *count) {
     *count = stc_minu(steps->count, STEPS_AT_ONCE);
     broad->stats.box_tests += 4 * (uint64_t)*count;
-    size_t most = 4 * (size_t)*count;
+    /* A large world takes room for a full batch at once, and is spared growing in some later frame. */
+    size_t most = 4 * (size_t)stc_maxu(*count, stc_minu(broad->population / 64, STEPS_AT_ONCE));
     if (!stc_array_make_room(broad->forest.allocator, steps, most) ||
         !stc_array_reserve(broad->forest.allocator, &broad->queues[1], most)) {
         return STC_CROSSING_NO_MEMORY;

@@ -85,11 +85,13 @@ static void merge_pairs(StcWorld *world) {
     while (old->key != UINT64_MAX) carry_over(world, *old++);
 }
 
+/* As much as a next check like this one will need too, when the two lists have changed places. Growing in some later,
+ * quiet frame may be a hitch: that is when malloc tidies up all that the script has freed. */
 static bool make_room_to_merge(StcWorld *world) {
-    size_t old = world->pairs.count;
-    return stc_array_reserve(&world->allocator, &world->pairs, old + 1) &&
+    size_t found = world->found.count, old = stc_maxu(world->pairs.count, world->found.count);
+    return stc_array_reserve(&world->allocator, &world->pairs, old + found + 1) &&
            stc_array_reserve(&world->allocator, &world->exits, old) &&
-           stc_array_reserve(&world->allocator, &world->next_pairs, old + world->found.count + 1);
+           stc_array_reserve(&world->allocator, &world->next_pairs, old + found + 1);
 }
 
 static bool find_touching(StcWorld *world, StcHooks *hooks) {
