@@ -10,6 +10,7 @@ cases.names = {
   "compound",
   "capsules",
   "hulls",
+  "strollers",
   "contact_box",
   "contact_hull",
   "sweep",
@@ -59,6 +60,18 @@ end
 function cases.capsules(s) return flying(s, 10000, 10, { { stc.capsule { radius = 0.4, height = 1.8 } } }) end
 
 function cases.hulls(s) return flying(s, 2000, 12, hull_lists(s)) end
+
+function cases.strollers(s)
+  local manager = crowd.manager("stroller", "box")
+  crowd.scatter(s, s:fill_cube(100000, 100), "box", crowd.boxes(s), manager)
+  local bodies = crowd.scatter(s, s:count(5000), "stroller", { { stc.sphere { radius = 0.5 } } }, manager)
+  local fly = crowd.flight(s, bodies, 0.03)
+  local function play(frame)
+    fly(frame)
+    return manager:check_collisions()
+  end
+  return play, #bodies
+end
 
 local function contacts(s, shape_lists)
   s.size = { 1, 1, 1 } -- so small that most pairs overlap
