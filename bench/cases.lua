@@ -35,15 +35,19 @@ local function hull_lists(s)
   return lists
 end
 
-local function flying(s, count, volume_each, shape_lists)
-  local manager = crowd.manager("flyer", "flyer")
-  local bodies = crowd.scatter(s, s:fill_cube(count, volume_each), "flyer", shape_lists, manager)
-  local fly = crowd.flight(s, bodies, 0.1)
+local function fly_and_check(s, manager, bodies, speed)
+  local fly = crowd.flight(s, bodies, speed)
   local function play(frame)
     fly(frame)
     return manager:check_collisions()
   end
   return play, #bodies
+end
+
+local function flying(s, count, volume_each, shape_lists)
+  local manager = crowd.manager("flyer", "flyer")
+  local bodies = crowd.scatter(s, s:fill_cube(count, volume_each), "flyer", shape_lists, manager)
+  return fly_and_check(s, manager, bodies, 0.1)
 end
 
 function cases.compound(s)
@@ -65,12 +69,7 @@ function cases.strollers(s)
   local manager = crowd.manager("stroller", "box")
   crowd.scatter(s, s:fill_cube(100000, 100), "box", crowd.boxes(s), manager)
   local bodies = crowd.scatter(s, s:count(5000), "stroller", { { stc.sphere { radius = 0.5 } } }, manager)
-  local fly = crowd.flight(s, bodies, 0.03)
-  local function play(frame)
-    fly(frame)
-    return manager:check_collisions()
-  end
-  return play, #bodies
+  return fly_and_check(s, manager, bodies, 0.03)
 end
 
 local function contacts(s, shape_lists)

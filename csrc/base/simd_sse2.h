@@ -23,10 +23,8 @@ static inline StcM4 stc_f4_le(StcF4 a, StcF4 b) { return _mm_cmple_ps(a, b); }
 static inline StcM4 stc_f4_lt(StcF4 a, StcF4 b) { return _mm_cmplt_ps(a, b); }
 static inline StcF4 stc_f4_drop_first(StcF4 v) { return _mm_shuffle_ps(v, v, _MM_SHUFFLE(3, 3, 2, 1)); }
 static inline StcF4 stc_f4_yzx(StcF4 v) { return _mm_shuffle_ps(v, v, _MM_SHUFFLE(3, 0, 2, 1)); }
-static inline StcF4 stc_f4_zxy(StcF4 v) { return _mm_shuffle_ps(v, v, _MM_SHUFFLE(3, 1, 0, 2)); }
 static inline void stc_f4_transpose(StcF4 rows[4]) { _MM_TRANSPOSE4_PS(rows[0], rows[1], rows[2], rows[3]); }
 static inline StcM4 stc_m4_and(StcM4 a, StcM4 b) { return _mm_and_ps(a, b); }
-static inline StcM4 stc_m4_or(StcM4 a, StcM4 b) { return _mm_or_ps(a, b); }
 static inline uint32_t stc_m4_bits(StcM4 mask) { return (uint32_t)_mm_movemask_ps(mask); }
 
 static inline StcF4 stc_f4_select(StcM4 mask, StcF4 yes, StcF4 no) {

@@ -24,11 +24,6 @@ StcBody *stc_self_body_to_change(lua_State *L) {
     return body;
 }
 
-static int return_self(lua_State *L) {
-    lua_settop(L, 1);
-    return 1;
-}
-
 static int get_value(lua_State *L, int value) {
     stc_self_body(L);
     stc_get_value(L, 1, value);
@@ -89,7 +84,7 @@ static int l_set_name(lua_State *L) {
     } else {
         stc_set_value(L, 1, STC_BODY_EXTRAS);
     }
-    return return_self(L);
+    return stc_return_self(L);
 }
 
 static int l_is_enabled(lua_State *L) {
@@ -100,7 +95,7 @@ static int l_is_enabled(lua_State *L) {
 static int l_set_enabled(lua_State *L) {
     StcBody *body = stc_self_body_to_change(L);
     stc_body_set_enabled(body, stc_read_boolean(L, 2, "argument 'enabled'"));
-    return return_self(L);
+    return stc_return_self(L);
 }
 
 static int l_is_continuous(lua_State *L) {
@@ -111,7 +106,7 @@ static int l_is_continuous(lua_State *L) {
 static int l_set_continuous(lua_State *L) {
     StcBody *body = stc_self_body_to_change(L);
     stc_body_set_continuous(body, stc_read_boolean(L, 2, "argument 'continuous'"));
-    return return_self(L);
+    return stc_return_self(L);
 }
 
 bool stc_bodies_ignore(lua_State *L, int body, int other) {
@@ -157,9 +152,9 @@ static void set_entries(lua_State *L) {
 static int l_set_ignored(lua_State *L) {
     StcBody *bodies[] = {stc_self_body_to_change(L), stc_read_body(L, 2, "argument 'other'")};
     bool ignored = stc_read_boolean(L, 3, "argument 'ignored'");
-    if (bodies[0] == bodies[1]) return return_self(L); /* a body never meets itself anyway */
+    if (bodies[0] == bodies[1]) return stc_return_self(L); /* a body never meets itself anyway */
     for (int body = 1; ignored && body <= 2; body++) require_extras(L, body);
-    if (ignored == stc_bodies_ignore(L, 1, 2)) return return_self(L);
+    if (ignored == stc_bodies_ignore(L, 1, 2)) return stc_return_self(L);
     /* Both entries exist, as false, before either is true: only making one can fail. */
     for (int value = 0; ignored && value <= 1; value++) {
         lua_pushboolean(L, value);
@@ -173,7 +168,7 @@ static int l_set_ignored(lua_State *L) {
         bodies[i]->flags |= STC_BODY_IGNORES;
         stc_body_needs_new_answers(bodies[i]);
     }
-    return return_self(L);
+    return stc_return_self(L);
 }
 
 static int l_is_ignored(lua_State *L) {

@@ -14,19 +14,14 @@ STC_INLINE StcBody *try_self(lua_State *L) {
     return NULL;
 }
 
-static int return_self(lua_State *L) {
-    lua_pushvalue(L, 1);
-    return 1;
-}
-
 STC_INLINE int set_position(lua_State *L, StcBody *body, float x, float y, float z) {
     stc_place_body(body, x, y, z);
-    return return_self(L);
+    return stc_return_self(L);
 }
 
 static int set_orientation(lua_State *L, StcBody *body, versors q) {
     stc_body_set_orientation(body, q.x, q.y, q.z, q.w);
-    return return_self(L);
+    return stc_return_self(L);
 }
 
 static vec3s take_position(lua_State *L) {
@@ -67,19 +62,16 @@ int stc_l_translate(lua_State *L) {
 static int l_teleport(lua_State *L) {
     StcBody *body = stc_self_body_to_change(L);
     stc_body_teleport(body, take_position(L));
-    return return_self(L);
+    return stc_return_self(L);
 }
 
 int stc_l_set_orientation(lua_State *L) {
     float x = stc_number_or_nan(L, 2), y = stc_number_or_nan(L, 3), z = stc_number_or_nan(L, 4),
           w = stc_number_or_nan(L, 5);
     StcBody *body = stc_is_unit_quat(x, y, z, w) ? try_self(L) : NULL;
-    if (STC_UNLIKELY(!body)) {
-        body = stc_self_body_to_change(L);
-        return set_orientation(L, body, stc_take_quat(L, &(int){2}));
-    }
-    stc_body_set_orientation(body, x, y, z, w);
-    return return_self(L);
+    if (STC_LIKELY(body)) return set_orientation(L, body, (versors){{x, y, z, w}});
+    body = stc_self_body_to_change(L);
+    return set_orientation(L, body, stc_take_quat(L, &(int){2}));
 }
 
 static int l_set_angle_axis(lua_State *L) {
@@ -100,7 +92,7 @@ static int l_set_scale(lua_State *L) {
         body->transform.scale = scale;
         stc_body_reshaped(body);
     }
-    return return_self(L);
+    return stc_return_self(L);
 }
 
 static int l_get_position(lua_State *L) { return stc_push_vec(L, stc_widen(stc_self_body(L)->transform.position)); }

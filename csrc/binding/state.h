@@ -47,6 +47,12 @@ static inline StcState *stc_state(lua_State *L) { return lua_touserdata(L, STC_U
 
 static inline void stc_push_shared(lua_State *L, StcShared which) { (void)lua_rawgeti(L, STC_UP_SHARED, which); }
 
+/* How a setter ends. */
+static inline int stc_return_self(lua_State *L) {
+    lua_pushvalue(L, 1);
+    return 1;
+}
+
 /* The block of the userdata at `index` if it has that metatable, or NULL. */
 static inline void *stc_to_object(lua_State *L, int index, int metatable) {
     void *block = lua_touserdata(L, index);

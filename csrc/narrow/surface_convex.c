@@ -39,7 +39,7 @@ bool stc_visit_if_few(const StcShape *surface, const StcBox *box, StcTriangleVis
 }
 
 typedef struct {
-    StcSearch search;
+    StcSurfaceSearch search;
     StcInquiry *inquiry;
     StcConvex convex;
     StcSlabs slabs;
@@ -60,7 +60,7 @@ static StcDvec core_point_toward(const StcConvex *convex, StcDvec point) {
     return nearest;
 }
 
-static double rate_by_convex(StcSearch *search, const StcBox *box) {
+static double rate_by_convex(StcSurfaceSearch *search, const StcBox *box) {
     const ConvexSearch *query = (const ConvexSearch *)search;
     StcRegion region = stc_region_of(search->surface, box);
     double gap = -INFINITY;
@@ -98,6 +98,7 @@ void stc_inquire_convex(StcInquiry *inquiry, const StcShape *convex, const StcSh
     }
     StcSurface surface = stc_open_surface(shape);
     stc_find_slabs(&query.convex, &surface, &query.slabs);
-    query.search = (StcSearch){&surface, rate_by_convex, ask_convex, stc_inquiry_cutoff(inquiry, query.slabs.noise)};
+    query.search =
+        (StcSurfaceSearch){&surface, rate_by_convex, ask_convex, stc_inquiry_cutoff(inquiry, query.slabs.noise)};
     stc_search_surface(&query.search);
 }

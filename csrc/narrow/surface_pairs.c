@@ -33,13 +33,13 @@ bool stc_inquire(StcInquiry *inquiry, const StcConvex *a, const StcConvex *b) {
 }
 
 typedef struct {
-    StcSearch search;
+    StcSurfaceSearch search;
     StcInquiry *inquiry;
     const StcPlane *plane;
     double noise;
 } PlaneSearch;
 
-static double rate_by_plane(StcSearch *search, const StcBox *box) {
+static double rate_by_plane(StcSurfaceSearch *search, const StcBox *box) {
     const PlaneSearch *query = (const PlaneSearch *)search;
     StcRegion region = stc_region_of(search->surface, box);
     StcDvec normal = stc_unit_or(stc_widen(query->plane->normal), stc_dvec(0, 1, 0));

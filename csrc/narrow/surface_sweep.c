@@ -16,7 +16,7 @@ enum { MAX_RESTS = 8 };
 #define SAME_FACE 0.999
 
 typedef struct {
-    StcSearch search;
+    StcSurfaceSearch search;
     const StcShape *shape;
     StcConvex convex;
     StcBox bounds;
@@ -154,7 +154,7 @@ static bool sweep_triangle(void *context, const StcTriangle *triangle) {
     return true;
 }
 
-static double rate_by_fraction(StcSearch *search, const StcBox *box) {
+static double rate_by_fraction(StcSurfaceSearch *search, const StcBox *box) {
     const Sweep *sweep = (const Sweep *)search;
     StcRegion region = stc_region_of(search->surface, box);
     StcInterval span = {0, search->cutoff};
@@ -177,7 +177,7 @@ bool stc_sweep_surface(const StcShape *a, const StcPath *path, const StcShape *s
     if (!stc_visit_if_few(surface, &box, sweep_triangle, &sweep)) {
         StcSurface opened = stc_open_surface(surface);
         stc_find_slabs(&sweep.convex, &opened, &sweep.slabs);
-        sweep.search = (StcSearch){&opened, rate_by_fraction, sweep_triangle, sweep.search.cutoff};
+        sweep.search = (StcSurfaceSearch){&opened, rate_by_fraction, sweep_triangle, sweep.search.cutoff};
         stc_search_surface(&sweep.search);
     }
     if (sweep.found) *out = sweep.hit;

@@ -16,7 +16,7 @@ static StcBox bounds(const StcShape *shape) {
 static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     const StcRod *rod = &shape->rod;
     StcRodRay split = stc_split_ray(rod, ray);
-    StcSpan span = stc_whole_line();
+    StcRaySpan span = stc_whole_line();
     if (stc_is_zero(split.delta_across)) {
         double outside = stc_length_sq(split.from_across) - (double)rod->radius * rod->radius;
         if (outside > 0) return false;

@@ -120,7 +120,7 @@ static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcH
     if (!stc_invert_instance(&shape->instance, &inverse)) return false;
     StcRay local = stc_ray_to_local(&inverse, ray);
     double skipped = approach(&inverse, ray, &local);
-    StcSpan span = stc_whole_line();
+    StcRaySpan span = stc_whole_line();
     const StcHullFace *faces = stc_hull_faces(hull);
     for (uint32_t i = 0; i < hull->face_count; i++) {
         StcDvec normal = faces[i].normal;

@@ -75,7 +75,12 @@ static void transform(const StcShape *local, const StcPlacement *placement, StcS
     out->obb = placed_obb(&local->obb, placement);
 }
 
-static StcBox bounds(const StcShape *shape) { return stc_obb_bounds(&shape->obb); }
+static StcBox bounds(const StcShape *shape) {
+    float lanes[4];
+    stc_f4_store(lanes, stc_obb_reach(&shape->obb));
+    vec3s reach = stc_vec3(lanes[0], lanes[1], lanes[2]);
+    return (StcBox){glms_vec3_sub(shape->obb.center, reach), glms_vec3_add(shape->obb.center, reach)};
+}
 
 static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     const StcObb *obb = &shape->obb;

@@ -1,7 +1,7 @@
 /* The hot paths of an oriented box. */
 #pragma once
 
-#include "base/compiler.h"
+#include "base/simd.h"
 #include "shape/placement.h"
 #include "shape/shape.h"
 
@@ -35,14 +35,12 @@ static inline void stc_place_obb(const StcObb *local, const StcTransform *transf
     out->center = stc_place_center(local->center, transform);
 }
 
-static inline StcBox stc_obb_bounds(const StcObb *obb) {
-    StcBox box;
+/* Half the size of its bounds. */
+STC_INLINE StcF4 stc_obb_reach(const StcObb *obb) {
+    StcF4 reach = stc_f4_splat(0);
     for (int k = 0; k < 3; k++) {
-        float reach = fabsf(obb->axes[0].raw[k]) * obb->half_extents.x +
-                      fabsf(obb->axes[1].raw[k]) * obb->half_extents.y +
-                      fabsf(obb->axes[2].raw[k]) * obb->half_extents.z;
-        box.min.raw[k] = obb->center.raw[k] - reach;
-        box.max.raw[k] = obb->center.raw[k] + reach;
+        StcF4 axis = stc_f4_set(obb->axes[k].x, obb->axes[k].y, obb->axes[k].z, 0);
+        reach = stc_f4_add(reach, stc_f4_mul(stc_f4_abs(axis), stc_f4_splat(obb->half_extents.raw[k])));
     }
-    return box;
+    return reach;
 }

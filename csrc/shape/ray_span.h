@@ -8,12 +8,12 @@ typedef struct {
     double enter, exit;
     StcDvec normal, exit_normal; /* outward, of any length */
     bool slides;                 /* along a face */
-} StcSpan;
+} StcRaySpan;
 
-static inline StcSpan stc_whole_line(void) { return (StcSpan){.enter = -INFINITY, .exit = INFINITY}; }
+static inline StcRaySpan stc_whole_line(void) { return (StcRaySpan){.enter = -INFINITY, .exit = INFINITY}; }
 
 /* Keeps what lies behind a face. The ray starts `height` above it, and rises by `rise`. False if nothing is left. */
-static inline bool stc_clip_span(StcSpan *span, StcDvec normal, double height, double rise) {
+static inline bool stc_clip_span(StcRaySpan *span, StcDvec normal, double height, double rise) {
     if (rise == 0) {
         span->slides |= height == 0;
         return height <= 0;
@@ -30,7 +30,7 @@ static inline bool stc_clip_span(StcSpan *span, StcDvec normal, double height, d
 }
 
 /* A ray that starts on the surface must head inward, or else cross a shape that has no thickness. */
-static inline bool stc_span_hits(const StcSpan *span, double limit) {
+static inline bool stc_span_hits(const StcRaySpan *span, double limit) {
     if (span->enter < 0 || span->enter > limit) return false;
     if (span->enter > 0) return true;
     return !span->slides && (span->exit > 0 || stc_is_zero(stc_add(span->normal, span->exit_normal)));

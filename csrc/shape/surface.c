@@ -63,7 +63,7 @@ typedef struct {
     double rating;
 } RatedPart;
 
-bool stc_search_surface(StcSearch *search) {
+bool stc_search_surface(StcSurfaceSearch *search) {
     const StcSurface *surface = search->surface;
     RatedPart stack[(STC_MAX_SUBPARTS - 1) * STC_MAX_PART_DEPTH + 1];
     uint32_t size = 1;
@@ -94,7 +94,7 @@ bool stc_search_surface(StcSearch *search) {
 }
 
 typedef struct {
-    StcSearch search;
+    StcSurfaceSearch search;
     StcDvec min, max;
     StcTriangleVisitor *visit;
     void *context;
@@ -117,7 +117,7 @@ static bool place_and_visit(void *context, const StcTriangle *local) {
     return visit_if_in_box(context, &triangle);
 }
 
-static double rate_gap_to_box(StcSearch *search, const StcBox *box) {
+static double rate_gap_to_box(StcSurfaceSearch *search, const StcBox *box) {
     const BoxVisit *query = (const BoxVisit *)search;
     StcRegion region = stc_region_of(search->surface, box);
     double gap = -INFINITY;

@@ -91,16 +91,16 @@ static inline double stc_surface_noise(const StcSurface *surface) {
 }
 
 /* Looks for the triangle with the lowest score, whatever that measures. */
-typedef struct StcSearch {
+typedef struct StcSurfaceSearch {
     const StcSurface *surface;
     /* No triangle in the box scores lower. */
-    double (*rate)(struct StcSearch *search, const StcBox *box);
+    double (*rate)(struct StcSurfaceSearch *search, const StcBox *box);
     StcTriangleVisitor *visit; /* its context is the search, which may head a larger struct */
     double cutoff;             /* parts rated above this are skipped; `visit` lowers it */
-} StcSearch;
+} StcSurfaceSearch;
 
 /* Goes to the best rated parts first. False if the visitor stopped. */
-bool stc_search_surface(StcSearch *search);
+bool stc_search_surface(StcSurfaceSearch *search);
 
 /* The `bounds` of both types' rows. */
 StcBox stc_surface_bounds(const StcShape *shape);

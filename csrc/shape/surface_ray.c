@@ -125,13 +125,13 @@ void stc_probe_triangle(StcProbe *probe, const StcDvec corners[3], uint32_t numb
 
 /* Where the geometry's space cannot be reached, the ray meets the triangles in the world's. */
 typedef struct {
-    StcSearch search;
+    StcSurfaceSearch search;
     const StcRay *ray;
     StcProbe *probe;
     double noise;
 } WorldCast;
 
-static double rate_entry(StcSearch *search, const StcBox *box) {
+static double rate_entry(StcSurfaceSearch *search, const StcBox *box) {
     const WorldCast *cast = (const WorldCast *)search;
     StcRegion region = stc_region_of(search->surface, box);
     StcInterval span = {0, search->cutoff};

@@ -9,15 +9,6 @@
 #define STC_MOVES_AHEAD 4
 #define STC_MOVERS_IN_CACHE 256 /* so few need no fetching */
 
-STC_INLINE StcF4 stc_obb_reach(const StcObb *obb) {
-    StcF4 reach = stc_f4_splat(0);
-    for (int k = 0; k < 3; k++) {
-        StcF4 axis = stc_f4_set(obb->axes[k].x, obb->axes[k].y, obb->axes[k].z, 0);
-        reach = stc_f4_add(reach, stc_f4_mul(stc_f4_abs(axis), stc_f4_splat(obb->half_extents.raw[k])));
-    }
-    return reach;
-}
-
 STC_INLINE void stc_set_reach(StcBody *body, StcF4 reach) {
     float lanes[4];
     stc_f4_store(lanes, stc_f4_add(stc_f4_mul(reach, stc_f4_splat(1 + STC_PADDING)), stc_f4_splat(STC_LEAST_PADDING)));

@@ -32,7 +32,7 @@ static StcBox end_of(const StcBody *body) { return stc_padded_box(stc_body_bound
 static bool boxes_meet_in_time(const Cast *cast, const StcBody *other) {
     StcBox box = end_of(other);
     StcDvec back = stc_sub(stc_body_path(other), cast->path);
-    StcSpan span = {.enter = 0, .exit = 1};
+    StcRaySpan span = {.enter = 0, .exit = 1};
     for (int k = 0; k < 3; k++) {
         double above = (double)cast->end.min.raw[k] - box.max.raw[k];
         double below = (double)box.min.raw[k] - cast->end.max.raw[k];
