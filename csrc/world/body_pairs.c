@@ -125,20 +125,21 @@ static bool sweep_shapes(const StcShape *a, const StcPath *path, const StcShape 
     return true;
 }
 
-static StcBox along(StcBox box, const StcPath *path) {
+static StcBox along(StcBox box, const StcPath *path, double limit) {
     box = stc_box_around(stc_add(stc_widen(box.min), path->offset), stc_add(stc_widen(box.max), path->offset));
-    return stc_swept_box(&box, path->move, 0);
+    return stc_swept_box(&box, stc_scale(path->move, limit), 0);
 }
 
 bool stc_bodies_sweep(const StcBody *a, const StcPath *path, const StcBody *b, double limit, StcHit *out,
                       StcPartPair *parts) {
     StcPath backwards = {stc_negate(path->offset), stc_negate(path->move)};
-    StcBox reach = is_compound(a) && b->part_count > 0 ? along(stc_body_bounds(b), &backwards) : everywhere;
+    StcBox reach =
+        is_compound(a) && b->part_count > 0 ? along(stc_padded_box(stc_body_bounds(b)), &backwards, limit) : everywhere;
     bool found = false;
     StcPartPair pair;
     for (StcPartWalk outer = stc_walk_parts(a, reach); stc_next_part(&outer, &pair.a);) {
-        StcPartWalk inner = stc_walk_parts(b, is_compound(b) ? along(part_bounds(a, pair.a), path) : everywhere);
-        while (stc_next_part(&inner, &pair.b)) {
+        StcBox way = is_compound(b) ? along(part_bounds(a, pair.a), path, limit) : everywhere;
+        for (StcPartWalk inner = stc_walk_parts(b, way); stc_next_part(&inner, &pair.b);) {
             StcHit hit;
             if (!sweep_shapes(stc_body_shape(a, pair.a), path, stc_body_shape(b, pair.b), limit, &hit)) continue;
             if (found && hit.fraction == limit && comes_before(*parts, pair)) continue;
