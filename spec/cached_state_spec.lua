@@ -92,11 +92,9 @@ local function compare_check(manager, found)
 end
 
 describe("a body with any history acts as one built afresh", function()
-  local first_seed = tonumber(os.getenv("STC_SEED")) or 1
-
   for name, moves_a_frame in pairs({ ["when most move"] = 40, ["when most rest"] = 1 }) do
     it(name, function()
-      for seed = first_seed, first_seed + 3 do
+      for seed = 1, 4 do
         local random, manager, bodies, found, touching = new_random(seed), stc.manager(), {}, {}, 0
         for type = 1, 3 do
           manager:on_collision(1, type, function(a, b)

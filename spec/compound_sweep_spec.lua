@@ -1,8 +1,6 @@
 local new_random = require("spec.support.random")
 local stc = require("stc")
 
-local SEED = tonumber(os.getenv("STC_SEED")) or 1
-
 -- On a grid of whole numbers, so that many pairs of shapes meet at the same moment.
 local function cloud(random, x)
   local shapes = {}
@@ -27,7 +25,7 @@ describe("a sweep of one body of many shapes at another", function()
   it("stops where the first pair of their shapes would", function()
     local hits = 0
     for trial = 1, 150 do
-      local random = new_random(SEED * 1000 + trial)
+      local random = new_random(trial)
       local side = random:pick({ -1, 1 })
       local movers, obstacles = cloud(random, 0), cloud(random, 12 * side)
       local move = { 24 * side, random:pick({ 0, random:number(-4, 4) }), random:pick({ 0, random:number(-4, 4) }) }

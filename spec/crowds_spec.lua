@@ -44,7 +44,7 @@ describe("a crowd gives the events and answers of brute force", function()
   end
 
   before_each(function()
-    random = new_random(tonumber(os.getenv("STC_SEED")) or 1)
+    random = new_random(1)
     start()
   end)
 

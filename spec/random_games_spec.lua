@@ -3,12 +3,10 @@ local new_model = require("spec.support.rules_model")
 local play = require("spec.support.random_game")
 local stc = require("stc")
 
-local FIRST_SEED = tonumber(os.getenv("STC_SEED")) or 1
-
 -- Plays each game on both, and returns how many events were compared.
 local function compare(options)
   local events = 0
-  for seed = FIRST_SEED, FIRST_SEED + options.games - 1 do
+  for seed = 1, options.games do
     local expected, certain = {}, math.huge
     -- Balls at rest are exact. On a path, a game is compared up to the first answer within the tolerance.
     local model = new_model(function(margin)

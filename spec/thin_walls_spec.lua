@@ -2,7 +2,7 @@
 local new_random = require("spec.support.random")
 local stc = require("stc")
 
-local SEED, SHOTS = tonumber(os.getenv("STC_SEED")) or 1, 1500
+local SHOTS = 1500
 
 -- No wall or bullet reaches half this far along the line.
 local SPACING = 8
@@ -79,7 +79,7 @@ local function new_range(random)
 end
 
 local function places_hit(shot, stops)
-  local manager, count, fire = new_range(new_random(SEED * 10000 + shot))
+  local manager, count, fire = new_range(new_random(10000 + shot))
   local places = {}
   manager:on_enter("bullet", "wall", function(bullet, wall)
     places[#places + 1] = wall:get_data()

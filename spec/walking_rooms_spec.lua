@@ -2,7 +2,7 @@
 local new_random = require "spec.support.random"
 local stc = require "stc"
 
-local SEED, MOVES_PER_WALK, ROOMS = tonumber(os.getenv "STC_SEED") or 1, 840, 20
+local MOVES_PER_WALK, ROOMS = 840, 20
 
 local function dot(a, b) return a[1] * b[1] + a[2] * b[2] + a[3] * b[3] end
 local function sub(a, b) return { a[1] - b[1], a[2] - b[2], a[3] - b[3] } end
@@ -125,9 +125,9 @@ local function fault_after_move(manager, body, walker, planes, stuck)
   end
 end
 
-local function walk_in_rooms(build, seed)
+local function walk_in_rooms(build)
   for room = 1, ROOMS do
-    local random, manager = new_random(seed * 1000 + room), stc.manager()
+    local random, manager = new_random(1000 + room), stc.manager()
     local frame = stc.body {
       orientation = room % 2 == 0 and random:orientation() or nil,
       position = room % 5 == 0 and random:vec(-2e4, 2e4) or nil,
@@ -139,7 +139,7 @@ local function walk_in_rooms(build, seed)
       for move = 1, MOVES_PER_WALK do
         local stuck = select(8, manager:move_by(body, random_move(random)))
         local fault = fault_after_move(manager, body, walker, planes, stuck)
-        if fault then error(("seed %d, room %d, move %d: the %s %s"):format(seed, room, move, walker.name, fault)) end
+        if fault then error(("room %d, move %d: the %s %s"):format(room, move, walker.name, fault)) end
       end
       manager:remove(body)
     end
@@ -147,8 +147,8 @@ local function walk_in_rooms(build, seed)
 end
 
 describe("100,000 random moves, tiny to huge, end clear of every surface and inside", function()
-  it("rooms of boxes", function() walk_in_rooms(room_of_boxes, SEED) end)
-  it("rooms of triangles", function() walk_in_rooms(room_of_triangles, SEED) end)
+  it("rooms of boxes", function() walk_in_rooms(room_of_boxes) end)
+  it("rooms of triangles", function() walk_in_rooms(room_of_triangles) end)
 end)
 
 describe("a random walk that presses against a flush floor and wall", function()
@@ -173,7 +173,7 @@ describe("a random walk that presses against a flush floor and wall", function()
 
   for name, shapes in pairs { boxes = tiles, triangles = triangles } do
     it("of " .. name .. " loses none of its length", function()
-      local random, manager = new_random(SEED), stc.manager()
+      local random, manager = new_random(1), stc.manager()
       manager:add(stc.body { shapes = shapes() })
       for _, walker in ipairs(walkers) do
         local start = { 0, walker.reach { 0, 1, 0 }, walker.reach { 0, 0, 1 } }

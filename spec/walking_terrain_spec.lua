@@ -2,7 +2,6 @@ local course = require("spec.support.course")
 local new_random = require("spec.support.random")
 local stc = require("stc")
 
-local SEED = tonumber(os.getenv("STC_SEED")) or 1
 local WALKERS = { "capsule", "sphere", "box", "cylinder", "hull", "snowman" }
 
 local function terrain(height_at, spacing)
@@ -18,7 +17,7 @@ end
 
 -- Drops a walker at the origin and walks it one way, as a game would. Calls `watch` after each frame.
 local function walk(shape, trial, frames, watch)
-  local random, manager = new_random(SEED * 1000 + trial), stc.manager()
+  local random, manager = new_random(1000 + trial), stc.manager()
   local name = WALKERS[trial % #WALKERS + 1]
   local level = manager:add(stc.body({ shapes = { shape } }))
   local body = manager:add(stc.body({ shapes = course.walkers[name](), position = { 0, 5, 0 } }))
@@ -32,13 +31,13 @@ local function walk(shape, trial, frames, watch)
     local state =
       { frame = frame, body = body, ground = ground, rise = dy, pace = math.sqrt(dx * dx + dz * dz) / speed }
     local fault = body:get_collision(level) and "is in the terrain" or watch(state)
-    if fault then error(("seed %d, trial %d, frame %d: the %s %s"):format(SEED, trial, frame, name, fault)) end
+    if fault then error(("trial %d, frame %d: the %s %s"):format(trial, frame, name, fault)) end
   end
 end
 
 describe("move_by on terrain", function()
   it("keeps its pace and its ground over bumps that are nowhere steep", function()
-    local random = new_random(SEED)
+    local random = new_random(1)
     local bumps = terrain(function() return random:number(-0.15, 0.15) end, 0.6)
     for trial = 1, 120 do
       walk(
@@ -53,7 +52,7 @@ describe("move_by on terrain", function()
   end)
 
   it("stays clear of crags", function()
-    local random = new_random(SEED)
+    local random = new_random(1)
     local crags = terrain(function() return random:number(-0.9, 0.9) end, 1)
     for trial = 1, 120 do
       walk(crags, trial, 200, function() end)

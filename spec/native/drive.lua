@@ -3,7 +3,6 @@
 local chapters = require("spec.support.tour").chapters
 
 local SEEDS = tonumber(os.getenv("STC_SEEDS")) or 30
-local FIRST_SEED = tonumber(os.getenv("STC_SEED")) or 1
 
 local function run(script, ...)
   local ok, result = pcall(host.run, "spec/native/" .. script .. ".lua", ...)
@@ -49,7 +48,7 @@ function TESTS.collector(chapter)
   local expected, modes = run("out_of_memory", chapter, 0, "once"), { "incremental", not jit and "generational" or nil }
   for _, mode in ipairs(modes) do
     expect_same(expected, run("collector", chapter, mode, 0), ("collector %s %s 0"):format(chapter, mode))
-    for seed = FIRST_SEED, FIRST_SEED + SEEDS - 1 do
+    for seed = 1, SEEDS do
       run("collector", chapter, mode, seed)
     end
   end
@@ -57,7 +56,7 @@ function TESTS.collector(chapter)
 end
 
 function TESTS.old_age()
-  for seed = FIRST_SEED, FIRST_SEED + SEEDS - 1 do
+  for seed = 1, SEEDS do
     run("old_age", seed)
   end
   return SEEDS

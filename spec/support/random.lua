@@ -4,6 +4,9 @@ Random.__index = Random
 
 local MODULUS = 2147483647
 
+-- Another STC_SEED gives every spec other sequences.
+local SHIFT = ((tonumber(os.getenv("STC_SEED")) or 1) - 1) * 100003
+
 function Random:number(low, high)
   self.state = self.state * 48271 % MODULUS
   return low + (high - low) * self.state / MODULUS
@@ -40,7 +43,7 @@ function Random:direction() return on_unit_sphere(self, 3) end
 function Random:orientation() return on_unit_sphere(self, 4) end
 
 return function(seed)
-  local random = setmetatable({ state = (seed * 7919 + 104729) % (MODULUS - 1) + 1 }, Random)
+  local random = setmetatable({ state = ((seed + SHIFT) * 7919 + 104729) % (MODULUS - 1) + 1 }, Random)
   -- Neighbouring seeds give neighbouring first numbers.
   for _ = 1, 3 do
     random:number(0, 1)
