@@ -248,6 +248,18 @@ describe("move_by on stairs", function()
     end
   end)
 
+  it("climbs at any pace when step_height is just that of a stair", function()
+    for _, size in ipairs { { 0.18, 0.3 }, { 0.25, 0.25 }, { 0.15, 0.27 } } do
+      course.each(course.stairs(3, size[1], size[2]), function(c)
+        for _, speed in ipairs { 0.01, 0.025, 0.05 } do
+          c:put(1.5, 0)
+          walk(c, math.ceil(2 / speed), speed, -0.007, 0, { step_height = size[1] })
+          stands_at(c, 3 * size[1])
+        end
+      end)
+    end
+  end)
+
   it("steps up in a level move, and in a single long one", function()
     course.each(course.stairs(3, 0.2, 0.5), function(c)
       c:put(0, 0)

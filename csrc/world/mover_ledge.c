@@ -25,7 +25,7 @@ static bool cast_down(StcMover *mover, StcDvec from, double bottom, StcSeparatio
 static double base_of_ledge(StcMover *mover, const StcMoverContact *contact, StcDvec before) {
     double foot = mover->foot + stc_height(mover, contact->at) - mover->skin;
     StcSeparation below;
-    if (contact->radius == 0 || !cast_down(mover, before, foot + mover->skin, &below)) return foot;
+    if (contact->radius == 0 || !cast_down(mover, before, foot, &below)) return foot;
     return stc_is_walkable(mover, below.normal) ? stc_max(foot, stc_height(mover, below.point)) : foot;
 }
 
