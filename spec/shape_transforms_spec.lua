@@ -158,6 +158,14 @@ describe("a transformed shape", function()
     end
   end)
 
+  it("keeps its numbers in a copy with no transform", function()
+    local random = new_random(11)
+    for _ = 1, 100 do
+      local box = stc.obb(model.random_fields(random, "obb"))
+      assert.same(box:get_params(), box:get_transformed_copy():get_params())
+    end
+  end)
+
   it("has the same numbers in a body, as a copy, and overwritten in place", function()
     local random = new_random(8)
     for _, kind in ipairs(model.BOUNDED) do

@@ -67,6 +67,13 @@ static StcObb placed_obb(const StcObb *local, const StcPlacement *placement) {
 }
 
 void stc_place_turned_obb(const StcObb *local, const StcTransform *transform, StcObb *out) {
+    versors turn = transform->orientation;
+    if (stc_is_origin(stc_vec3(turn.x, turn.y, turn.z)) && glms_vec3_eq(transform->scale, 1)) {
+        /* Working the axes out anew would round them anew. */
+        *out = *local;
+        out->center = stc_place_center(local->center, transform);
+        return;
+    }
     StcPlacement placement = stc_placement(NULL, transform);
     *out = placed_obb(local, &placement);
 }
