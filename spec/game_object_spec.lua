@@ -55,6 +55,16 @@ describe("a game object", function()
     assert.same(some_pose(), pose_of(object:get_body()))
   end)
 
+  it("moves a node whose vectors refuse keys that they lack", function()
+    local strict = { __index = function(_, key) error("no field " .. key) end }
+    local named, listed = setmetatable({ x = 1, y = 2, z = 3 }, strict), setmetatable({ 2, 2, 2 }, strict)
+    local object = stc.GameObject:new { node = { position = named, scale = listed, orientation = { 0, 0, 0, 1 } } }
+    object:translate(1, 0, 0):set_scale(3)
+    assert.same({ 2, 2, 3 }, { object:get_position() })
+    assert.same({ 3, 3, 3 }, { object:get_scale() })
+    assert.same({ 2, 3 }, { named.x, listed[1] })
+  end)
+
   it("completes a partial node, and keeps the form of its vectors", function()
     local node = { position = { x = 1, y = 2, z = 3 } }
     GameObject:new { body = ball { scale = 2 }, node = node }:translate(1, 0, 0)

@@ -38,12 +38,15 @@ local function is_object(value) return type(value) == "table" and rawget(value, 
 
 local function is_plain_table(value) return type(value) == "table" and getmetatable(value) == nil end
 
+-- Raw first, then by name, as the C module reads it: a vector library's __index may refuse numbers.
+local function is_array(value) return type(value) == "table" and (rawget(value, 1) ~= nil or value.x == nil) end
+
 -- The numbers of a vec, a quat or a scale, in any of their forms.
 local function components(value, part)
   if type(value) == "number" then return value, value, value end
   local x, y, z, w
-  if type(value) == "table" and value[1] ~= nil then
-    x, y, z, w = value[1], value[2], value[3], value[4]
+  if is_array(value) then
+    x, y, z, w = value[1], value[2], value[3], part == ORIENTATION and value[4]
   else
     x, y, z, w = value.x, value.y, value.z, part == ORIENTATION and value.w
   end
@@ -205,7 +208,7 @@ local function write_part(node, part, value)
   local x, y, z, w = components(value, part)
   if not HAS_FIELDS[type(target)] then
     node[key] = { x, y, z, w }
-  elseif type(target) == "table" and (target[1] ~= nil or target.x == nil) then
+  elseif is_array(target) then
     target[1], target[2], target[3] = x, y, z
     if w then target[4] = w end
   else
