@@ -85,6 +85,13 @@ describe("the recorder", function()
     assert.same({ "0 enter", "2 exit", "2 enter", "3 exit" }, events_of(recorder))
   end)
 
+  it("has the point where a fast body struck, though it has flown on and been removed", function()
+    manager:on_enter("a", "b", function(shot) manager:remove(shot) end)
+    a:set_continuous(true):teleport(-9, 0, 0):set_position(9, 0, 0)
+    step()
+    assert.same({ 0.5, 0, 0 }, decode(recorder).events[1][5])
+  end)
+
   it("invents no enter for a pair that is older than the recording", function()
     manager:check_collisions()
     step()

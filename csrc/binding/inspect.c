@@ -58,39 +58,44 @@ static int l_get_rules(lua_State *L) {
     return 1;
 }
 
-/* core.get_pairs(manager) -> a list of { a, b, entered_in_the_last_check } for the pairs owed an exit; how many checks
- * there have been */
+/* Pushes the fields that l_get_pairs names. */
+static void push_pair(lua_State *L, const StcWorld *world, const StcPair *pair) {
+    const StcSlot *slots = world->slots.items;
+    const StcRule *rule = &world->rules.rules.items[pair->rule];
+    stc_push_slot_body(L, 1, pair->a);
+    stc_push_slot_body(L, 1, pair->b);
+    stc_push_type(L, 1, rule->low);
+    stc_push_type(L, 1, rule->high);
+    lua_pushboolean(L, (pair->flags & STC_PAIR_JUST_ENTERED) != 0);
+    lua_pushboolean(L, (pair->flags & STC_PAIR_BROKEN) ||
+                           ((slots[pair->a].marks | slots[pair->b].marks) & STC_SLOT_BROKEN));
+    if (pair->flags & STC_PAIR_IMPACT) {
+        stc_push_vec(L, world->impacts.items[pair->flags >> STC_PAIR_IMPACT_SHIFT].point);
+    } else {
+        lua_settop(L, lua_gettop(L) + 3);
+    }
+}
+
+/* core.get_pairs(manager) -> the pairs owed an exit, as stc.core.Pair; how many checks there have been */
 static int l_get_pairs(lua_State *L) {
     enum { FLAT = 2 };
+    static const char *const names[] = {"a", "b", "one_type", "other_type", "is_new", "is_broken", "x", "y", "z"};
     const StcWorld *world = read_world(L);
     lua_settop(L, 1);
     lua_newtable(L);
     uint32_t count = 0, checks = world->checks;
     for (uint32_t i = 0; i < world->pairs.count; i++) {
-        const StcPair *pair = &world->pairs.items[i];
-        if (!(pair->flags & STC_PAIR_ENTERED)) continue;
-        stc_push_slot_body(L, 1, pair->a);
-        stc_push_slot_body(L, 1, pair->b);
-        lua_pushboolean(L, (pair->flags & STC_PAIR_JUST_ENTERED) != 0);
-        stc_append_record(L, FLAT, count++, 3);
+        if (!(world->pairs.items[i].flags & STC_PAIR_ENTERED)) continue;
+        push_pair(L, world, &world->pairs.items[i]);
+        stc_append_record(L, FLAT, count++, STC_COUNT_OF(names));
     }
-    stc_push_records(L, FLAT, count, NULL, 3);
+    stc_push_records(L, FLAT, count, names, STC_COUNT_OF(names));
     stc_push_whole(L, checks);
     return 2;
 }
 
 static bool joins(uint32_t one, uint32_t other, const StcBody *a, const StcBody *b) {
     return (one == a->slot && other == b->slot) || (one == b->slot && other == a->slot);
-}
-
-static bool have_unbroken_pair(const StcWorld *world, const StcBody *a, const StcBody *b) {
-    if ((world->slots.items[a->slot].marks | world->slots.items[b->slot].marks) & STC_SLOT_BROKEN) return false;
-    for (uint32_t i = 0; i < world->pairs.count; i++) {
-        const StcPair *pair = &world->pairs.items[i];
-        bool lasts = (pair->flags & (STC_PAIR_ENTERED | STC_PAIR_BROKEN)) == STC_PAIR_ENTERED;
-        if (lasts && joins(pair->a, pair->b, a, b)) return true;
-    }
-    return false;
 }
 
 static bool have_meeting(const StcWorld *world, const StcBody *a, const StcBody *b) {
@@ -112,16 +117,15 @@ static bool paths_meet(StcBody *a, StcBody *b) {
     return !stc_is_zero(move) && stc_bodies_sweep(a, &(StcPath){stc_negate(move), move}, b, 1, &hit, &parts);
 }
 
-/* core.get_outlook(manager, a, b) -> whether they have entered and their pair is unbroken; whether the next check will
- * find that they met on a path; whether through move_by */
+/* core.get_outlook(manager, a, b) -> whether the next check will find that they met on a path; whether through move_by
+ */
 static int l_get_outlook(lua_State *L) {
     const StcWorld *world = read_world(L);
     StcBody *a = stc_read_body(L, 2, "argument 'a'"), *b = stc_read_body(L, 3, "argument 'b'");
     bool present = a->world == world && b->world == world;
-    lua_pushboolean(L, present && have_unbroken_pair(world, a, b));
     lua_pushboolean(L, present && paths_meet(a, b));
     lua_pushboolean(L, present && have_meeting(world, a, b));
-    return 3;
+    return 2;
 }
 
 static void push_pose(lua_State *L, StcTransform pose) {

@@ -93,11 +93,11 @@ local function find_callbacks(rules, type_a, type_b)
   return callbacks
 end
 
-local function has_entered(manager, a, b)
+local function find_entered_pair(manager, a, b)
   for _, pair in ipairs(core.get_pairs(manager)) do
-    if (pair[1] == a and pair[2] == b) or (pair[1] == b and pair[2] == a) then return true end
+    if (pair.a == a and pair.b == b) or (pair.a == b and pair.b == a) then return pair end
   end
-  return false
+  return nil
 end
 
 local function is_built_in(shape) return SHAPE_NAMES[shape:get_type()] ~= nil end
@@ -160,7 +160,7 @@ end
 local function list_effects(callbacks, is_enter_spent)
   local effects = {}
   if callbacks.enter then
-    local spent = " fired when they met, and fires again only after they part"
+    local spent = " does not fire, for they have met already: it waits until they part and meet again"
     effects[#effects + 1] = callbacks.enter .. (is_enter_spent and spent or " fires at the next check")
   end
   if callbacks.collision then effects[#effects + 1] = callbacks.collision .. " fires at every check" end
@@ -168,24 +168,44 @@ local function list_effects(callbacks, is_enter_spent)
   return table.concat(effects, "; ")
 end
 
-local function explain_apart(manager, a, b, callbacks)
+local function explain_apart(manager, a, b, callbacks, have_met)
   local text, fix = describe_gap(a, b)
-  local is_enter_spent, on_path, by_walking = core.get_outlook(manager, a, b)
+  local on_path, by_walking = core.get_outlook(manager, a, b)
   if on_path or by_walking then
     local how = on_path and "on the path of a continuous body" or "in move_by"
-    return ("%s, but count as touching, for they met %s: %s"):format(text, how, list_effects(callbacks, is_enter_spent))
+    return ("%s, but count as touching, for they met %s: %s"):format(text, how, list_effects(callbacks, have_met))
   end
-  if not has_entered(manager, a, b) then return text .. ": " .. fix end
+  if not have_met then return text .. ": " .. fix end
   local exit = callbacks.exit and ", so " .. callbacks.exit .. " fires once a check finds them parted" or ""
   return text .. "; they met in the last check" .. exit
 end
 
-local function explain_touching(manager, a, b, callbacks, shapes)
+local function explain_touching(shapes, callbacks, have_met)
   return ("are touching, the %s of the first and the %s of the second: %s"):format(
     show_shape(shapes[1]),
     show_shape(shapes[2]),
-    list_effects(callbacks, (core.get_outlook(manager, a, b)))
+    list_effects(callbacks, have_met)
   )
+end
+
+local function first_cause(manager, a, b, rules, have_met)
+  local name_a, name_b = show_body(a, "first"), show_body(b, "second")
+  if a == b then return name_a .. " was given twice, and a body never meets itself: pass two different bodies" end
+  for _, find_fault in ipairs(BODY_FAULTS) do
+    local fault_a, fault_b = find_fault(manager, a), find_fault(manager, b)
+    if fault_a then return name_a .. " " .. fault_a end
+    if fault_b then return name_b .. " " .. fault_b end
+  end
+
+  local both = name_a .. " and " .. name_b .. " "
+  if a:is_ignored(b) then return both .. "are ignored by each other: call a:set_ignored(b, false)" end
+  local callbacks = find_callbacks(rules, a:get_type(), b:get_type())
+  if not next(callbacks) then return explain_no_callback(rules, a:get_type(), b:get_type()) end
+
+  local ok, touching = pcall(a.get_touching_shapes, a, b)
+  if not ok then return both .. "cannot be tested: " .. tostring(touching) end
+  if touching[1] then return both .. explain_touching(touching[1], callbacks, have_met) end
+  return both .. explain_apart(manager, a, b, callbacks, have_met)
 end
 
 ---A sentence on why two bodies do or don't get a callback.
@@ -197,24 +217,10 @@ local function explain(manager, a, b)
   check.self(core.kind_of(manager) == "manager", "explain", "a manager", manager)
   check.value(core.kind_of(a) == "body", "explain", "argument 'a'", "a body", a)
   check.value(core.kind_of(b) == "body", "explain", "argument 'b'", "a body", b)
-  local name_a, name_b = show_body(a, "first"), show_body(b, "second")
-  if a == b then return name_a .. " was given twice, and a body never meets itself: pass two different bodies" end
-  for _, find_fault in ipairs(BODY_FAULTS) do
-    local fault_a, fault_b = find_fault(manager, a), find_fault(manager, b)
-    if fault_a then return name_a .. " " .. fault_a end
-    if fault_b then return name_b .. " " .. fault_b end
-  end
-
-  local both = name_a .. " and " .. name_b .. " "
-  if a:is_ignored(b) then return both .. "are ignored by each other: call a:set_ignored(b, false)" end
-  local rules = core.get_rules(manager)
-  local callbacks = find_callbacks(rules, a:get_type(), b:get_type())
-  if not next(callbacks) then return explain_no_callback(rules, a:get_type(), b:get_type()) end
-
-  local ok, touching = pcall(a.get_touching_shapes, a, b)
-  if not ok then return both .. "cannot be tested: " .. tostring(touching) end
-  if touching[1] then return both .. explain_touching(manager, a, b, callbacks, touching[1]) end
-  return both .. explain_apart(manager, a, b, callbacks)
+  local rules, pair = core.get_rules(manager), find_entered_pair(manager, a, b)
+  local cause = first_cause(manager, a, b, rules, pair and not pair.is_broken)
+  local exit = pair and pair.is_broken and find_callbacks(rules, pair.one_type, pair.other_type).exit
+  return exit and ("%s (their last meeting was broken off, so first %s fires)"):format(cause, exit) or cause
 end
 
 return explain

@@ -88,8 +88,9 @@ local function note_body(recorder, frame, body, state)
   return track
 end
 
-local function contact_point(a, b)
-  local ok, depth, x, y, z = pcall(a.get_contact, a, b)
+local function contact_point(entry)
+  if entry.x then return { entry.x, entry.y, entry.z } end
+  local ok, depth, x, y, z = pcall(entry.a.get_contact, entry.a, entry.b)
   return ok and depth and { x, y, z } or nil
 end
 
@@ -100,13 +101,13 @@ local function note_pairs(recorder, frame)
   end
   local entered, checks = core.get_pairs(recorder.manager)
   for i, entry in ipairs(entered) do
-    -- A body that a callback removed is still shown, for this one frame, where it struck.
-    local a, b = note_body(recorder, frame, entry[1], "removed"), note_body(recorder, frame, entry[2], "removed")
-    local key, is_new = a.id .. " " .. b.id, entry[3] and checks ~= recorder.checks
+    -- A body that a callback removed is still shown, for this one frame.
+    local a, b = note_body(recorder, frame, entry.a, "removed"), note_body(recorder, frame, entry.b, "removed")
+    local key, is_new = a.id .. " " .. b.id, entry.is_new and checks ~= recorder.checks
     local pair = known[key]
     if is_new or not pair then
       local is_older = recorder.last == 0 and not is_new
-      pair = { key = key, a = a, b = b, point = contact_point(entry[1], entry[2]), is_older = is_older }
+      pair = { key = key, a = a, b = b, point = contact_point(entry), is_older = is_older }
       frame.enters[#frame.enters + 1] = pair
     end
     kept[pair], frame.touching[i] = true, pair

@@ -97,6 +97,17 @@ function api.define_shape(definition) end
 ---@param test fun(a: stc.Shape, b: stc.Shape): boolean
 function api.add_collision_test(type_a, type_b, test) end
 
+---@class stc.core.Pair
+---@field a stc.Body
+---@field b stc.Body
+---@field one_type string|integer the types that it entered with, in no order
+---@field other_type string|integer
+---@field is_new boolean it entered in the last check
+---@field is_broken boolean
+---@field x? number the point, if they met on a path or in `move_by`
+---@field y? number
+---@field z? number
+
 ---The C module. What it adds to the public API is for stc's own Lua files, and may change.
 ---@class stc.Core: stc.Api
 ---@field manager_methods table<string, function>
@@ -104,8 +115,8 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field suggest fun(word: string, candidates: string[]): string?
 ---@field new_body fun(function_name: string, template: stc.Body?, fields: stc.BodyFields?): stc.Body
 ---@field get_rules fun(manager: stc.Manager): table[]
----@field get_outlook fun(manager: stc.Manager, a: stc.Body, b: stc.Body): boolean, boolean, boolean
----@field get_pairs fun(manager: stc.Manager): table[], integer
+---@field get_outlook fun(manager: stc.Manager, a: stc.Body, b: stc.Body): boolean, boolean
+---@field get_pairs fun(manager: stc.Manager): stc.core.Pair[], integer
 ---@field get_wireframe fun(shape: stc.Shape): number[]
 ---@field get_shape_poses fun(body: stc.Body): table
 ---@field get_shape_version fun(body: stc.Body): integer
