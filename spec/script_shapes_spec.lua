@@ -48,6 +48,17 @@ describe("a script-defined shape", function()
     assert.equal(1, shape:get_params().radius)
   end)
 
+  it("copies a vector library's objects, and shares other objects", function()
+    local Vector, Owner = {}, {}
+    local center, owner = setmetatable({ 1, 2, 3 }, Vector), setmetatable({ name = "guard" }, Owner)
+    local shape = orb({ center = center, radius = 1, owner = owner })
+    center[1] = 100
+    local params = shape:get_params()
+    assert.same({ 1, 2, 3 }, params.center)
+    assert.equal(Vector, getmetatable(params.center))
+    assert.equal(owner, params.owner)
+  end)
+
   it("follows its body and its pose", function()
     assert.same({ 9, -1, -1, 11, 1, 1 }, { trap:get_bounds() })
     trap:set_shape_transform(trap:get_shapes()[1], { 0, 3, 0 })

@@ -7,6 +7,19 @@ bool stc_is_plain_table(lua_State *L, int index) {
     return false;
 }
 
+/* A table with a metatable and only numbers in it, as few as a vector library's objects have. */
+static bool is_vector_object(lua_State *L, int index) {
+    if (lua_type(L, index) != LUA_TTABLE || stc_is_plain_table(L, index)) return false;
+    index = lua_absindex(L, index);
+    int count = 0;
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        if (lua_type(L, -1) == LUA_TNUMBER && ++count <= 4) continue;
+        lua_pop(L, 2);
+        return false;
+    }
+    return count >= 2;
+}
+
 /* Replaces the table on top with its copy, which starts empty if it is new. `work` maps each table met to its copy, and
  * lists those still to be filled. */
 static void replace_with_copy(lua_State *L, int work, lua_Integer *waiting) {
@@ -14,6 +27,7 @@ static void replace_with_copy(lua_State *L, int work, lua_Integer *waiting) {
     if (lua_rawget(L, work) == LUA_TNIL) {
         lua_pop(L, 1);
         lua_newtable(L);
+        if (is_vector_object(L, -2) && lua_getmetatable(L, -2)) lua_setmetatable(L, -2);
         lua_pushvalue(L, -2);
         lua_pushvalue(L, -2);
         lua_rawset(L, work);
@@ -28,7 +42,7 @@ static void replace_with_copy(lua_State *L, int work, lua_Integer *waiting) {
 static void copy_fields(lua_State *L, int work, lua_Integer *waiting) {
     int to = lua_gettop(L);
     for (lua_pushnil(L); lua_next(L, to - 1);) {
-        if (work && stc_is_plain_table(L, -1)) replace_with_copy(L, work, waiting);
+        if (work && (stc_is_plain_table(L, -1) || is_vector_object(L, -1))) replace_with_copy(L, work, waiting);
         lua_pushvalue(L, -2);
         lua_insert(L, -2);
         lua_rawset(L, to);

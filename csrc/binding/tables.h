@@ -6,7 +6,8 @@
 /* A table with no metatable: data, rather than an object with an identity. */
 bool stc_is_plain_table(lua_State *L, int index);
 
-/* Pushes a copy of a table, without its metatable. With `deep`, the plain tables within are copied too, each once. */
+/* Pushes a copy of a table, without its metatable. With `deep`, the plain tables and the vector objects within are
+ * copied too, each once. */
 void stc_push_copy(lua_State *L, int index, bool deep);
 
 /* `flat` holds the values of `count` records one after another. Pushes a list of tables, in which `names` name the
