@@ -115,6 +115,11 @@ describe("parse_obj", function()
       assert.same({ 3, "default", "Box#2" }, { #groups, groups[2].name, groups[3].name })
     end)
 
+    it("keep a number after # in their names, but no comment", function()
+      local _, groups = parse(CORNERS .. "o Door #1 # red\nf 1 2 3 #1\ng #2\nf 1 2 3\no Lid #note\nf 1 2 3\n")
+      assert.same({ "Door #1", "#2", "Lid" }, { groups[1].name, groups[2].name, groups[3].name })
+    end)
+
     it("get UTF-8 names from UTF-16", function()
       local name = "\252\0\172\32\61\216\0\222" -- U+00FC, U+20AC, U+1F600
       local _, groups = parse(utf16("o ", "c\0") .. name .. utf16("\n" .. CORNERS .. "f 1 2 3", "c\0"))

@@ -115,13 +115,13 @@ static bool read_group(Parser *parser) {
     drop_group_without_faces(parser);
     uint32_t start = obj->names.count;
     StcObjWord word;
-    if (!stc_obj_next_word(&parser->text, &word)) word = (StcObjWord){unnamed, unnamed + strlen(unnamed)};
+    if (!stc_obj_next_word_of_name(&parser->text, &word)) word = (StcObjWord){unnamed, unnamed + strlen(unnamed)};
     do {
         if (!stc_array_make_room(parser->allocator, &obj->names, (size_t)(word.end - word.start) + 1))
             return stc_obj_fail_for_memory(parser->error);
         if (obj->names.count > start) stc_array_put(&obj->names, ' ');
         while (word.start < word.end) stc_array_put(&obj->names, *word.start++);
-    } while (stc_obj_next_word(&parser->text, &word));
+    } while (stc_obj_next_word_of_name(&parser->text, &word));
     StcObjGroup group = {start, obj->names.count - start, 0, 0};
     return stc_array_push(parser->allocator, &obj->groups, group) || stc_obj_fail_for_memory(parser->error);
 }

@@ -118,11 +118,15 @@ static bool continues_line(const char *at, const char *end) {
     return at == end || is_line_end(*at);
 }
 
-bool stc_obj_next_word(StcObjText *text, StcObjWord *word) {
+static bool starts_comment(const char *at, const char *end, bool in_name) {
+    return *at == '#' && !(in_name && end - at >= 2 && at[1] >= '0' && at[1] <= '9');
+}
+
+static bool next_word(StcObjText *text, StcObjWord *word, bool in_name) {
     const char *end = text->end;
     for (;;) {
         text->at = skip_blanks(text->at, end);
-        if (text->at == end || is_line_end(*text->at) || *text->at == '#') return false;
+        if (text->at == end || is_line_end(*text->at) || starts_comment(text->at, end, in_name)) return false;
         if (!continues_line(text->at, end)) break;
         text->at = skip_blanks(text->at + 1, end);
         pass_line_end(text);
@@ -133,6 +137,9 @@ bool stc_obj_next_word(StcObjText *text, StcObjWord *word) {
     text->at = at;
     return true;
 }
+
+bool stc_obj_next_word(StcObjText *text, StcObjWord *word) { return next_word(text, word, false); }
+bool stc_obj_next_word_of_name(StcObjText *text, StcObjWord *word) { return next_word(text, word, true); }
 
 /* A comment does not continue: one that ends in a Windows path would swallow the next vertex. */
 void stc_obj_next_statement(StcObjText *text) {

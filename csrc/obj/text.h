@@ -24,6 +24,9 @@ bool stc_obj_open_text(StcAllocator *allocator, StcObjText *text, const char *by
 /* False at the end of the statement, which may span continued lines. */
 bool stc_obj_next_word(StcObjText *text, StcObjWord *word);
 
+/* The same, but "#2" is a word and no comment: modellers number their objects so. */
+bool stc_obj_next_word_of_name(StcObjText *text, StcObjWord *word);
+
 /* Skips what is left of the statement, its comment and its line end. */
 void stc_obj_next_statement(StcObjText *text);
 
