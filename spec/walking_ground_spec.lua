@@ -351,6 +351,20 @@ describe("move_by under a ceiling", function()
     end)
   end)
 
+  it("keeps its pace over a step or a crest with little room above", function()
+    for _, profile in ipairs { course.stairs(1, 0.25, 1), course.slope(40, 0.25) } do
+      course.each(profile, function(c, name)
+        local tall = name == "sphere" and 0.8 or name == "snowman" and 1.3 or 1.8
+        c:add { course.block(-5, tall + 0.27, -3, 9, 5, 3) }
+        for _, start in ipairs { 0.1, 0.2, 0.3, 0.4 } do
+          c:put(start, 0)
+          walk_on_ground(c, 1, 4, -0.05, 0, { step_height = 0.5 })
+          stands_at(c, 0.25)
+        end
+      end)
+    end
+  end)
+
   it("comes to rest where the ceiling slants down to the floor", function()
     course.each(FLAT, function(c)
       c:add { stc.plane { normal = { -0.3, -1, 0 }, point = { 0, 2.5, 0 } } }

@@ -69,6 +69,21 @@ static bool step_up(StcMover *mover, StcDvec from, StcDvec target, const StcSlid
     return true;
 }
 
+/* Ground is followed as a plane, which may lead up to a ceiling after the ground itself has levelled out. */
+static bool rose_to_ceiling(const StcMover *mover, StcDvec from, StcDvec target, const StcSlide *slide) {
+    if (!slide->met_ground || stc_height(mover, stc_sub(mover->at, from)) <= mover->skin) return false;
+    bool met_ceiling = false;
+    for (uint32_t i = 0; i < slide->count; i++) met_ceiling |= stc_height(mover, slide->contacts[i].hit.normal) < -0.5;
+    return met_ceiling && level_distance(mover, target) > mover->skin;
+}
+
+static bool set_on_ground(StcMover *mover, StcDvec from, StcMoverContact *landing) {
+    StcDvec top = mover->at;
+    if (stc_land(mover, stc_height(mover, stc_sub(top, from)), landing)) return true;
+    mover->at = top;
+    return false;
+}
+
 /* True if ground bore the body on the way. */
 static bool slide_and_step(StcMover *mover, const Stride *stride, bool may_step) {
     const StcMoverContact *ground = stride->stands ? &stride->footing : NULL;
@@ -83,6 +98,10 @@ static bool slide_and_step(StcMover *mover, const Stride *stride, bool may_step)
             steps_left--;
         } else {
             note_contacts(mover, slide.contacts, slide.count);
+            if (rose_to_ceiling(mover, from, stride->target, &slide) && set_on_ground(mover, from, &landing)) {
+                ground = &landing;
+                continue;
+            }
             /* A long stride may meet more ground than one slide holds. */
             if (slide.count < STC_MAX_SLIDES || !slide.contacts[slide.count - 1].is_ground) return slide.met_ground;
             landing = slide.contacts[slide.count - 1];
