@@ -56,16 +56,6 @@ StcParting stc_find_parting(const StcCores *cores, StcExit exit, const StcNeares
     return (StcParting){stc_add_scaled(last.on_a, exit.normal, -exit.depth), last.on_b};
 }
 
-static void measure_contact(const StcCores *cores, StcContact *out) {
-    StcNearest found;
-    const StcNearest *nearest = stc_nearest_if_useful(cores, &found);
-    StcExit exit = stc_find_exit(cores, nearest);
-    StcDvec on_b = stc_find_parting(cores, exit, nearest).on_b;
-    out->depth = stc_max(exit.depth + cores->radius, 0);
-    out->point = stc_add(cores->b->center, stc_add_scaled(on_b, exit.normal, cores->b->radius - out->depth / 2));
-    out->normal = cores->swapped ? stc_negate(exit.normal) : exit.normal;
-}
-
 /* Along a needle that dwarfs the other shape, rounding can carry their shared point far from that one. */
 static StcDvec keep_by_dwarf(const StcCores *cores, StcDvec point) {
     double size_a = cores->a->reach + cores->a->radius, size_b = cores->b->reach + cores->b->radius;
@@ -77,6 +67,17 @@ static StcDvec keep_by_dwarf(const StcCores *cores, StcDvec point) {
                                  stc_convex_support(dwarf, axis).raw[k]);
     }
     return point;
+}
+
+static void measure_contact(const StcCores *cores, StcContact *out) {
+    StcNearest found;
+    const StcNearest *nearest = stc_nearest_if_useful(cores, &found);
+    StcExit exit = stc_find_exit(cores, nearest);
+    StcDvec on_b = stc_find_parting(cores, exit, nearest).on_b;
+    out->depth = stc_max(exit.depth + cores->radius, 0);
+    StcDvec middle = stc_add_scaled(on_b, exit.normal, cores->b->radius - out->depth / 2);
+    out->point = keep_by_dwarf(cores, stc_add(cores->b->center, middle));
+    out->normal = cores->swapped ? stc_negate(exit.normal) : exit.normal;
 }
 
 static bool set_gap(const StcCores *cores, const StcNearest *nearest, bool touching, double limit, StcGap *out) {
