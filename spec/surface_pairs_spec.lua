@@ -153,6 +153,14 @@ describe("a shape on a floor of many triangles", function()
     end)
   end)
 
+  it("slides off a ridge when its corners start on grid lines", function()
+    local position = { -3.0597361983078244, 3.4739714830526935, -7.9225415633630689 }
+    local turn = { 0.76346944113962445, 0.28824956279717218, -0.076873701958503418, 0.57281501022614978 }
+    local manager = manager_of({ floors(-1)[1]:get_transformed_copy(position, 1, turn) })
+    local hull = standing[#standing]:get_transformed_copy({ 3.5, 0, 22 }):get_transformed_copy(position, 1, turn)
+    assert.is_nil(sweep(manager, hull, shape_model.rotate(turn, { 47.220963342874, 0, 0 })))
+  end)
+
   it("slides on a slope far from the origin, which rounding has made rough", function()
     local random = new_random(4)
     for _ = 1, 10 do

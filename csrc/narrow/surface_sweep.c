@@ -31,6 +31,7 @@ typedef struct {
     double margin; /* so small a share of the sizes is within the tolerance */
     double reach;  /* a shape this near to a triangle rests on it */
     StcContact rests[MAX_RESTS];
+    double rest_squareness[MAX_RESTS];
     uint32_t rest_count;
 } Sweep;
 
@@ -50,11 +51,16 @@ static bool note_rest(void *context, const StcTriangle *triangle) {
         slot = 0;
         for (uint32_t i = 1; i < MAX_RESTS; i++) slot = sweep->rests[i].depth < sweep->rests[slot].depth ? i : slot;
     }
+    /* Across a gap that is mere rounding, an edge's normal leans any way, and only a face's is true. */
+    double squareness = fabs(stc_dot(rest.normal, stc_triangle_normal(triangle)));
     if (slot == sweep->rest_count) {
-        sweep->rests[sweep->rest_count++] = rest;
-    } else if (rest.depth > sweep->rests[slot].depth) {
-        sweep->rests[slot] = rest;
+        sweep->rest_count++;
+    } else if (rest.depth < sweep->rests[slot].depth ||
+               (rest.depth == sweep->rests[slot].depth && squareness <= sweep->rest_squareness[slot])) {
+        return true;
     }
+    sweep->rests[slot] = rest;
+    sweep->rest_squareness[slot] = squareness;
     return true;
 }
 
