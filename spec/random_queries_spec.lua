@@ -139,10 +139,13 @@ describe("each query, with each form of filter, equals a loop over the bodies", 
   end
 
   function CHECKS.query_point(filter, accepts)
-    local x, y, z = random:pick(bodies):to_world(random:vec(-0.5, 0.5))
-    local point = stc.sphere({ radius = 0, center = { x, y, z } })
-    local found = loop(accepts, nil, function(body) return point:get_collision(body) end)
-    expect.list(bodies_of(found), manager:query_point(x, y, z, filter))
+    -- Few points lie in a body that the filter accepts.
+    for _ = 1, 8 do
+      local x, y, z = random:pick(bodies):to_world(random:vec(-1, 1))
+      local point = stc.sphere({ radius = 0, center = { x, y, z } })
+      local found = loop(accepts, nil, function(body) return point:get_collision(body) end)
+      expect.list(bodies_of(found), manager:query_point(x, y, z, filter))
+    end
   end
 
   function CHECKS.nearest(filter, accepts)
