@@ -63,6 +63,21 @@ describe("a small terrain on a needle a billion times its size", function()
   end)
 end)
 
+describe("a triangle with two corners that only noise parts, as at a sphere's pole,", function()
+  it("ends at its third corner", function()
+    for exponent = 10, 24 do
+      local noise = 10 ^ -exponent
+      local mesh = stc.mesh({ vertices = { { 0, 0, 0 }, { noise, 0, 2 * noise }, { 1, 2, 2 } } })
+      for _, along in ipairs({ 2, 3, 7 }) do
+        local center, gap = { along, 2 * along, 2 * along }, 3 * (along - 1) - 0.5
+        local across = stc.capsule({ radius = 0.5, from = center, to = { along + 2, 2 * along - 1, 2 * along } })
+        assert.near(gap, mesh:get_distance(stc.sphere({ radius = 0.5, center = center })), 1e-5)
+        assert.near(gap, mesh:get_distance(across), 1e-5)
+      end
+    end
+  end)
+end)
+
 describe("a disc a trillion units wide, through a small terrain", function()
   it("is at a distance of 0 just when it touches", function()
     local heights = {

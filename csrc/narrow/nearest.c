@@ -155,7 +155,9 @@ static bool set_nearest_edge(Segment segment, const StcDvec corners[3], unsigned
  * that the segment reaches beyond. */
 static bool set_segment_and_triangle(Segment segment, const StcDvec corners[3], double limit, StcNearest *out) {
     StcDvec normal = stc_area_normal(corners[0], corners[1], corners[2]);
-    if (!stc_has_area(normal, corners[1], corners[2])) return set_nearest_edge(segment, corners, 7, limit, out);
+    /* Beside its longest edge, since rounding would put all along the line of a fine needle between its sides. */
+    StcDvec longest = stc_length_sq(corners[1]) > stc_length_sq(corners[2]) ? corners[1] : corners[2];
+    if (!stc_has_area(normal, longest, longest)) return set_nearest_edge(segment, corners, 7, limit, out);
     normal = stc_scale(normal, 1 / stc_length(normal));
     double first = stc_dot(segment.from, normal), last = first + stc_dot(segment.edge, normal);
     bool crosses = (first < 0) != (last < 0);
