@@ -43,6 +43,28 @@ describe("a box on a needle a billion times its size", function()
 end)
 
 describe("a small terrain on a needle a billion times its size", function()
+  local function needle_of(points)
+    return stc
+      .hull({ points = points })
+      :get_transformed_copy({ 1, 1, 1 }, 1, { 1, 1, 1, 1 })
+      :get_transformed_copy({ 1, 1, 1 }, { -105728, 1, 1 }, { 1, 1, 1, 1 })
+      :get_transformed_copy(nil, { -2.25, 9216.125, -0.25 }, { 2.25, 1.75, 3.41883898, 2.25 })
+      :get_transformed_copy({ 3.40382147, 0, 3.8234539 })
+  end
+
+  it("has its nearest point on the terrain", function()
+    local heights = { { -2, 1.00000001e-07 }, { -2.25, 2.8252244 }, { 0.25, 1.71418107 } }
+    local terrain = stc.heightfield({ heights = heights, spacing = { 1, 0.75000006 } })
+    terrain = terrain:get_transformed_copy({ -3.54245782, -1, -0.001 }, { 2, 0.25, 1.25 })
+    -- stylua: ignore
+    local points = {
+      0.99999994, -2.98180819, 1.5, 1.99999988, 1, 1.75, 1.25, 1.75, 1, 1.5, 0.75, 1.5, -2, 0.934131026, -0.25,
+      -1.75, 0.432452232, 0.25, -1.25, -2.60576272, -1.75, -1.25, 0, -0.75, 0, 1.00000012, 0, 0.573713422, -0.75, 2.25,
+    }
+    local _, x, y, z = terrain:get_distance(needle_of(points))
+    assert.near(0, terrain:get_distance(stc.sphere({ radius = 0, center = { x, y, z } })), 1e-3)
+  end)
+
   it("has its contact within the depth of the terrain", function()
     local heights = { { -2, 1.00000001e-07 }, { -2.25, 1.74690187 }, { -0.75, 1.71442521 } }
     local terrain = stc.heightfield({ heights = heights, spacing = { 1, 0.75000006 } })
@@ -52,13 +74,7 @@ describe("a small terrain on a needle a billion times its size", function()
       0.99999994, -2.98180819, 1.5, 1.99999988, 1, 1.75, 1.25, 1.75, 1, 1.5, -0.25, 2.49679518, 0.50000006, 0, -0.25,
       -1.25, -2.60576272, -1.75, -1.25, 0, -0.75, 0, 1.00000012, 0, 0.573713422, -0.75, 2.25, 1.5, 0.75, 1.5,
     }
-    local needle = stc
-      .hull({ points = points })
-      :get_transformed_copy({ 1, 1, 1 }, 1, { 1, 1, 1, 1 })
-      :get_transformed_copy({ 1, 1, 1 }, { -105728, 1, 1 }, { 1, 1, 1, 1 })
-      :get_transformed_copy(nil, { -2.25, 9216.125, -0.25 }, { 2.25, 1.75, 3.41883898, 2.25 })
-      :get_transformed_copy({ 3.40382147, 0, 3.8234539 })
-    local depth, x, y, z = terrain:get_contact(needle)
+    local depth, x, y, z = terrain:get_contact(needle_of(points))
     assert.is_true(terrain:get_distance(stc.sphere({ radius = 0, center = { x, y, z } })) <= depth + 1e-3)
   end)
 end)

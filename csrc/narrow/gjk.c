@@ -61,6 +61,14 @@ static void shift_weights(double weights[4], const StcDvec slopes[3], StcDvec wa
     weights[3] = 1 - weights[0] - weights[1] - weights[2];
 }
 
+/* Where a blend of four corners that is meant to be the origin really lies: the way from its point of b to that of a.
+ */
+static StcDvec miss_of(const StcDvec *points, const Blend *blend) {
+    StcDvec miss = {{0, 0, 0}};
+    for (int i = 0; i < 4; i++) miss = stc_add_scaled(miss, points[i], blend->weights[i]);
+    return miss;
+}
+
 static Blend nearest_on_tetrahedron(const StcDvec *points) {
     StcDvec apex = points[3], slopes[3];
     Blend best = {.distance_sq = INFINITY};
@@ -80,10 +88,13 @@ static Blend nearest_on_tetrahedron(const StcDvec *points) {
     Blend inside = {.corners = {0, 1, 2, 3}, .count = 4};
     shift_weights(inside.weights, slopes, stc_negate(apex));
     /* In a needle the weights miss the origin by much, which a second shift mends. */
-    StcDvec miss = {{0, 0, 0}};
-    for (int i = 0; i < 4; i++) miss = stc_add_scaled(miss, points[i], inside.weights[i]);
-    shift_weights(inside.weights, slopes, stc_negate(miss));
-    return inside.weights[3] >= 0 ? inside : best;
+    shift_weights(inside.weights, slopes, stc_negate(miss_of(points, &inside)));
+    if (!(inside.weights[3] >= 0)) return best;
+    /* In the finest needles they stay wrong, and must at least blend the corners rather than overshoot them. */
+    double sum = 0;
+    for (int i = 0; i < 4; i++) sum += inside.weights[i] = stc_max(inside.weights[i], 0);
+    for (int i = 0; i < 4; i++) inside.weights[i] /= sum;
+    return inside;
 }
 
 static Blend nearest_on_simplex(const Simplex *simplex) {
@@ -135,6 +146,9 @@ bool stc_gjk_nearest(const StcCores *cores, StcWanted wanted, StcNearest *out) {
         double next = sqrt(blend.distance_sq);
         if (next >= distance && (next > distance + STC_NOISE * cores->size || ++stalls > MAX_STALLS)) break;
         on_b = reduce(&simplex, &blend);
+        /* A shared point is known better on the smaller core. */
+        if (blend.count == 4 && cores->a->reach < cores->b->reach)
+            on_b = stc_add(on_b, miss_of(simplex.points, &blend));
         point = blend.point;
         distance = next;
     }
