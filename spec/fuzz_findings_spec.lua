@@ -94,6 +94,20 @@ describe("a triangle with two corners that only noise parts, as at a sphere's po
   end)
 end)
 
+describe("a ray through a triangle of no area", function()
+  it("hits it where they cross, or not at all", function()
+    local mesh = stc.mesh({ vertices = { { -1, -2, -3 }, { 1, 2, 3 }, { 4, 8, 12 } } })
+    for dx = -7, 7 do
+      for dy = -7, 7 do
+        for _, dz in ipairs({ 11, 13, 17 }) do
+          local fraction = mesh:raycast(2 - dx, 4 - dy, 6 - dz, 2 + dx, 4 + dy, 6 + dz)
+          assert.near(0.5, fraction or 0.5, 1e-6)
+        end
+      end
+    end
+  end)
+end)
+
 describe("a disc a trillion units wide, through a small terrain", function()
   it("is at a distance of 0 just when it touches", function()
     local heights = {

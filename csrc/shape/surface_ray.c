@@ -101,9 +101,10 @@ void stc_probe_triangle(StcProbe *probe, const StcDvec corners[3], uint32_t numb
     if (area == 0) return;
     for (int i = 0; i < 3; i++) weights[i] *= side;
     if (least_of(weights) >= 0) {
-        /* The weights of a triangle seen edge on are noise, and may agree wherever it is. */
-        if (stc_max(least_of(x), least_of(y)) > 0 || stc_min(most_of(x), most_of(y)) < 0) return;
         area *= side;
+        /* The weights of a triangle seen edge on are noise, and may agree on a point that is not on the ray. */
+        double spread = most_of(x) - least_of(x) + most_of(y) - least_of(y);
+        if (fabs(blend(x, weights)) + fabs(blend(y, weights)) > 1e-7 * spread * area) return;
     } else {
         for (int i = 0; i < 3; i++) weights[i] = stc_max(weights[i], 0);
         area = weights[0] + weights[1] + weights[2];
