@@ -251,8 +251,7 @@ static int l_set_shape_transform(lua_State *L) {
     }
     stc_body_pose_part(body, require_part(L), &pose);
     stc_body_reshaped(body);
-    lua_settop(L, 1);
-    return 1;
+    return stc_return_self(L);
 }
 
 static int l_get_shapes(lua_State *L) {

@@ -46,8 +46,7 @@ static int remove_from_pair(lua_State *L, StcManager *manager, unsigned kinds) {
     uint32_t rule = stc_rules_find(&manager->world.rules, a, b);
     stc_push_callbacks(L, manager);
     if (rule != STC_NONE) remove_callbacks(L, &manager->world.rules, rule, kinds);
-    lua_settop(L, 1);
-    return 1;
+    return stc_return_self(L);
 }
 
 static int set_callback(lua_State *L, StcEventKind kind) {
@@ -70,8 +69,7 @@ static int set_callback(lua_State *L, StcEventKind kind) {
     lua_pushvalue(L, 4);
     lua_rawseti(L, -2, index);
     stc_rules_set_callback(&world->rules, rule, kind, a);
-    lua_settop(L, 1);
-    return 1;
+    return stc_return_self(L);
 }
 
 static int l_on_enter(lua_State *L) { return set_callback(L, STC_ENTER); }
@@ -91,8 +89,7 @@ static int l_clear_callbacks(lua_State *L) {
     for (uint32_t rule = 0; rule < table->rules.count; rule++) {
         if (stc_rule_exists(&table->rules.items[rule])) remove_callbacks(L, table, rule, ALL_KINDS);
     }
-    lua_settop(L, 1);
-    return 1;
+    return stc_return_self(L);
 }
 
 const luaL_Reg stc_callback_methods[] = {

@@ -60,15 +60,13 @@ static int l_get_rules(lua_State *L) {
 
 /* Pushes the fields that l_get_pairs names. */
 static void push_pair(lua_State *L, const StcWorld *world, const StcPair *pair) {
-    const StcSlot *slots = world->slots.items;
     const StcRule *rule = &world->rules.rules.items[pair->rule];
     stc_push_slot_body(L, 1, pair->a);
     stc_push_slot_body(L, 1, pair->b);
     stc_push_type(L, 1, rule->low);
     stc_push_type(L, 1, rule->high);
     lua_pushboolean(L, (pair->flags & STC_PAIR_JUST_ENTERED) != 0);
-    lua_pushboolean(L, (pair->flags & STC_PAIR_BROKEN) ||
-                           ((slots[pair->a].marks | slots[pair->b].marks) & STC_SLOT_BROKEN));
+    lua_pushboolean(L, stc_pair_is_broken(world, pair));
     if (pair->flags & STC_PAIR_IMPACT) {
         stc_push_vec(L, world->impacts.items[pair->flags >> STC_PAIR_IMPACT_SHIFT].point);
     } else {

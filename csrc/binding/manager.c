@@ -187,8 +187,7 @@ static int l_clear(lua_State *L) {
     stc_check_unlocked(L, manager->state);
     let_go_of_all(L, &manager->world);
     stc_world_clear(&manager->world);
-    lua_settop(L, 1);
-    return 1;
+    return stc_return_self(L);
 }
 
 void stc_fill_with_bodies(lua_State *L, int index, StcWorld *world, uint32_t first) {

@@ -97,8 +97,7 @@ static int l_apply_transform(lua_State *L) {
     }
     stc_get_value(L, -1, STC_SHAPE_PAYLOAD);
     stc_set_value(L, 1, STC_SHAPE_PAYLOAD);
-    lua_settop(L, 1);
-    return 1;
+    return stc_return_self(L);
 }
 
 static int l_tostring(lua_State *L) {

@@ -77,8 +77,7 @@ static bool renumber(StcWorld *world) {
     uint64_t key = 0;
     for (uint32_t i = 0; i < world->pairs.count; i++) {
         StcPair *pair = &world->pairs.items[i];
-        bool broken =
-            (pair->flags & STC_PAIR_BROKEN) || ((slots[pair->a].marks | slots[pair->b].marks) & STC_SLOT_BROKEN);
+        bool broken = stc_pair_is_broken(world, pair);
         if ((pair->flags & STC_PAIR_ENTERED) || ((pair->flags & STC_PAIR_TOUCHING) && !broken)) {
             key = stc_pair_key(slots[pair->a].order, slots[pair->b].order);
         } else {

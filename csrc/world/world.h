@@ -129,6 +129,12 @@ void stc_world_clear(StcWorld *world);
 /* Frees a slot that nothing refers to any more and returns it, so that its body can be let go; or STC_NONE. */
 uint32_t stc_world_reclaim_slot(StcWorld *world);
 
+/* A break stays on the slot until the next check moves it to the pairs. */
+static inline bool stc_pair_is_broken(const StcWorld *world, const StcPair *pair) {
+    const StcSlot *slots = world->slots.items;
+    return (pair->flags & STC_PAIR_BROKEN) || ((slots[pair->a].marks | slots[pair->b].marks) & STC_SLOT_BROKEN);
+}
+
 /* One of the slot's pairs has exited or been forgotten. */
 void stc_world_end_entry(StcWorld *world, uint32_t slot);
 
