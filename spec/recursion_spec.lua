@@ -45,7 +45,8 @@ local WAYS = {
 describe("on a C stack of 512 KiB, endless recursion ends in an error:", function()
   for _, way in ipairs(WAYS) do
     it(way, function()
-      local output = child.run("main.lua", SCENE:format(way), "ulimit -s 512 && " .. child.interpreter() .. " main.lua")
+      local command = "ulimit -s 512 && " .. child.quote(child.interpreter()) .. " main.lua"
+      local output = child.run("main.lua", SCENE:format(way), command)
       local depth, holders, message = output:match("^(%d+)\t(%d+)\t(.*)")
       assert.is_true(tonumber(depth) >= 25, output)
       assert.equal("1", holders)
