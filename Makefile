@@ -40,7 +40,7 @@ COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(STC_CFLAGS) $(LTO) $(TUNING) $(EXTRA_CFL
 LINK = $(COMPILE) $(LIBFLAG) $(LDFLAGS) $(EXTRA_LDFLAGS)
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-SOURCES := $(sort $(wildcard csrc/*/*.c))
+SOURCES := $(sort $(wildcard csrc/*/*.c csrc/binding/*/*.c))
 OBJECTS := $(SOURCES:csrc/%.c=$(BUILD)/obj/%.o)
 MODULE := $(BUILD)/stc/core.so
 

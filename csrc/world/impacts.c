@@ -1,5 +1,5 @@
 /* Pairs that met on a path or through move_by, and so touch for one check wherever they are now. */
-#include "world/body_pairs.h"
+#include "body/body_pairs.h"
 #include "world/detection.h"
 
 #include <stdlib.h>

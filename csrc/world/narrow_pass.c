@@ -1,6 +1,6 @@
 /* Tests a check's candidates, a batch at a time, sorted by their pair of shape types so that each test runs in a loop
  * of its own. */
-#include "world/body_pairs.h"
+#include "body/body_pairs.h"
 #include "world/detection.h"
 
 #include <string.h>

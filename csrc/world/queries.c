@@ -1,7 +1,7 @@
 /* A query first walks the broad phase, asking no script, and only then asks its filter function. */
 #include "world/queries.h"
 
-#include "world/body_pairs.h"
+#include "body/body_pairs.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 
 #include "base/sort.h"
 #include "broad/broad.h"
-#include "world/hooks.h"
-#include "world/mover_scratch.h"
+#include "body/hooks.h"
+#include "mover/scratch.h"
 #include "world/rules.h"
 
 #define STC_MAX_BODIES 16000000

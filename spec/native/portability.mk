@@ -23,7 +23,7 @@ port-warnings: port-packages
 	@$(MAKE) $(call port,clang) CC=clang parse
 	@$(MAKE) $(call port,clang,-DSTC_NO_SIMD) CC=clang LUA_INCDIR=$(LUAJIT_INCDIR) parse
 	@$(MAKE) $(call port,luajit) CC=gcc LUA_INCDIR=$(LUAJIT_INCDIR) \
-	  $(patsubst csrc/%.c,$(PORTS)/luajit/obj/%.o,$(wildcard csrc/binding/*.c))
+	  $(patsubst csrc/%.c,$(PORTS)/luajit/obj/%.o,$(wildcard csrc/binding/*/*.c))
 
 port-native: port-packages
 	@$(MAKE) $(call port,native) CC=gcc events

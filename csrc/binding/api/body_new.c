@@ -1,0 +1,102 @@
+/* Making a body: from fields, from another body, or from both. */
+#include "binding/runtime/arguments.h"
+#include "binding/object/body_object.h"
+#include "binding/runtime/tables.h"
+#include "binding/object/body_types.h"
+
+/* The stack while a body is made. The first two may be nil. */
+enum { SOURCE = 1, FIELDS, BODY };
+
+enum { SWITCHES = STC_BODY_DISABLED | STC_BODY_CONTINUOUS };
+
+static bool push_field(lua_State *L, const char *name) {
+    return !lua_isnil(L, FIELDS) && stc_push_field(L, FIELDS, name);
+}
+
+static void read_switch(lua_State *L, StcBody *body, const char *name, const char *what, void (*set)(StcBody *, bool)) {
+    if (push_field(L, name)) set(body, stc_read_boolean(L, -1, what));
+}
+
+static void read_pose_and_switches(lua_State *L, StcBody *body) {
+    if (push_field(L, "position")) body->transform.position = stc_read_vec(L, -1, "field 'position'");
+    if (push_field(L, "scale")) body->transform.scale = stc_read_scale(L, -1, "field 'scale'");
+    if (push_field(L, "orientation")) body->transform.orientation = stc_read_quat(L, -1, "field 'orientation'");
+    read_switch(L, body, "enabled", "field 'enabled'", stc_body_set_enabled);
+    read_switch(L, body, "continuous", "field 'continuous'", stc_body_set_continuous);
+    lua_settop(L, BODY);
+}
+
+static void read_values(lua_State *L, bool has_source) {
+    if (push_field(L, "type")) {
+        stc_check_type(L, -1, "field 'type'");
+    } else if (has_source) {
+        stc_get_value(L, SOURCE, STC_BODY_TYPE);
+    } else {
+        lua_pushinteger(L, 0);
+    }
+    stc_set_value(L, BODY, STC_BODY_TYPE);
+
+    if (push_field(L, "name")) {
+        stc_check_string(L, -1, "field 'name'");
+    } else if (has_source) {
+        stc_push_body_name(L, SOURCE);
+    }
+    if (lua_gettop(L) > BODY) stc_set_value(L, BODY, STC_BODY_EXTRAS);
+
+    if (!push_field(L, "data") && has_source) {
+        stc_get_value(L, SOURCE, STC_BODY_DATA);
+        if (stc_is_plain_table(L, -1)) stc_push_copy(L, -1, false);
+    }
+    if (lua_gettop(L) > BODY) stc_set_value(L, BODY, STC_BODY_DATA);
+    lua_settop(L, BODY);
+}
+
+static int make_body(lua_State *L, const char *what) {
+    static const char *const fields[] = {"type", "shapes", "position", "scale",      "orientation",
+                                         "data", "name",   "enabled",  "continuous", NULL};
+    lua_settop(L, FIELDS);
+    if (!lua_isnil(L, FIELDS)) stc_check_fields(L, FIELDS, what, fields);
+    StcBody *body = stc_new_userdata(L, sizeof *body, STC_BODY_VALUES);
+    stc_body_init(body);
+    lua_pushvalue(L, STC_UP_BODY_META);
+    lua_setmetatable(L, BODY);
+
+    const StcBody *source = stc_to_body(L, SOURCE);
+    if (source) {
+        body->transform = source->transform;
+        body->flags = source->flags & SWITCHES;
+    }
+    read_pose_and_switches(L, body);
+    read_values(L, source != NULL);
+    if (push_field(L, "shapes")) {
+        stc_add_listed_shapes(L, BODY, BODY + 1);
+    } else if (source) {
+        stc_copy_shapes(L, BODY, SOURCE);
+    }
+    lua_settop(L, BODY);
+    return 1;
+}
+
+int stc_l_body(lua_State *L) {
+    lua_pushnil(L);
+    lua_insert(L, SOURCE);
+    return make_body(L, "argument 'fields'");
+}
+
+int stc_l_clone(lua_State *L) {
+    stc_self_body(L);
+    return make_body(L, "argument 'overrides'");
+}
+
+/* core.new_body(name, source, fields): stc.body or clone, for a Lua function that wants its own name in errors. */
+int stc_l_new_body(lua_State *L) {
+    lua_pushliteral(L, "new_body");
+    lua_replace(L, STC_UP_NAME);
+    stc_check_string(L, 1, "argument 'name'");
+    bool has_source = !lua_isnoneornil(L, 2);
+    if (has_source) stc_read_body(L, 2, "argument 'source'");
+    lua_pushvalue(L, 1);
+    lua_replace(L, STC_UP_NAME);
+    lua_remove(L, 1);
+    return make_body(L, has_source ? "argument 'overrides'" : "argument 'fields'");
+}

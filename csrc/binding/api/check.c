@@ -1,0 +1,235 @@
+/* check_collisions: detection, then the callbacks. They run under plain lua_call, so that a traceback shows them; an
+ * error therefore leaves `checking` set, and that counts only while the call that set it is still on its stack. */
+#include "world/check.h"
+#include "binding/runtime/arguments.h"
+#include "binding/object/body_object.h"
+#include "binding/script/call.h"
+#include "binding/runtime/peek.h"
+#include "binding/object/shape_object.h"
+
+/* The stack of a check. */
+enum { MANAGER = 1, CALLBACKS, BODIES };
+
+enum { BYTES_WORTH_TELLING = 1 << 15 };
+
+static bool has_level(lua_State *thread, int level) {
+    lua_Debug frame;
+    return lua_getstack(thread, level, &frame);
+}
+
+/* Each probe walks the stack, so there are few: two if the guess is right. */
+static int stack_depth(lua_State *thread, int guess) {
+    int low = 0, high = guess > 0 ? guess : 1;
+    if (guess > 0 && has_level(thread, guess - 1)) low = guess;
+    while (has_level(thread, high)) {
+        low = high + 1;
+        high *= 2;
+    }
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (has_level(thread, middle)) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+/* Whether a check of the manager at `index` is under way, not counting the running function. */
+static bool is_checking(lua_State *L, int index) {
+    const StcManager *manager = lua_touserdata(L, index);
+    if (!manager->checking) return false;
+    stc_get_value(L, index, STC_MANAGER_THREAD);
+    lua_State *thread = lua_tothread(L, -1);
+    lua_pop(L, 1);
+    if (lua_status(thread) != 0) return false;
+    int level = stack_depth(thread, 0) - manager->check_depth;
+    lua_Debug frame;
+    if (level < (thread == L) || !lua_getstack(thread, level, &frame)) return false;
+    if (!lua_checkstack(thread, 1)) stc_raise_out_of_memory(L);
+    lua_getinfo(thread, "f", &frame);
+    bool is_a_check = lua_tocfunction(thread, -1) == stc_l_check_collisions;
+    lua_pop(thread, 1);
+    if (!is_a_check || !lua_getlocal(thread, &frame, MANAGER)) return false;
+    bool is_its_check = lua_touserdata(thread, -1) == manager;
+    lua_pop(thread, 1);
+    return is_its_check;
+}
+
+/* Marks, among the lost shapes on top of the stack, those that the impacts name. */
+static void mark_named_shapes(lua_State *L, const StcImpacts *impacts) {
+    for (uint32_t i = 0; i < 2 * impacts->count; i++) {
+        const StcImpact *impact = &impacts->items[i / 2];
+        (void)lua_rawgetp(L, -1, i % 2 ? impact->local_a : impact->local_b);
+        StcShapeObject *object = lua_touserdata(L, -1);
+        if (object) object->marked = true;
+        lua_pop(L, 1);
+    }
+}
+
+static void drop_lost_shapes(lua_State *L, int index) {
+    StcManager *manager = lua_touserdata(L, index);
+    if (manager->lost_shapes == 0) return;
+    stc_get_value(L, index, STC_MANAGER_LOST_SHAPES);
+    mark_named_shapes(L, &manager->world.meetings);
+    if (manager->checking) mark_named_shapes(L, &manager->world.impacts);
+    manager->lost_shapes = 0;
+    for (lua_pushnil(L); lua_next(L, -2);) {
+        StcShapeObject *object = lua_touserdata(L, -1);
+        lua_pop(L, 1);
+        manager->lost_shapes += object->marked;
+        if (!object->marked) {
+            lua_pushvalue(L, -1);
+            lua_pushnil(L);
+            lua_rawset(L, -4);
+        }
+        object->marked = false;
+    }
+    lua_pop(L, 1);
+}
+
+void stc_keep_lost_shape(lua_State *L, int index, int shape) {
+    StcManager *manager = lua_touserdata(L, index);
+    size_t impacts = (size_t)manager->world.impacts.count + manager->world.meetings.count;
+    if (impacts == 0) return;
+    stc_get_value(L, index, STC_MANAGER_LOST_SHAPES);
+    lua_pushvalue(L, shape);
+    lua_rawsetp(L, -2, lua_touserdata(L, shape));
+    lua_pop(L, 1);
+    /* At most two for each impact stay, so a pass over the impacts comes seldom enough to cost a removal little. */
+    if (++manager->lost_shapes > 4 * impacts) drop_lost_shapes(L, index);
+}
+
+static const StcBody *show_side(lua_State *L, const StcWorld *world, uint32_t slot, const StcShape *local, int value) {
+    const StcBody *body = world->slots.items[slot].body;
+    uint32_t part = stc_body_find_part(body, local);
+    if (part == STC_NONE) {
+        stc_get_value(L, MANAGER, STC_MANAGER_LOST_SHAPES);
+        (void)lua_rawgetp(L, -1, local);
+    } else {
+        stc_get_slot(L, BODIES, slot);
+        stc_push_local_shape(L, -1, part);
+    }
+    stc_set_value(L, MANAGER, value);
+    lua_pop(L, 1);
+    return body;
+}
+
+/* Copies all that get_contact will need, since the callback may remove the bodies or their shapes first. */
+static void show_impact(lua_State *L, StcManager *manager, const StcImpact *impact) {
+    manager->impact.a = show_side(L, &manager->world, impact->a, impact->local_a, STC_MANAGER_IMPACT_SHAPE);
+    manager->impact.b = show_side(L, &manager->world, impact->b, impact->local_b, STC_MANAGER_IMPACT_SHAPE + 1);
+    manager->impact.point = impact->point;
+    manager->impact.normal = impact->normal;
+}
+
+int stc_push_impact(lua_State *L, const StcBody *a, const StcBody *b) {
+    stc_push_shared(L, STC_SHARED_MEETINGS);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        int index = lua_gettop(L) - 1;
+        const StcManager *manager = lua_touserdata(L, index);
+        bool turned = manager->impact.a == b && manager->impact.b == a;
+        if (!(turned || (manager->impact.a == a && manager->impact.b == b)) || !is_checking(L, index)) continue;
+        lua_pushnumber(L, 0);
+        stc_push_vec(L, manager->impact.point);
+        stc_push_vec(L, stc_add_scaled(stc_dvec(0, 0, 0), manager->impact.normal, turned ? -1 : 1));
+        stc_get_value(L, index, STC_MANAGER_IMPACT_SHAPE + turned);
+        stc_get_value(L, index, STC_MANAGER_IMPACT_SHAPE + !turned);
+        return 9;
+    }
+    lua_pop(L, 1);
+    return 0;
+}
+
+/* Lists or unlists the manager where get_contact looks for impacts. */
+static void announce(lua_State *L, bool listed) {
+    stc_push_shared(L, STC_SHARED_MEETINGS);
+    lua_pushvalue(L, MANAGER);
+    if (listed) {
+        lua_pushboolean(L, true);
+    } else {
+        lua_pushnil(L);
+    }
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+}
+
+STC_INLINE void push_call(lua_State *L, const StcManager *manager, const StcEvent *event) {
+    lua_Integer callback = stc_callback_index(event->rule, event->kind);
+    const StcSlot *slots = manager->world.slots.items;
+    STC_PREFETCH(&slots[stc_world_coming_slot(&manager->world)]);
+    const StcBody *first = slots[event->first].body, *second = slots[event->second].body;
+    if (manager->state->peeks && first && second) {
+        stc_peek_push_item(L, CALLBACKS, callback);
+        stc_peek_push_object(L, first, STC_BODY_VALUES);
+        stc_peek_push_object(L, second, STC_BODY_VALUES);
+    } else {
+        (void)lua_rawgeti(L, CALLBACKS, callback);
+        stc_get_slot(L, BODIES, event->first);
+        stc_get_slot(L, BODIES, event->second);
+    }
+}
+
+static void deliver(lua_State *L, StcManager *manager) {
+    manager->check_depth = stack_depth(L, manager->check_depth);
+    manager->checking = true;
+    lua_pushthread(L);
+    stc_set_value(L, MANAGER, STC_MANAGER_THREAD);
+    for (StcEvent event; stc_world_next_event(&manager->world, &event);) {
+        if (STC_UNLIKELY(event.impact)) show_impact(L, manager, event.impact);
+        push_call(L, manager, &event);
+        lua_call(L, 2, 0);
+        manager->impact.a = NULL;
+    }
+    manager->checking = false;
+    lua_pushnil(L);
+    stc_set_value(L, MANAGER, STC_MANAGER_THREAD);
+}
+
+static void forget_impacts(lua_State *L) {
+    announce(L, false);
+    drop_lost_shapes(L, MANAGER);
+    for (int side = 0; side < 2; side++) {
+        lua_pushnil(L);
+        stc_set_value(L, MANAGER, STC_MANAGER_IMPACT_SHAPE + side);
+    }
+}
+
+/* The collector does not see the core's memory, and would be in no hurry to free a manager that holds much. */
+static void tell_collector(lua_State *L, StcManager *manager) {
+    size_t bytes = manager->world.allocator.bytes;
+    if (bytes < manager->bytes_told + BYTES_WORTH_TELLING) return;
+    size_t kilobytes = (bytes - manager->bytes_told) >> 10;
+    manager->bytes_told = bytes;
+    if (stc_collector_runs(L)) lua_gc(L, LUA_GCSTEP, (int)stc_min((double)kilobytes, 1 << 20));
+}
+
+int stc_l_check_collisions(lua_State *L) {
+    StcManager *manager = stc_self_manager(L);
+    StcWorld *world = &manager->world;
+    stc_check_unlocked(L, manager->state);
+    stc_check_nesting(L, manager->state);
+    if (is_checking(L, MANAGER)) stc_raise(L, "a callback cannot check its own manager: a check is already running");
+    manager->checking = false;
+    manager->impact.a = NULL;
+    lua_settop(L, MANAGER);
+    stc_push_callbacks(L, manager);
+    stc_get_value(L, MANAGER, STC_MANAGER_BODIES);
+    bool may_have_impacts = (world->body_flags & STC_BODY_CONTINUOUS) || world->meetings.count > 0;
+    if (may_have_impacts) announce(L, true);
+
+    StcCall call;
+    stc_begin_call(L, &call, manager);
+    stc_call_place_scripted(&call);
+    stc_world_detect(world, &call.hooks);
+    stc_end_call(&call);
+    uint32_t touching = world->stats.touching;
+    if (world->pairs.count > 0) deliver(L, manager);
+
+    if (may_have_impacts) forget_impacts(L);
+    stc_reclaim_slots(L, MANAGER, world);
+    tell_collector(L, manager);
+    lua_pushinteger(L, touching);
+    return 1;
+}

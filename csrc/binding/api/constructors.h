@@ -1,0 +1,36 @@
+/* What the constructors of the built-in shapes, and their get_params, share. A constructor's table is argument 1. */
+#pragma once
+
+#include "base/allocator.h"
+#include "binding/runtime/runtime.h"
+#include "shape/shape.h"
+
+/* Checks that the only argument is a table with no fields but `known`, which ends with NULL and includes "name". */
+void stc_begin_shape(lua_State *L, const char *const *known);
+
+/* Pushes a field of the constructor's table, or raises if it is missing. */
+void stc_require_field(lua_State *L, const char *name);
+
+/* Reads a flat list of numbers or a list of `vec`: at most `limit` points, and perhaps none. `field` is a bare name. */
+vec3s *stc_read_points(lua_State *L, int index, const char *field, uint32_t limit, StcAllocator *scratch,
+                       uint32_t *count);
+
+/* Pushes the new shape, named by the table's `name`, and returns 1. */
+int stc_finish_shape(lua_State *L, const StcShape *shape);
+
+/* As stc_finish_shape, for a shape whose geometry is `size` bytes of scratch memory. Copies them into the new shape's
+ * payload and clears the scratch. */
+int stc_finish_instance(lua_State *L, const StcShape *shape, size_t size, StcAllocator *scratch);
+
+/* Pushes points of an instance's geometry as a flat list, in world space. */
+void stc_push_points(lua_State *L, const StcInstance *instance, const vec3s *points, uint32_t count);
+
+/* Sets a field of the table on top of the stack to an array of three numbers. */
+void stc_set_vec_field(lua_State *L, const char *name, vec3s v);
+
+int stc_l_hull(lua_State *L);
+int stc_l_mesh(lua_State *L);
+int stc_l_heightfield(lua_State *L);
+
+/* stc_push_params for a mesh or heightfield. */
+void stc_push_surface_params(lua_State *L, const StcShape *shape);

@@ -1,0 +1,168 @@
+#include "binding/api/inspect.h"
+
+#include "binding/runtime/arguments.h"
+#include "binding/object/body_object.h"
+#include "binding/runtime/tables.h"
+#include "binding/object/body_types.h"
+#include "body/body_pairs.h"
+
+static const StcWorld *read_world(lua_State *L) {
+    const StcManager *manager = stc_to_object(L, 1, STC_UP_MANAGER_META);
+    if (!manager) stc_raise_expected(L, 1, "argument 'manager'", "a manager");
+    stc_check_open(L, manager->state);
+    return &manager->world;
+}
+
+static int l_get_stats(lua_State *L) {
+    const StcWorld *world = &stc_self_manager(L)->world;
+    const StcCheckStats *stats = &world->stats;
+    const struct {
+        const char *name;
+        uint64_t value;
+    } figures[] = {
+        {"bodies", world->body_count},           {"touching", stats->touching},
+        {"bytes", world->allocator.bytes},       {"refreshed", stats->broad.changed},
+        {"candidates", stats->candidates},       {"box_tests", stats->broad.box_tests},
+        {"tree_edits", stats->broad.tree_edits}, {"boxes_built", stats->broad.boxes_built},
+        {"fallbacks", stats->broad.fallbacks},
+    };
+    lua_createtable(L, 0, STC_COUNT_OF(figures));
+    for (size_t i = 0; i < STC_COUNT_OF(figures); i++) {
+        stc_push_whole(L, (double)figures[i].value);
+        lua_setfield(L, -2, figures[i].name);
+    }
+    return 1;
+}
+
+/* core.get_rules(manager) -> a list of { type_a, type_b, kind } */
+static int l_get_rules(lua_State *L) {
+    enum { FLAT = 2, KIND_NAMES };
+    static const char *const kinds[STC_EVENT_KINDS] = {"enter", "collision", "exit"};
+    const StcRuleTable *table = &read_world(L)->rules;
+    lua_settop(L, 1);
+    lua_newtable(L);
+    for (int kind = 0; kind < STC_EVENT_KINDS; kind++) lua_pushstring(L, kinds[kind]);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < table->rules.count; i++) {
+        const StcRule *rule = &table->rules.items[i];
+        for (int kind = 0; kind < STC_EVENT_KINDS; kind++) {
+            if (!(rule->callbacks >> kind & 1)) continue;
+            bool high_first = rule->high_first >> kind & 1;
+            stc_push_type(L, 1, high_first ? rule->high : rule->low);
+            stc_push_type(L, 1, high_first ? rule->low : rule->high);
+            lua_pushvalue(L, KIND_NAMES + kind);
+            stc_append_record(L, FLAT, count++, 3);
+        }
+    }
+    stc_push_records(L, FLAT, count, NULL, 3);
+    return 1;
+}
+
+/* Pushes the fields that l_get_pairs names. */
+static void push_pair(lua_State *L, const StcWorld *world, const StcPair *pair) {
+    const StcRule *rule = &world->rules.rules.items[pair->rule];
+    stc_push_slot_body(L, 1, pair->a);
+    stc_push_slot_body(L, 1, pair->b);
+    stc_push_type(L, 1, rule->low);
+    stc_push_type(L, 1, rule->high);
+    lua_pushboolean(L, (pair->flags & STC_PAIR_JUST_ENTERED) != 0);
+    lua_pushboolean(L, stc_pair_is_broken(world, pair));
+    if (pair->flags & STC_PAIR_IMPACT) {
+        stc_push_vec(L, world->impacts.items[pair->flags >> STC_PAIR_IMPACT_SHIFT].point);
+    } else {
+        lua_settop(L, lua_gettop(L) + 3);
+    }
+}
+
+/* core.get_pairs(manager) -> the pairs owed an exit, as stc.core.Pair; how many checks there have been */
+static int l_get_pairs(lua_State *L) {
+    enum { FLAT = 2 };
+    static const char *const names[] = {"a", "b", "one_type", "other_type", "is_new", "is_broken", "x", "y", "z"};
+    const StcWorld *world = read_world(L);
+    lua_settop(L, 1);
+    lua_newtable(L);
+    uint32_t count = 0, checks = world->checks;
+    for (uint32_t i = 0; i < world->pairs.count; i++) {
+        if (!(world->pairs.items[i].flags & STC_PAIR_ENTERED)) continue;
+        push_pair(L, world, &world->pairs.items[i]);
+        stc_append_record(L, FLAT, count++, STC_COUNT_OF(names));
+    }
+    stc_push_records(L, FLAT, count, names, STC_COUNT_OF(names));
+    stc_push_whole(L, checks);
+    return 2;
+}
+
+static bool joins(uint32_t one, uint32_t other, const StcBody *a, const StcBody *b) {
+    return (one == a->slot && other == b->slot) || (one == b->slot && other == a->slot);
+}
+
+static bool have_meeting(const StcWorld *world, const StcBody *a, const StcBody *b) {
+    const StcSlot *slots = world->slots.items;
+    for (uint32_t i = 0; i < world->meetings.count; i++) {
+        const StcImpact *meeting = &world->meetings.items[i];
+        if (!meeting->local_a || !joins(meeting->a, meeting->b, a, b)) continue;
+        return slots[meeting->a].breaks == meeting->breaks_a && slots[meeting->b].breaks == meeting->breaks_b;
+    }
+    return false;
+}
+
+static bool paths_meet(StcBody *a, StcBody *b) {
+    StcDvec move = stc_sub(stc_body_path(a), stc_body_path(b));
+    stc_body_refresh(a);
+    stc_body_refresh(b);
+    StcHit hit;
+    StcPartPair parts;
+    return !stc_is_zero(move) && stc_bodies_sweep(a, &(StcPath){stc_negate(move), move}, b, 1, &hit, &parts);
+}
+
+/* core.get_outlook(manager, a, b) -> whether the next check will find that they met on a path; whether through move_by
+ */
+static int l_get_outlook(lua_State *L) {
+    const StcWorld *world = read_world(L);
+    StcBody *a = stc_read_body(L, 2, "argument 'a'"), *b = stc_read_body(L, 3, "argument 'b'");
+    bool present = a->world == world && b->world == world;
+    lua_pushboolean(L, present && paths_meet(a, b));
+    lua_pushboolean(L, present && have_meeting(world, a, b));
+    return 2;
+}
+
+static void push_pose(lua_State *L, StcTransform pose) {
+    lua_createtable(L, 3, 0);
+    stc_push_array(L, pose.position.raw, 3);
+    stc_push_array(L, pose.scale.raw, 3);
+    stc_push_array(L, pose.orientation.raw, 4);
+    stc_append_record(L, lua_gettop(L) - 3, 0, 3);
+}
+
+/* core.get_shape_poses(body) -> for each shape, false or { position, scale, orientation } */
+static int l_get_shape_poses(lua_State *L) {
+    const StcBody *body = stc_read_body(L, 1, "argument 'body'");
+    lua_newtable(L);
+    for (uint32_t part = 0; part < body->part_count; part++) {
+        const StcTransform *pose = stc_body_part_pose(body, part);
+        if (pose) {
+            push_pose(L, *pose);
+        } else {
+            lua_pushboolean(L, false);
+        }
+        lua_rawseti(L, -2, (lua_Integer)part + 1);
+    }
+    return 1;
+}
+
+/* core.get_shape_version(body) -> a number that changes with its shapes and their poses */
+static int l_get_shape_version(lua_State *L) {
+    stc_push_whole(L, stc_read_body(L, 1, "argument 'body'")->shape_version);
+    return 1;
+}
+
+const luaL_Reg stc_inspect_methods[] = {{"get_stats", l_get_stats}, {NULL, NULL}};
+
+const luaL_Reg stc_inspect_functions[] = {
+    {"get_rules", l_get_rules},
+    {"get_pairs", l_get_pairs},
+    {"get_outlook", l_get_outlook},
+    {"get_shape_poses", l_get_shape_poses},
+    {"get_shape_version", l_get_shape_version},
+    {NULL, NULL},
+};

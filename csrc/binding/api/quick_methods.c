@@ -1,0 +1,153 @@
+#include "binding/api/quick_methods.h"
+
+#include "binding/runtime/arguments.h"
+#include "binding/api/body_pose.h"
+#include "binding/script/call.h"
+#include "binding/runtime/peek.h"
+
+STC_INLINE StcBody *peek_body(const lua_State *L, int index) {
+    return stc_peek_object(L, index, STC_UP_BODY_META, STC_BODY_VALUES);
+}
+
+STC_INLINE StcManager *peek_manager(const lua_State *L) {
+    return stc_peek_object(L, 1, STC_UP_MANAGER_META, STC_MANAGER_VALUES);
+}
+
+/* The body at index 1, if there are `count` values on the stack and it may be changed. */
+STC_INLINE StcBody *body_to_change(lua_State *L, int count) {
+    StcBody *body = stc_peek_has(L, count) ? peek_body(L, 1) : NULL;
+    return STC_LIKELY(body && stc_state_of_body(L, body)->lock == 0) ? body : NULL;
+}
+
+STC_INLINE int return_argument(lua_State *L, int index) {
+    stc_peek_push(L, stc_peek(L, index));
+    return 1;
+}
+
+static int l_set_position(lua_State *L) {
+    StcBody *body = body_to_change(L, 4);
+    if (STC_UNLIKELY(!body)) return stc_l_set_position(L);
+    float x = stc_peek_number(L, 2), y = stc_peek_number(L, 3), z = stc_peek_number(L, 4);
+    if (STC_UNLIKELY(!stc_are_well_within_range(x, y, z))) return stc_l_set_position(L);
+    return_argument(L, 1);
+    stc_place_body(body, x, y, z);
+    return 1;
+}
+
+static int l_translate(lua_State *L) {
+    StcBody *body = body_to_change(L, 4);
+    if (STC_UNLIKELY(!body)) return stc_l_translate(L);
+    float dx = stc_peek_number(L, 2), dy = stc_peek_number(L, 3), dz = stc_peek_number(L, 4);
+    const vec3s *from = &body->transform.position;
+    float x = from->x + dx, y = from->y + dy, z = from->z + dz;
+    if (STC_UNLIKELY(!stc_are_well_within_range(dx, dy, dz) || !stc_are_well_within_range(x, y, z)))
+        return stc_l_translate(L);
+    return_argument(L, 1);
+    stc_place_body(body, x, y, z);
+    return 1;
+}
+
+static int l_set_orientation(lua_State *L) {
+    StcBody *body = body_to_change(L, 5);
+    if (STC_UNLIKELY(!body)) return stc_l_set_orientation(L);
+    float x = stc_peek_number(L, 2), y = stc_peek_number(L, 3), z = stc_peek_number(L, 4), w = stc_peek_number(L, 5);
+    if (STC_UNLIKELY(!stc_is_unit_quat(x, y, z, w))) return stc_l_set_orientation(L);
+    return_argument(L, 1);
+    stc_body_set_orientation(body, x, y, z, w);
+    return 1;
+}
+
+STC_INLINE void push_user_value(lua_State *L, int index, int n) {
+    stc_peek_push(L, stc_peek_user_value(stc_peek(L, index), n));
+}
+
+/* For `add` and `remove` of one body. */
+STC_INLINE StcManager *manager_to_change(const lua_State *L, StcBody **body) {
+    if (!stc_peek_has(L, 2) || stc_peek_has(L, 3)) return NULL;
+    StcManager *manager = peek_manager(L);
+    *body = peek_body(L, 2);
+    return manager && *body && manager->state->lock == 0 && !manager->finalized ? manager : NULL;
+}
+
+/* Takes a body of a known type, into a slot that has held one before. */
+static int l_add(lua_State *L) {
+    enum { MANAGER = 1, BODY, TYPE_IDS, TYPE, BODIES };
+    StcBody *body = NULL;
+    StcManager *manager = manager_to_change(L, &body);
+    if (!manager || body->world || (body->flags & STC_BODY_SCRIPTED) || !stc_world_has_room(&manager->world) ||
+        manager->world.free_slot >= stc_minu(manager->listed_slots, STC_DIRECT_SLOTS)) {
+        return stc_l_add(L);
+    }
+    push_user_value(L, MANAGER, STC_MANAGER_TYPE_IDS);
+    push_user_value(L, BODY, STC_BODY_TYPE);
+    if (lua_rawget(L, TYPE_IDS) != LUA_TNUMBER) {
+        lua_settop(L, BODY);
+        return stc_l_add(L);
+    }
+    stc_world_add(&manager->world, body, (uint32_t)stc_peek_integer(stc_peek(L, TYPE)));
+    push_user_value(L, MANAGER, STC_MANAGER_BODIES);
+    stc_peek_push(L, stc_peek(L, BODY));
+    lua_rawseti(L, BODIES, (lua_Integer)body->slot + 1);
+    stc_peek_push(L, stc_peek(L, MANAGER));
+    stc_set_value(L, BODY, STC_BODY_MANAGER);
+    return return_argument(L, BODY);
+}
+
+static int l_remove(lua_State *L) {
+    enum { MANAGER = 1, BODY, BODIES };
+    StcBody *body = NULL;
+    StcManager *manager = manager_to_change(L, &body);
+    if (!manager || body->world != &manager->world) return stc_l_remove(L);
+    stc_world_remove(body);
+    stc_peek_push_constant(L, STC_TAG_NIL);
+    stc_set_value(L, BODY, STC_BODY_MANAGER);
+    push_user_value(L, MANAGER, STC_MANAGER_BODIES);
+    for (uint32_t slot; (slot = stc_world_reclaim_slot(&manager->world)) != STC_NONE;) {
+        stc_peek_push_constant(L, STC_TAG_FALSE);
+        stc_set_slot(L, BODIES, slot);
+    }
+    stc_peek_push_constant(L, STC_TAG_TRUE);
+    return 1;
+}
+
+static int push_hit(lua_State *L, const StcWorld *world, const StcBodyHit *hit) {
+    const StcBody *body = world->slots.items[hit->slot].body;
+    if (stc_has_block(body)) return stc_push_body_hit(L, hit);
+    const StcValue *pushed = stc_peek_top(L);
+    stc_peek_push_object(L, body, STC_BODY_VALUES);
+    stc_peek_push_number(L, hit->hit.fraction);
+    for (int k = 0; k < 3; k++) stc_peek_push_number(L, hit->hit.point.raw[k]);
+    for (int k = 0; k < 3; k++) stc_peek_push_number(L, hit->hit.normal.raw[k]);
+    stc_peek_push(L, stc_peek_user_value(pushed, STC_BODY_SHAPES));
+    stc_peek_push_tagged(L, &(int64_t){hit->hit.triangle}, hit->hit.triangle ? STC_TAG_INTEGER : STC_TAG_NIL);
+    return STC_HIT_FIELDS;
+}
+
+static int l_raycast(lua_State *L) {
+    enum { FILTER = 8 };
+    StcManager *manager = stc_peek_has(L, FILTER - 1) ? peek_manager(L) : NULL;
+    if (!manager || manager->state->closed) return stc_l_raycast(L);
+    float x1 = stc_peek_number(L, 2), y1 = stc_peek_number(L, 3), z1 = stc_peek_number(L, 4);
+    float x2 = stc_peek_number(L, 5), y2 = stc_peek_number(L, 6), z2 = stc_peek_number(L, 7);
+    if (!stc_are_well_within_range(x1, y1, z1) || !stc_are_well_within_range(x2, y2, z2)) return stc_l_raycast(L);
+    StcRay ray = {stc_dvec(x1, y1, z1), stc_dvec((double)x2 - x1, (double)y2 - y1, (double)z2 - z1)};
+    StcBodyHit hit;
+    if (stc_cast_ray(L, manager, &ray, stc_peek_has(L, FILTER) ? FILTER : 0, &hit))
+        return push_hit(L, &manager->world, &hit);
+    stc_peek_push_constant(L, STC_TAG_NIL);
+    return 1;
+}
+
+const luaL_Reg stc_quick_body_methods[] = {
+    {"set_position", l_set_position},
+    {"translate", l_translate},
+    {"set_orientation", l_set_orientation},
+    {NULL, NULL},
+};
+
+const luaL_Reg stc_quick_manager_methods[] = {
+    {"add", l_add},
+    {"remove", l_remove},
+    {"raycast", l_raycast},
+    {NULL, NULL},
+};

@@ -1,0 +1,123 @@
+#include "binding/object/shape_object.h"
+
+#include "binding/runtime/arguments.h"
+#include "binding/script/script_shapes.h"
+#include "binding/runtime/tables.h"
+
+StcShapeObject *stc_push_shape(lua_State *L, const StcShape *shape) {
+    StcShapeObject contents = {.shape = *shape};
+    StcShapeObject *object = stc_new_userdata(L, sizeof *object, STC_SHAPE_VALUES);
+    *object = contents;
+    lua_pushvalue(L, STC_UP_SHAPE_META);
+    lua_setmetatable(L, -2);
+    return object;
+}
+
+StcShapeObject *stc_push_shape_like(lua_State *L, const StcShape *shape, int source) {
+    /* Taken first: during the allocation a finalizer could give the source other geometry. */
+    source = lua_absindex(L, source);
+    stc_get_value(L, source, STC_SHAPE_NAME);
+    stc_get_value(L, source, STC_SHAPE_PAYLOAD);
+    StcShapeObject *object = stc_push_shape(L, shape);
+    lua_insert(L, -3);
+    stc_set_value(L, -3, STC_SHAPE_PAYLOAD);
+    stc_set_value(L, -2, STC_SHAPE_NAME);
+    return object;
+}
+
+StcShapeObject *stc_read_shape(lua_State *L, int index, const char *what) {
+    StcShapeObject *object = stc_to_shape(L, index);
+    if (!object) stc_raise_expected(L, index, what, "a shape");
+    return object;
+}
+
+static StcShapeObject *self_shape(lua_State *L) {
+    StcShapeObject *object = stc_to_shape(L, 1);
+    if (!object) stc_raise_bad_self(L, "a shape");
+    return object;
+}
+
+static int l_get_type(lua_State *L) {
+    lua_pushinteger(L, self_shape(L)->shape.type);
+    return 1;
+}
+
+static int l_get_name(lua_State *L) {
+    self_shape(L);
+    stc_get_value(L, 1, STC_SHAPE_NAME);
+    return 1;
+}
+
+static int l_get_params(lua_State *L) {
+    StcShape shape = self_shape(L)->shape;
+    stc_get_value(L, 1, STC_SHAPE_PAYLOAD);
+    if (stc_is_scripted(&shape)) {
+        stc_push_copy(L, -1, true);
+    } else {
+        stc_push_params(L, &shape);
+    }
+    stc_get_value(L, 1, STC_SHAPE_NAME);
+    lua_setfield(L, -2, "name");
+    return 1;
+}
+
+static int l_get_transformed_copy(lua_State *L) {
+    const StcShape *local = &self_shape(L)->shape;
+    StcTransform transform = stc_read_transform(L, 2);
+    if (stc_is_scripted(local)) {
+        stc_push_transformed_scripted(L, 1, &transform);
+        return 1;
+    }
+    StcShape copy;
+    stc_shape_transform(local, NULL, &transform, &copy);
+    stc_push_shape_like(L, &copy, 1);
+    return 1;
+}
+
+static void check_unused(lua_State *L, const StcShapeObject *object) {
+    if (object->used) stc_raise(L, "a body has used this shape, so it cannot change (see set_shape_transform)");
+}
+
+static int l_apply_transform(lua_State *L) {
+    StcShapeObject *self = self_shape(L);
+    const StcShape *local = &stc_read_shape(L, 2, "argument 'local_shape'")->shape;
+    StcTransform transform = stc_read_transform(L, 3);
+    if (local->type != self->shape.type) {
+        const char *own = stc_push_shape_type_name(L, self->shape.type),
+                   *other = stc_push_shape_type_name(L, local->type);
+        stc_raise(L, "argument 'local_shape' must have the same type, %s, got %s", own, other);
+    }
+    check_unused(L, self);
+    if (stc_is_scripted(local)) {
+        stc_push_transformed_scripted(L, 2, &transform);
+        check_unused(L, self);
+    } else {
+        stc_shape_transform(local, NULL, &transform, &self->shape);
+        lua_pushvalue(L, 2);
+    }
+    stc_get_value(L, -1, STC_SHAPE_PAYLOAD);
+    stc_set_value(L, 1, STC_SHAPE_PAYLOAD);
+    return stc_return_self(L);
+}
+
+static int l_tostring(lua_State *L) {
+    StcShapeObject *self = self_shape(L);
+    const char *type = stc_push_shape_type_name(L, self->shape.type);
+    if (stc_get_value(L, 1, STC_SHAPE_NAME) == LUA_TNIL) {
+        lua_pushfstring(L, "stc.Shape %s: %p", type, (void *)self);
+    } else {
+        lua_pushfstring(L, "stc.Shape %s %s: %p", type, stc_describe(L, -1), (void *)self);
+    }
+    return 1;
+}
+
+const luaL_Reg stc_shape_methods[] = {
+    {"get_type", l_get_type},
+    {"get_name", l_get_name},
+    {"get_params", l_get_params},
+    {"get_transformed_copy", l_get_transformed_copy},
+    {"apply_transform", l_apply_transform},
+    {NULL, NULL},
+};
+
+const luaL_Reg stc_shape_metamethods[] = {{"__tostring", l_tostring}, {NULL, NULL}};

@@ -1,0 +1,46 @@
+#include "binding/runtime/runtime.h"
+
+#include "binding/runtime/arguments.h"
+
+void stc_push_function(lua_State *L, const char *name, lua_CFunction function, int extra) {
+    luaL_checkstack(L, STC_UPVALUES, NULL);
+    for (int n = 1; n <= STC_UPVALUES; n++) {
+        if (lua_upvalueindex(n) == STC_UP_NAME) {
+            lua_pushstring(L, name);
+        } else {
+            lua_pushvalue(L, lua_upvalueindex(n));
+        }
+        lua_insert(L, -1 - extra);
+    }
+    lua_pushcclosure(L, function, STC_UPVALUES + extra);
+}
+
+void stc_register(lua_State *L, const luaL_Reg *functions) {
+    for (; functions->name; functions++) {
+        stc_push_function(L, functions->name, functions->func, 0);
+        lua_setfield(L, -2, functions->name);
+    }
+}
+
+void stc_check_open(lua_State *L, const StcState *state) {
+    if (STC_UNLIKELY(state->closed)) stc_raise(L, "stc was finalized, as the Lua state is closing");
+}
+
+/* An error skips any count on the way out, so this adds up how the stack has grown and shrunk from call to call. */
+void stc_check_nesting(lua_State *L, StcState *state) {
+    enum { MOST_BYTES = 256 << 10, LONGEST_STEP = 128 << 10 };
+    uintptr_t here = (uintptr_t)STC_STACK_ADDRESS(), before = state->stack_address;
+    state->stack_address = here;
+    if (here >= before) {
+        state->stack_used -= here - before < state->stack_used ? here - before : state->stack_used;
+    } else if (before - here <= LONGEST_STEP) { /* a longer one is the host moving the state to another thread */
+        state->stack_used += before - here;
+    }
+    if (state->stack_used > MOST_BYTES) stc_raise(L, "C stack overflow: calls of stc are nested too deeply");
+}
+
+void stc_check_unlocked(lua_State *L, const StcState *state) {
+    if (STC_LIKELY(state->lock == 0)) return;
+    stc_check_open(L, state);
+    stc_raise(L, "cannot change a body or a manager while a filter or a function of a script-defined shape runs");
+}

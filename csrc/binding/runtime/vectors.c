@@ -1,0 +1,161 @@
+/* Reading vectors and quaternions, given as numbers, arrays, or objects with x, y and z. */
+#include "binding/runtime/arguments.h"
+
+static const char *const axis_names[] = {"x", "y", "z", "w"};
+
+typedef enum { ANY_FINITE, COORDINATES, SIZES, FACTORS } Range;
+
+static bool is_in_range(double number, Range range) {
+    if (range == ANY_FINITE) return fabs(number) <= DBL_MAX;
+    return fabs(number) <= STC_MAX_COORDINATE && (range != SIZES || number >= 0) &&
+           (range != FACTORS || (float)number != 0);
+}
+
+static bool try_number(lua_State *L, int index, Range range, double *out) {
+    *out = lua_tonumber(L, index);
+    return lua_type(L, index) == LUA_TNUMBER && is_in_range(*out, range);
+}
+
+/* Leaves the wording to the reader of single numbers that objects. */
+static noreturn void refuse_number(lua_State *L, int index, const char *what, Range range) {
+    if (range == SIZES) stc_read_size(L, index, what);
+    stc_read_coordinate(L, index, what);
+    stc_raise_expected(L, index, what, "a factor other than zero");
+}
+
+static double read_number(lua_State *L, int index, const char *what, Range range) {
+    double number = 0;
+    if (!try_number(L, index, range, &number)) refuse_number(L, index, what, range);
+    return number;
+}
+
+/* Tables, and userdata or LuaJIT's cdata that can be indexed. */
+static bool is_object(lua_State *L, int index) {
+    int type = lua_type(L, index);
+    if (type == LUA_TTABLE) return true;
+    if ((type != LUA_TUSERDATA && type <= LUA_TTHREAD) || !luaL_getmetafield(L, index, "__index")) return false;
+    lua_pop(L, 1);
+    return true;
+}
+
+static bool pop_is_present(lua_State *L, int type) {
+    lua_pop(L, 1);
+    return type != LUA_TNIL;
+}
+
+static void read_object(lua_State *L, int index, const char *what, int count, Range range, double *out) {
+    const char *expected = count == 3 ? "a vector, {x, y, z}" : "a quaternion, {x, y, z, w}";
+    if (!is_object(L, index)) stc_raise_expected(L, index, what, expected);
+    stc_check_nesting(L, stc_state(L));
+    index = lua_absindex(L, index);
+    bool is_table = lua_type(L, index) == LUA_TTABLE;
+    /* Raw first, then by name: a vector library's __index may refuse numbers. */
+    bool is_array = is_table && pop_is_present(L, lua_rawgeti(L, index, 1));
+    if (is_array && pop_is_present(L, lua_rawgeti(L, index, count + 1))) {
+        if (!lua_getmetatable(L, index)) stc_raise(L, "%s must be %s, got more than %d numbers", what, expected, count);
+        lua_pop(L, 1);
+    }
+    if (!is_array && !pop_is_present(L, lua_getfield(L, index, "x"))) {
+        is_array = is_table && pop_is_present(L, lua_geti(L, index, 1));
+        if (!is_array) stc_raise_expected(L, index, what, expected);
+    }
+    for (int k = 0; k < count; k++) {
+        (void)(is_array ? lua_geti(L, index, k + 1) : lua_getfield(L, index, axis_names[k]));
+        if (!try_number(L, -1, range, &out[k])) {
+            int value = lua_gettop(L);
+            refuse_number(L, value, lua_pushfstring(L, "%s of %s", axis_names[k], what), range);
+        }
+        lua_pop(L, 1);
+    }
+}
+
+static void take(lua_State *L, int *index, const StcVectorNames *names, int count, Range range, double *out) {
+    if (lua_type(L, *index) != LUA_TNUMBER && is_object(L, *index)) {
+        read_object(L, (*index)++, names->whole, count, range, out);
+        return;
+    }
+    for (int k = 0; k < count; k++) out[k] = read_number(L, (*index)++, names->parts[k], range);
+}
+
+static void normalise(lua_State *L, double *numbers, int count, const char *what) {
+    double largest = 0, square = 0;
+    for (int k = 0; k < count; k++) largest = stc_max(fabs(numbers[k]), largest);
+    if (largest == 0) stc_raise(L, "%s must not be zero", what);
+    for (int k = 0; k < count; k++) {
+        numbers[k] /= largest;
+        square += numbers[k] * numbers[k];
+    }
+    for (int k = 0; k < count; k++) numbers[k] /= sqrt(square);
+}
+
+static versors to_quat(lua_State *L, double *q, const char *what) {
+    if (!stc_is_unit_quat((float)q[0], (float)q[1], (float)q[2], (float)q[3])) normalise(L, q, 4, what);
+    return (versors){{(float)q[0], (float)q[1], (float)q[2], (float)q[3]}};
+}
+
+static vec3s read_three(lua_State *L, int index, const char *what, Range range) {
+    StcDvec v;
+    read_object(L, index, what, 3, range, v.raw);
+    return stc_narrow(v);
+}
+
+vec3s stc_read_vec(lua_State *L, int index, const char *what) { return read_three(L, index, what, COORDINATES); }
+vec3s stc_read_extents(lua_State *L, int index, const char *what) { return read_three(L, index, what, SIZES); }
+
+StcDvec stc_read_direction(lua_State *L, int index, const char *what) {
+    StcDvec v;
+    read_object(L, index, what, 3, ANY_FINITE, v.raw);
+    normalise(L, v.raw, 3, what);
+    return v;
+}
+
+vec3s stc_read_scale(lua_State *L, int index, const char *what) {
+    if (lua_type(L, index) != LUA_TNUMBER) return read_three(L, index, what, FACTORS);
+    return glms_vec3_broadcast((float)read_number(L, index, what, FACTORS));
+}
+
+versors stc_read_quat(lua_State *L, int index, const char *what) {
+    double q[4];
+    read_object(L, index, what, 4, ANY_FINITE, q);
+    return to_quat(L, q, what);
+}
+
+StcTransform stc_read_transform(lua_State *L, int index) {
+    StcTransform transform = stc_identity_transform();
+    if (!lua_isnoneornil(L, index)) transform.position = stc_read_vec(L, index, "argument 'position'");
+    if (!lua_isnoneornil(L, index + 1)) transform.scale = stc_read_scale(L, index + 1, "argument 'scale'");
+    if (!lua_isnoneornil(L, index + 2)) transform.orientation = stc_read_quat(L, index + 2, "argument 'orientation'");
+    return transform;
+}
+
+vec3s stc_take_any_vec(lua_State *L, int *index, const StcVectorNames *names) {
+    StcDvec v;
+    take(L, index, names, 3, COORDINATES, v.raw);
+    return stc_narrow(v);
+}
+
+vec3s stc_take_scale(lua_State *L, int *index) {
+    if (lua_isnoneornil(L, *index + 1) && lua_isnoneornil(L, *index + 2)) {
+        return stc_read_scale(L, (*index)++, "argument 'scale'");
+    }
+    StcDvec v;
+    take(L, index, STC_VECTOR_NAMES("scale", "x", "y", "z"), 3, FACTORS, v.raw);
+    return stc_narrow(v);
+}
+
+versors stc_take_quat(lua_State *L, int *index) {
+    static const StcVectorNames names = {"argument 'orientation'",
+                                         {"argument 'x'", "argument 'y'", "argument 'z'", "argument 'w'"}};
+    double q[4];
+    take(L, index, &names, 4, ANY_FINITE, q);
+    return to_quat(L, q, "the quaternion in argument 'orientation'");
+}
+
+versors stc_take_angle_axis(lua_State *L, int *index) {
+    double half = stc_read_finite(L, (*index)++, "argument 'angle'") / 2;
+    StcDvec axis;
+    take(L, index, STC_VECTOR_NAMES("axis", "ax", "ay", "az"), 3, ANY_FINITE, axis.raw);
+    normalise(L, axis.raw, 3, "argument 'axis'");
+    vec3s v = stc_narrow(stc_scale(axis, sin(half)));
+    return (versors){{v.x, v.y, v.z, (float)cos(half)}};
+}

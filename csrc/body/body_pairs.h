@@ -1,0 +1,37 @@
+/* The narrow phase's questions, for bodies of any number of shapes. Ties go to the earlier shape. Only yes-or-no
+ * questions see script-defined shapes. */
+#pragma once
+
+#include "narrow/narrow.h"
+#include "body/hooks.h"
+
+typedef struct {
+    uint32_t a, b;
+} StcPartPair;
+
+/* Yields each pair of parts whose bounds may overlap. */
+typedef struct {
+    StcPartWalk outer, inner;
+    uint32_t part_a;
+} StcPartPairWalk;
+
+StcPartPairWalk stc_walk_part_pairs(const StcBody *a, const StcBody *b);
+bool stc_next_part_pair(StcPartPairWalk *walk, StcPartPair *pair);
+
+/* Whether their bounds overlap. Both have shapes. */
+bool stc_bodies_near(const StcBody *a, const StcBody *b);
+
+bool stc_parts_touch(StcHooks *hooks, const StcBody *a, const StcBody *b, StcPartPair pair);
+bool stc_bodies_touch(StcHooks *hooks, const StcBody *a, const StcBody *b);
+
+/* The deepest pair of shapes. */
+bool stc_bodies_contact(const StcBody *a, const StcBody *b, StcContact *out, StcPartPair *parts);
+
+/* False if the gap is above `limit`, or one has no shape. */
+bool stc_bodies_gap(const StcBody *a, const StcBody *b, double limit, StcGap *out);
+
+bool stc_body_raycast(const StcBody *body, const StcRay *ray, double limit, StcHit *out, uint32_t *part);
+
+/* As stc_sweep. A shape of `a` that cannot be swept has the convex shapes of `b` swept against it instead. */
+bool stc_bodies_sweep(const StcBody *a, const StcPath *path, const StcBody *b, double limit, StcHit *out,
+                      StcPartPair *parts);

@@ -1,0 +1,143 @@
+/* Sliding: each surface met bounds the rest of the move, and the body heads for the best place within all bounds. It
+ * never bounces from one to the next, so it comes to rest in a corner. */
+#include "mover/bounds.h"
+#include "mover/state.h"
+
+/* A bound on a move m, as level . m + rise * (the height of m) >= least. The move of no length keeps it. */
+typedef struct {
+    StcDvec level;
+    double rise, least;
+} Surface;
+
+typedef struct {
+    Surface grounds[STC_MAX_SLIDES], walls[STC_MAX_SLIDES]; /* ceilings are walls */
+    uint32_t ground_count, wall_count;
+    StcLeeway leeway;
+} Surfaces;
+
+static Surface surface_of(const StcMover *mover, StcDvec normal, StcDvec at) {
+    double room = stc_max(stc_dot(normal, stc_sub(mover->at, at)), 0);
+    return (Surface){stc_level_part(mover, normal), stc_height(mover, normal), -room};
+}
+
+static void sort_surfaces(const StcMover *mover, const StcSlide *slide, Surfaces *out) {
+    out->ground_count = out->wall_count = 0;
+    for (uint32_t i = 0; i < slide->count; i++) {
+        const StcMoverContact *contact = &slide->contacts[i];
+        StcDvec normal = contact->hit.normal;
+        if (!stc_is_walkable(mover, normal)) {
+            out->walls[out->wall_count++] = surface_of(mover, normal, contact->at);
+            normal = mover->options.up; /* the edge of a ledge is both a wall and level ground */
+        }
+        if (contact->is_ground) out->grounds[out->ground_count++] = surface_of(mover, normal, contact->at);
+    }
+    /* Rounding makes a slight wedge of a passage or a level crease. If pressing on into it fails, it is a true one. */
+    bool lenient = out->wall_count >= 2 && slide->count <= 4;
+    out->leeway = (StcLeeway){mover->give / 4, lenient ? STC_GRAZING / 4 : 0};
+}
+
+static double height_on(const Surface *surface, StcDvec level) {
+    return (surface->least - stc_dot(surface->level, level)) / surface->rise;
+}
+
+static const Surface *highest_ground(const Surfaces *surfaces, StcDvec level) {
+    const Surface *highest = &surfaces->grounds[0];
+    for (uint32_t i = 1; i < surfaces->ground_count; i++) {
+        if (height_on(&surfaces->grounds[i], level) > height_on(highest, level)) highest = &surfaces->grounds[i];
+    }
+    return highest;
+}
+
+static StcDvec nearest_or_none(const Surfaces *surfaces, const StcBounds *bounds, StcDvec wanted) {
+    StcDvec nearest;
+    return stc_nearest_within(bounds, wanted, surfaces->leeway, &nearest) ? nearest : stc_dvec(0, 0, 0);
+}
+
+/* A steep slope first takes away the level move that would climb it, and only then turns a fall aside. */
+static StcDvec move_in_air(const StcMover *mover, const Surfaces *surfaces, StcDvec level, double height) {
+    StcDvec up = mover->options.up;
+    double rise = stc_max(height, 0);
+    StcBounds bounds;
+    bounds.count = 0;
+    for (uint32_t i = 0; i < surfaces->wall_count; i++) {
+        const Surface *wall = &surfaces->walls[i];
+        if (wall->rise > 0) stc_add_bound(&bounds, wall->level, wall->least - wall->rise * rise);
+    }
+    level = nearest_or_none(surfaces, &bounds, level);
+
+    bounds.count = 0;
+    for (uint32_t i = 0; i < surfaces->wall_count; i++) {
+        const Surface *wall = &surfaces->walls[i];
+        stc_add_bound(&bounds, stc_add_scaled(wall->level, up, wall->rise), wall->least);
+    }
+    stc_add_bound(&bounds, stc_negate(up), -rise);
+    return nearest_or_none(surfaces, &bounds, stc_add_scaled(level, up, height));
+}
+
+/* Only walls change the level part, each along its crease with the ground. The ground then sets the height. */
+static StcDvec move_on_ground(const StcMover *mover, const Surfaces *surfaces, StcDvec level, double height) {
+    const Surface *highest = highest_ground(surfaces, level);
+    StcBounds bounds;
+    bounds.count = 0;
+    for (uint32_t i = 0; i < surfaces->wall_count; i++) {
+        const Surface *wall = &surfaces->walls[i];
+        for (uint32_t j = 0; j < surfaces->ground_count; j++) {
+            const Surface *ground = &surfaces->grounds[j];
+            if (wall->rise >= 0 && ground != highest) continue;
+            double ratio = wall->rise / ground->rise;
+            stc_add_bound(&bounds, stc_add_scaled(wall->level, ground->level, -ratio),
+                          stc_min(wall->least - ratio * ground->least, 0));
+        }
+    }
+    level = nearest_or_none(surfaces, &bounds, level);
+
+    for (uint32_t i = 0; i < surfaces->wall_count; i++) {
+        if (surfaces->walls[i].rise < -1e-6) height = stc_min(height, height_on(&surfaces->walls[i], level));
+    }
+    height = stc_max(height, height_on(highest_ground(surfaces, level), level));
+    return stc_add_scaled(level, mover->options.up, height);
+}
+
+static StcDvec best_move(const StcMover *mover, const StcSlide *slide, StcDvec wanted) {
+    if (slide->count == 0) return wanted;
+    Surfaces surfaces;
+    sort_surfaces(mover, slide, &surfaces);
+    StcDvec level = stc_level_part(mover, wanted);
+    double height = stc_height(mover, wanted);
+    if (surfaces.ground_count == 0) return move_in_air(mover, &surfaces, level, height);
+    /* Short of a jump, ground rules alone. Were gravity to slide the body down a steep slope beside it, walking would
+     * take it back up, and so on for ever. */
+    if (height > mover->give) {
+        StcDvec move = move_in_air(mover, &surfaces, level, height), way = stc_level_part(mover, move);
+        if (stc_height(mover, move) > height_on(highest_ground(&surfaces, way), way)) return move;
+    }
+    return move_on_ground(mover, &surfaces, level, height);
+}
+
+/* False if the body got where it was heading. */
+static bool slide_once(StcMover *mover, StcDvec target, StcSlide *slide) {
+    StcDvec move = best_move(mover, slide, stc_sub(target, mover->at));
+    if (slide->count > 0 && stc_length_sq(move) <= mover->give * mover->give) return false;
+    StcMoverContact *contact = &slide->contacts[slide->count];
+    if (!stc_cast(mover, move, contact)) return false;
+    if (!slide->met_ground && stc_height(mover, move) < 0) stc_try_perch(mover, contact);
+    slide->met_ground |= contact->is_ground;
+    return ++slide->count < STC_MAX_SLIDES;
+}
+
+void stc_slide(StcMover *mover, StcDvec target, const StcMoverContact *ground, StcSlide *out) {
+    out->count = 0;
+    out->met_ground = ground != NULL;
+    if (ground) out->contacts[out->count++] = *ground;
+    while (slide_once(mover, target, out)) continue;
+}
+
+bool stc_land(StcMover *mover, double reach, StcMoverContact *out) {
+    StcDvec target = stc_add_scaled(mover->at, mover->options.up, -(reach + 2 * mover->skin));
+    StcSlide slide;
+    slide.count = 0;
+    slide.met_ground = false;
+    while (slide_once(mover, target, &slide) && !slide.met_ground) continue;
+    if (slide.met_ground) *out = slide.contacts[slide.count - 1];
+    return slide.met_ground;
+}
