@@ -66,7 +66,7 @@ setup: ## Install the missing packages that building, testing and installing nee
 demo: $(MODULE) ## Play a small tower defence and write its replay
 	@$(LUA_ENV) $(LUA) examples/demo/main.lua
 
-test: $(MODULE) ## Run the specs; SPEC=spec/NAME_spec.lua picks files or passes options to busted
+test: $(MODULE) ## Run the specs; SPEC=spec/FOLDER/NAME_spec.lua picks files or passes options to busted
 	@$(LUA_ENV) $(TEST_ENV) $(BUSTED) --cpath='$(BUILD)/?.so' $(SPEC)
 
 # Building ------------------------------------------------------------------------------------------------------------

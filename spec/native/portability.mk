@@ -5,7 +5,8 @@ ARM64_ROOT = $(abspath $(PORTS))/arm64-lua
 ARM64_LUA ?= qemu-aarch64 -L /usr/aarch64-linux-gnu \
              -E LD_LIBRARY_PATH=$(ARM64_ROOT)/lib/aarch64-linux-gnu:$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu \
              $(ARM64_ROOT)/usr/bin/lua5.4
-ARM64_SPECS = check_rules contact crowds pair_properties shape_rays surface_pairs surface_rays
+ARM64_SPECS = world/check_rules narrow/contact broad/crowds narrow/pair_properties shape/shape_rays \
+              narrow/surface_pairs shape/surface_rays
 MINGW = x86_64-w64-mingw32
 
 port = BUILD=$(PORTS)/$1 LTO= CFLAGS= EXTRA_CFLAGS='$(EXTRA_CFLAGS) -Werror $2'
