@@ -30,7 +30,7 @@ typedef union {
 
 static inline StcDvec stc_dvec(double x, double y, double z) { return (StcDvec){{x, y, z}}; }
 static inline StcDvec stc_widen(vec3s v) { return stc_dvec(v.x, v.y, v.z); }
-static inline vec3s stc_narrow(StcDvec v) { return stc_vec3((float)v.x, (float)v.y, (float)v.z); }
+static inline vec3s stc_to_float(StcDvec v) { return stc_vec3((float)v.x, (float)v.y, (float)v.z); }
 
 static inline StcDvec stc_add(StcDvec a, StcDvec b) { return stc_dvec(a.x + b.x, a.y + b.y, a.z + b.z); }
 static inline StcDvec stc_sub(StcDvec a, StcDvec b) { return stc_dvec(a.x - b.x, a.y - b.y, a.z - b.z); }

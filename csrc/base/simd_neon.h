@@ -38,10 +38,6 @@ static inline void stc_f4_transpose(StcF4 rows[4]) {
     rows[3] = high.val[1];
 }
 
-static inline StcF4 stc_f4_from_bytes(uint32_t word) {
-    return vcvtq_f32_u32(vmovl_u16(vget_low_u16(vmovl_u8(vcreate_u8(word)))));
-}
-
 static inline uint32_t stc_top_bits(const uint32_t *words) {
     return stc_m4_bits(vcltzq_s32(vreinterpretq_s32_u32(vld1q_u32(words))));
 }

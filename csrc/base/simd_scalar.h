@@ -34,7 +34,6 @@ static inline StcM4 stc_f4_le(StcF4 a, StcF4 b) { STC_EACH_BIT(a.lane[i] <= b.la
 static inline StcM4 stc_f4_lt(StcF4 a, StcF4 b) { STC_EACH_BIT(a.lane[i] < b.lane[i]); }
 static inline StcF4 stc_f4_drop_first(StcF4 v) { return stc_f4_set(v.lane[1], v.lane[2], v.lane[3], v.lane[3]); }
 static inline StcF4 stc_f4_yzx(StcF4 v) { return stc_f4_set(v.lane[1], v.lane[2], v.lane[0], v.lane[3]); }
-static inline StcF4 stc_f4_from_bytes(uint32_t word) { STC_EACH_LANE((float)(word >> 8 * i & 0xFF)); }
 static inline StcM4 stc_m4_and(StcM4 a, StcM4 b) { return a & b; }
 static inline uint32_t stc_m4_bits(StcM4 mask) { return mask; }
 

@@ -35,11 +35,6 @@ static inline void stc_f4_store_truncated(int32_t *to, StcF4 v) {
     _mm_storeu_si128((__m128i *)to, _mm_cvttps_epi32(v));
 }
 
-static inline StcF4 stc_f4_from_bytes(uint32_t word) {
-    __m128i zero = _mm_setzero_si128();
-    return _mm_cvtepi32_ps(_mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128((int)word), zero), zero));
-}
-
 static inline uint32_t stc_top_bits(const uint32_t *words) {
     return stc_m4_bits(_mm_castsi128_ps(_mm_loadu_si128((const __m128i *)words)));
 }

@@ -26,7 +26,10 @@ typedef STC_ARRAY(StcNode) StcNodes;
 typedef struct {
     StcBox box;
     uint32_t id;
-    uint32_t padding;
+    union {
+        uint32_t round; /* of the broad phase, in which it last moved or was made */
+        uint32_t room;  /* see broad/neighbours.c */
+    };
 } StcTreeItem;
 
 /* Replaces `nodes` with a surface-area tree over 1 or more finite boxes, reordering `items`. Node 0 is the root, and a

@@ -34,7 +34,7 @@ typedef struct {
 enum {
     STC_BODY_MOVED = 1 << 0,    /* since its world shapes were worked out */
     STC_BODY_RESHAPED = 1 << 1, /* the same, for any change but of position */
-    STC_BODY_LISTED = 1 << 2,   /* in its world's stale list */
+    STC_BODY_STALE = 1 << 2,    /* in its world's stale list */
     STC_BODY_UNPLACED = 1 << 3, /* its script-defined shapes, if any, await their `transform` */
     STC_BODY_PLACING = 1 << 4,  /* which is running now */
     STC_BODY_SCRIPTED = 1 << 5, /* has a script-defined shape */

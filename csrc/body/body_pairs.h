@@ -2,8 +2,8 @@
  * questions see script-defined shapes. */
 #pragma once
 
-#include "narrow/narrow.h"
 #include "body/hooks.h"
+#include "narrow/narrow.h"
 
 typedef struct {
     uint32_t a, b;

@@ -8,7 +8,7 @@ static void free_group(StcAllocator *allocator, StcGroup *group) {
     stc_tree_free(allocator, &group->index.tree);
     stc_array_free(allocator, &group->index.moved);
     stc_free_neighbours(allocator, &group->neighbours);
-    stc_array_free(allocator, &group->movers.items);
+    stc_array_free(allocator, &group->moving.items);
     stc_array_free(allocator, &group->unbounded.items);
 }
 
@@ -45,11 +45,11 @@ bool stc_broad_reserve_groups(StcBroad *broad, uint32_t count) {
 static void move_item(StcBroad *broad, StcBoxList *list, uint32_t from, uint32_t to) {
     if (from == to) return;
     list->items.items[to] = list->items.items[from];
-    broad->proxies.items[list->items.items[to].id].place = to;
+    broad->proxies.items[list->items.items[to].id].index = to;
 }
 
 void stc_unlist(StcBroad *broad, StcBoxList *list, uint32_t id) {
-    uint32_t hole = broad->proxies.items[id].place;
+    uint32_t hole = broad->proxies.items[id].index;
     if (hole < list->changed) {
         move_item(broad, list, --list->changed, hole);
         hole = list->changed;
@@ -64,7 +64,7 @@ void stc_broad_remove(StcBroad *broad, uint32_t id) {
     StcGroup *group = &broad->groups.items[proxy->group];
     if (proxy->residence == STC_MOVING) {
         if (broad->forest.lane_of.items[id] != STC_NONE) stc_tree_remove(&broad->forest, &group->index.tree, id);
-        stc_unlist(broad, &group->movers, id);
+        stc_unlist(broad, &group->moving, id);
     } else if (proxy->residence == STC_UNBOUNDED) {
         stc_unlist(broad, &group->unbounded, id);
     } else {
@@ -84,7 +84,7 @@ bool stc_broad_put(StcBroad *broad, uint32_t id, uint32_t group_index, StcCorner
     if (proxy->residence != STC_ABSENT) group_index = proxy->group;
     StcGroup *group = &broad->groups.items[group_index];
     bool bounded = is_bounded(box);
-    StcBoxList *list = bounded ? &group->movers : &group->unbounded;
+    StcBoxList *list = bounded ? &group->moving : &group->unbounded;
     if (proxy->residence != (bounded ? STC_MOVING : STC_UNBOUNDED)) {
         if (!stc_array_make_room(broad->forest.allocator, &list->items, 1)) return false;
         broad->arrivals += proxy->residence == STC_ABSENT;
@@ -102,5 +102,5 @@ bool stc_broad_has_changed(const StcBroad *broad, uint32_t id) {
     StcProxy proxy = broad->proxies.items[id];
     if (proxy.residence == STC_ABSENT || proxy.residence == STC_RESTING) return proxy.residence == STC_ABSENT;
     const StcGroup *group = &broad->groups.items[proxy.group];
-    return proxy.place < (proxy.residence == STC_MOVING ? group->movers.changed : group->unbounded.changed);
+    return proxy.index < (proxy.residence == STC_MOVING ? group->moving.changed : group->unbounded.changed);
 }

@@ -29,42 +29,43 @@ typedef struct {
     uint32_t changed;
 } StcBoxList;
 
-/* A tree over a group's movers, brought up to date only when something needs it. */
+/* A tree over a group's moving boxes, brought up to date only when something needs it. */
 typedef struct {
     StcTree tree;
     StcIds moved;    /* ids whose leaves are out of date or missing */
     bool tracking;   /* `moved` is complete; otherwise any leaf may be out of date */
-    float looseness; /* when it was built: see mover_index.c */
-} StcMoverIndex;
+    float looseness; /* when it was built: see moving_index.c */
+} StcMovingIndex;
 
-/* What lies near a group's movers in one resting tree: see neighbours.c. */
+/* What lies near a group's moving boxes in one resting tree: see neighbours.c. */
 typedef struct {
-    StcItems rooms; /* by place; `padding` is the `round` in which it was made */
-    StcItems found; /* resting boxes; `padding` is the place whose room they are in */
+    StcItems rooms; /* by place; each has the `round` in which it was made */
+    StcItems found; /* resting boxes; each has the `room` that it is in */
     StcItems renewed;
     uint32_t group, leaves; /* whose tree it is, and its size when the rooms were last all new */
     uint64_t rest_count;    /* of that group, then */
     uint32_t round, rounds_off;
-    float debt; /* in walks of the tree for all movers, that the rooms have cost and not saved */
+    float debt; /* in walks of the tree for all moving boxes, that the rooms have cost and not saved */
 } StcNeighbours;
 
 typedef struct {
     StcTree resting;
     uint64_t rest_count; /* rises whenever that tree gains a box */
-    StcBoxList movers;   /* each item's `padding` is the round in which it last moved */
+    StcBoxList moving;   /* each has the `round` in which it last moved */
     StcBoxList unbounded;
-    StcMoverIndex index;
+    StcMovingIndex index;
     StcNeighbours neighbours;
     uint32_t rest_cursor;
-    uint32_t tree_rounds; /* for how many more rounds its movers are crossed by tree, as a quicker way has failed */
-    bool crossed;         /* its movers were looked at in this round */
-    bool wanted;          /* by the running search, if that is choosy */
+    uint32_t
+        tree_rounds; /* for how many more rounds its moving boxes are crossed by tree, as a quicker way has failed */
+    bool crossed;    /* its moving boxes were looked at in this round */
+    bool wanted;     /* by the running search, if that is choosy */
 } StcGroup;
 
-typedef enum { STC_ABSENT, STC_RESTING, STC_MOVING, STC_UNBOUNDED } StcResidence;
+enum { STC_ABSENT, STC_RESTING, STC_MOVING, STC_UNBOUNDED };
 
 typedef struct {
-    uint32_t place; /* in its group's list */
+    uint32_t index; /* in its group's list */
     uint32_t group : 30, residence : 2;
 } StcProxy;
 
@@ -125,8 +126,8 @@ bool stc_broad_search_box(StcBroad *broad, const StcBox *box, StcSearch *search)
 bool stc_broad_search_cast(StcBroad *broad, const StcBox *start, StcDvec move, StcSearch *search);
 bool stc_broad_search_near(StcBroad *broad, vec3s point, StcSearch *search);
 
-/* For the files of this folder: a mover's leaf in the index is now out of date. */
-static inline void stc_index_note(StcMoverIndex *index, uint32_t id) {
+/* For the files of this folder: a moving box's leaf in the index is now out of date. */
+static inline void stc_index_note(StcMovingIndex *index, uint32_t id) {
     if (STC_LIKELY(!index->tracking)) return;
     index->tracking = index->moved.count < index->moved.capacity;
     if (index->tracking) stc_array_put(&index->moved, id);
@@ -135,16 +136,16 @@ static inline void stc_index_note(StcMoverIndex *index, uint32_t id) {
 /* Moves an item into the changed part of its list, and returns it. */
 STC_INLINE StcTreeItem *stc_list_mark_changed(StcBroad *broad, StcBoxList *list, StcProxy *proxy) {
     StcTreeItem *items = list->items.items;
-    if (proxy->place >= list->changed) {
+    if (proxy->index >= list->changed) {
         /* When bodies move in the same order each frame, each is already in its place. */
-        if (STC_UNLIKELY(proxy->place != list->changed)) {
-            broad->proxies.items[items[list->changed].id].place = proxy->place;
-            STC_SWAP(StcTreeItem, items[list->changed], items[proxy->place]);
-            proxy->place = list->changed;
+        if (STC_UNLIKELY(proxy->index != list->changed)) {
+            broad->proxies.items[items[list->changed].id].index = proxy->index;
+            STC_SWAP(StcTreeItem, items[list->changed], items[proxy->index]);
+            proxy->index = list->changed;
         }
         list->changed++;
     }
-    return &items[proxy->place];
+    return &items[proxy->index];
 }
 
 /* Fetches what stc_broad_put will need if the box is resting. */
@@ -159,16 +160,16 @@ STC_INLINE void stc_set_item(StcTreeItem *item, StcCorners box, uint32_t id, uin
     stc_f4_store((float *)item, box.min);
     stc_f4_store((float *)item + 3, box.max);
     item->id = id;
-    item->padding = round;
+    item->round = round;
 }
 
 /* The quick case of stc_broad_put, for a finite box. Returns the list that it is in, or NULL, having done nothing, if
- * the id is not a mover. */
+ * the id is not a moving box. */
 STC_INLINE const StcBoxList *stc_broad_try_move(StcBroad *broad, uint32_t id, StcCorners box) {
     StcProxy *proxy = &broad->proxies.items[id];
     if (STC_UNLIKELY(proxy->residence != STC_MOVING)) return NULL;
     StcGroup *group = &broad->groups.items[proxy->group];
-    stc_set_item(stc_list_mark_changed(broad, &group->movers, proxy), box, id, broad->round);
+    stc_set_item(stc_list_mark_changed(broad, &group->moving, proxy), box, id, broad->round);
     stc_index_note(&group->index, id);
-    return &group->movers;
+    return &group->moving;
 }

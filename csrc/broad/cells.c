@@ -1,4 +1,4 @@
-/* How finely the grid and the columns cut space. */
+/* How finely the buckets and the columns cut space. */
 #include "broad/strategies.h"
 
 static float cells_at(const float lengths[3], float density, float most) {

@@ -273,8 +273,8 @@ static bool are_mostly_false(const StcBroad *broad, StcSpan span, const StcIdPai
     uint32_t real = 0;
     for (uint32_t i = 0; i < SAMPLES; i++) {
         StcIdPair pair = pairs[(uint64_t)i * count / SAMPLES];
-        real += stc_items_overlap(&span.items[broad->proxies.items[pair.a].place],
-                                  &span.items[broad->proxies.items[pair.b].place]);
+        real += stc_items_overlap(&span.items[broad->proxies.items[pair.a].index],
+                                  &span.items[broad->proxies.items[pair.b].index]);
     }
     return real < SAMPLES / 3;
 }

@@ -1,5 +1,5 @@
-/* The tree over a group's movers. A few moves are applied one by one, many by a refit, and a tree that refits have made
- * loose is built anew. */
+/* The tree over a group's moving boxes. A few moves are applied one by one, many by a refit, and a tree that refits
+ * have made loose is built anew. */
 #include "broad/strategies.h"
 
 /* Moving one leaf costs about as much as refitting this many. */
@@ -41,9 +41,9 @@ static bool measure(StcBroad *broad, StcTree *tree, float *looseness) {
 }
 
 static bool rebuild(StcBroad *broad, StcGroup *group) {
-    const StcItems *movers = &group->movers.items;
-    broad->stats.boxes_built += movers->count;
-    return stc_tree_rebuild(&broad->forest, &group->index.tree, movers->items, movers->count, false) &&
+    const StcItems *moving = &group->moving.items;
+    broad->stats.boxes_built += moving->count;
+    return stc_tree_rebuild(&broad->forest, &group->index.tree, moving->items, moving->count, false) &&
            measure(broad, &group->index.tree, &group->index.looseness);
 }
 
@@ -60,34 +60,34 @@ static bool update_moved(StcBroad *broad, StcGroup *group) {
     for (const StcIds *moved = &group->index.moved; moved->count > 0; group->index.moved.count--) {
         StcProxy proxy = broad->proxies.items[moved->items[moved->count - 1]];
         if (proxy.residence != STC_MOVING || &broad->groups.items[proxy.group] != group) continue;
-        if (!update_one(broad, &group->index.tree, &group->movers.items.items[proxy.place])) return false;
+        if (!update_one(broad, &group->index.tree, &group->moving.items.items[proxy.index])) return false;
     }
     return true;
 }
 
 static bool update_all(StcBroad *broad, StcGroup *group) {
-    const StcItems *movers = &group->movers.items;
+    const StcItems *moving = &group->moving.items;
     StcTree *tree = &group->index.tree;
-    if (movers->count == 0) return true;
-    if (movers->count - tree->leaves > movers->count / 4) return rebuild(broad, group);
-    for (uint32_t i = 0; i < movers->count; i++) {
-        uint32_t at = broad->forest.lane_of.items[movers->items[i].id];
-        if (at != STC_NONE) stc_set_lane_box(&tree->nodes.items[at / 4], at % 4, &movers->items[i].box);
+    if (moving->count == 0) return true;
+    if (moving->count - tree->leaves > moving->count / 4) return rebuild(broad, group);
+    for (uint32_t i = 0; i < moving->count; i++) {
+        uint32_t at = broad->forest.lane_of.items[moving->items[i].id];
+        if (at != STC_NONE) stc_set_lane_box(&tree->nodes.items[at / 4], at % 4, &moving->items[i].box);
     }
     float looseness = 0;
     if (!measure(broad, tree, &looseness)) return false;
     if (looseness > group->index.looseness + 1) return rebuild(broad, group);
-    for (uint32_t i = 0; tree->leaves < movers->count; i++) {
-        const StcTreeItem *item = &movers->items[i];
+    for (uint32_t i = 0; tree->leaves < moving->count; i++) {
+        const StcTreeItem *item = &moving->items[i];
         if (broad->forest.lane_of.items[item->id] == STC_NONE && !update_one(broad, tree, item)) return false;
     }
     return true;
 }
 
 bool stc_index_catch_up(StcBroad *broad, StcGroup *group) {
-    StcMoverIndex *index = &group->index;
+    StcMovingIndex *index = &group->index;
     if (!(index->tracking ? update_moved(broad, group) : update_all(broad, group))) return false;
     index->moved.count = 0;
     index->tracking = true;
-    return stc_array_reserve(broad->forest.allocator, &index->moved, 1 + group->movers.items.count / REFITS_PER_EDIT);
+    return stc_array_reserve(broad->forest.allocator, &index->moved, 1 + group->moving.items.count / REFITS_PER_EDIT);
 }

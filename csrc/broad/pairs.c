@@ -15,7 +15,7 @@ static StcSpan idle_of(const StcBoxList *list) {
     return (StcSpan){count ? list->items.items + list->changed : NULL, count};
 }
 
-/* For a handful of boxes against a list: planes, or too few movers to be worth a structure. */
+/* For a handful of boxes against a list: planes, or too few moving boxes to be worth a structure. */
 static StcCrossing scan(StcBroad *broad, StcSpan handful, StcSpan others, StcIdPairs *pairs) {
     for (uint32_t first = 0; first < handful.count && others.count > 0; first += 4) {
         StcNode four;
@@ -42,15 +42,15 @@ static StcCrossing scan(StcBroad *broad, StcSpan handful, StcSpan others, StcIdP
 static StcCrossing cross_lists(StcBroad *broad, StcSpan a, StcSpan b, StcIdPairs *pairs) {
     if (a.count > b.count) STC_SWAP(StcSpan, a, b);
     bool are_few = a.count <= HANDFUL || (a.count <= 2 * HANDFUL && b.count <= LEAST_FOR_COLUMNS);
-    return are_few ? scan(broad, a, b, pairs) : stc_cross_in_grid(broad, a, b, pairs);
+    return are_few ? scan(broad, a, b, pairs) : stc_cross_in_buckets(broad, a, b, pairs);
 }
 
-static StcCrossing cross_movers_flat(StcBroad *broad, const StcGroup *a, const StcGroup *b, StcIdPairs *pairs) {
-    StcSpan changed = changed_of(&a->movers);
+static StcCrossing cross_moving_flat(StcBroad *broad, const StcGroup *a, const StcGroup *b, StcIdPairs *pairs) {
+    StcSpan changed = changed_of(&a->moving);
     StcCrossing outcome =
-        a == b ? stc_cross_in_columns(broad, changed, pairs) : cross_lists(broad, changed, all_of(&b->movers), pairs);
+        a == b ? stc_cross_in_columns(broad, changed, pairs) : cross_lists(broad, changed, all_of(&b->moving), pairs);
     if (outcome != STC_CROSSED) return outcome;
-    return cross_lists(broad, idle_of(&a->movers), changed_of(&b->movers), pairs);
+    return cross_lists(broad, idle_of(&a->moving), changed_of(&b->moving), pairs);
 }
 
 /* Keeps, from `first` on, the pairs whose second box has not changed, and with `or_later` those with the ids in order.
@@ -71,52 +71,53 @@ static StcCrossing cross_with_index(StcBroad *broad, StcSpan span, StcGroup *gro
     return stc_cross_with_tree(broad, span, &group->index.tree, pairs);
 }
 
-static StcCrossing cross_own_movers_by_tree(StcBroad *broad, StcGroup *group, StcIdPairs *pairs) {
-    if (idle_of(&group->movers).count == 0) {
+static StcCrossing cross_own_moving_by_tree(StcBroad *broad, StcGroup *group, StcIdPairs *pairs) {
+    if (idle_of(&group->moving).count == 0) {
         if (!stc_index_update(broad, group)) return STC_CROSSING_NO_MEMORY;
         return stc_cross_tree_with_itself(broad, &group->index.tree, pairs);
     }
     uint32_t first = pairs->count;
-    StcCrossing outcome = cross_with_index(broad, changed_of(&group->movers), group, pairs);
+    StcCrossing outcome = cross_with_index(broad, changed_of(&group->moving), group, pairs);
     if (outcome == STC_CROSSED) keep_pairs(broad, pairs, first, true);
     return outcome;
 }
 
-/* `b` has no more movers than `a`, so its tree is the cheaper to keep up. */
-static StcCrossing cross_movers_by_tree(StcBroad *broad, StcGroup *a, StcGroup *b, StcIdPairs *pairs) {
-    if (a == b) return cross_own_movers_by_tree(broad, a, pairs);
-    StcCrossing outcome = cross_with_index(broad, changed_of(&a->movers), b, pairs);
-    if (outcome != STC_CROSSED || idle_of(&a->movers).count == 0) return outcome;
+/* `b` has no more moving boxes than `a`, so its tree is the cheaper to keep up. */
+static StcCrossing cross_moving_by_tree(StcBroad *broad, StcGroup *a, StcGroup *b, StcIdPairs *pairs) {
+    if (a == b) return cross_own_moving_by_tree(broad, a, pairs);
+    StcCrossing outcome = cross_with_index(broad, changed_of(&a->moving), b, pairs);
+    if (outcome != STC_CROSSED || idle_of(&a->moving).count == 0) return outcome;
     uint32_t first = pairs->count;
-    outcome = cross_with_index(broad, changed_of(&b->movers), a, pairs);
+    outcome = cross_with_index(broad, changed_of(&b->moving), a, pairs);
     if (outcome == STC_CROSSED) keep_pairs(broad, pairs, first, false);
     return outcome;
 }
 
-static StcCrossing cross_movers(StcBroad *broad, StcGroup *a, StcGroup *b, StcIdPairs *pairs) {
-    if (a->movers.items.count < b->movers.items.count) STC_SWAP(StcGroup *, a, b);
-    if (b->movers.items.count == 0 || a->movers.changed + b->movers.changed == 0) return STC_CROSSED;
+static StcCrossing cross_moving(StcBroad *broad, StcGroup *a, StcGroup *b, StcIdPairs *pairs) {
+    if (a->moving.items.count < b->moving.items.count) STC_SWAP(StcGroup *, a, b);
+    if (b->moving.items.count == 0 || a->moving.changed + b->moving.changed == 0) return STC_CROSSED;
     a->crossed = b->crossed = true;
-    if (a->tree_rounds == 0 && (a != b || a->movers.changed >= LEAST_FOR_COLUMNS)) {
+    if (a->tree_rounds == 0 && (a != b || a->moving.changed >= LEAST_FOR_COLUMNS)) {
         uint32_t known = pairs->count;
-        StcCrossing outcome = cross_movers_flat(broad, a, b, pairs);
+        StcCrossing outcome = cross_moving_flat(broad, a, b, pairs);
         if (outcome != STC_CROSSING_UNSUITED) return outcome;
         pairs->count = known;
         a->tree_rounds = TREE_ROUNDS;
         broad->stats.fallbacks++;
     }
-    return cross_movers_by_tree(broad, a, b, pairs);
+    return cross_moving_by_tree(broad, a, b, pairs);
 }
 
-/* The changed boxes of `a` against the resting ones of `b`, and the unbounded ones of `a` against the movers of `b`. */
+/* The changed boxes of `a` against the resting ones of `b`, and the unbounded ones of `a` against the moving boxes of
+ * `b`. */
 static StcCrossing cross_one_way(StcBroad *broad, StcGroup *a, const StcGroup *b, StcIdPairs *pairs) {
     StcCrossing outcome = stc_cross_with_resting(broad, a, (uint32_t)(b - broad->groups.items), pairs);
-    if (outcome == STC_CROSSED) outcome = scan(broad, idle_of(&a->unbounded), changed_of(&b->movers), pairs);
+    if (outcome == STC_CROSSED) outcome = scan(broad, idle_of(&a->unbounded), changed_of(&b->moving), pairs);
     for (uint32_t i = 0; i < a->unbounded.changed && outcome == STC_CROSSED; i++) {
         /* A finite box, since an infinite one overlaps a tree's unused lanes too. */
         StcTreeItem item = a->unbounded.items.items[i];
         item.box = stc_finite_box(item.box);
-        outcome = scan(broad, (StcSpan){&item, 1}, all_of(&b->movers), pairs);
+        outcome = scan(broad, (StcSpan){&item, 1}, all_of(&b->moving), pairs);
         if (outcome == STC_CROSSED) outcome = stc_cross_with_tree(broad, (StcSpan){&item, 1}, &b->resting, pairs);
     }
     return outcome;
@@ -133,7 +134,7 @@ static StcCrossing cross_unbounded(StcBroad *broad, const StcGroup *a, const Stc
     return scan(broad, changed_of(&b->unbounded), idle_of(&a->unbounded), pairs);
 }
 
-static bool has_changes(const StcGroup *group) { return group->movers.changed > 0 || group->unbounded.changed > 0; }
+static bool has_changes(const StcGroup *group) { return group->moving.changed > 0 || group->unbounded.changed > 0; }
 
 StcStatus stc_broad_find_pairs(StcBroad *broad, StcIdPairs *pairs) {
     StcCrossing outcome = STC_CROSSED;
@@ -141,7 +142,7 @@ StcStatus stc_broad_find_pairs(StcBroad *broad, StcIdPairs *pairs) {
         StcIdPair crossing = broad->crossings.items[i];
         StcGroup *a = &broad->groups.items[crossing.a], *b = &broad->groups.items[crossing.b];
         if (!has_changes(a) && !has_changes(b)) continue;
-        outcome = cross_movers(broad, a, b, pairs);
+        outcome = cross_moving(broad, a, b, pairs);
         if (outcome == STC_CROSSED) outcome = cross_one_way(broad, a, b, pairs);
         if (outcome == STC_CROSSED && a != b) outcome = cross_one_way(broad, b, a, pairs);
         if (outcome == STC_CROSSED) outcome = cross_unbounded(broad, a, b, pairs);

@@ -25,17 +25,17 @@ static inline StcCrossing stc_room_for_pairs(StcBroad *broad, StcIdPairs *pairs,
 StcCrossing stc_cross_with_tree(StcBroad *broad, StcSpan span, const StcTree *tree, StcIdPairs *pairs);
 StcCrossing stc_cross_tree_with_itself(StcBroad *broad, const StcTree *tree, StcIdPairs *pairs);
 
-/* neighbours.c: a group's changed movers against the resting boxes of the `other` group. */
+/* neighbours.c: a group's changed moving boxes against the resting boxes of the `other` group. */
 StcCrossing stc_cross_with_resting(StcBroad *broad, StcGroup *group, uint32_t other, StcIdPairs *pairs);
 void stc_free_neighbours(StcAllocator *allocator, StcNeighbours *cache);
 
 /* columns.c: many boxes against each other. */
 StcCrossing stc_cross_in_columns(StcBroad *broad, StcSpan span, StcIdPairs *pairs);
 
-/* grid.c: one list against another. */
-StcCrossing stc_cross_in_grid(StcBroad *broad, StcSpan few, StcSpan many, StcIdPairs *pairs);
+/* buckets.c: one list against another. */
+StcCrossing stc_cross_in_buckets(StcBroad *broad, StcSpan few, StcSpan many, StcIdPairs *pairs);
 
-/* mover_index.c: makes group->index.tree hold the movers as they are now. False when out of memory. */
+/* moving_index.c: makes group->index.tree hold the moving boxes as they are now. False when out of memory. */
 bool stc_index_catch_up(StcBroad *broad, StcGroup *group);
 
 static inline bool stc_index_update(StcBroad *broad, StcGroup *group) {

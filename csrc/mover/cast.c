@@ -85,7 +85,7 @@ static double cover_leg(StcMover *mover, StcDvec from, StcDvec heading, double l
     for (;;) {
         double leg = stc_min(mover->leg, length);
         uint32_t most = leg > 4 * mover->stride ? mover->crowd : UINT32_MAX;
-        if (stc_cover(mover, from, stc_add_scaled(from, heading, leg), 0, most)) {
+        if (stc_mover_cover(mover, from, stc_add_scaled(from, heading, leg), 0, most)) {
             mover->leg = stc_max(mover->leg, 2 * leg);
             return leg;
         }
@@ -94,7 +94,7 @@ static double cover_leg(StcMover *mover, StcDvec from, StcDvec heading, double l
     }
 }
 
-bool stc_cast(StcMover *mover, StcDvec move, StcMoverContact *out) {
+bool stc_mover_cast(StcMover *mover, StcDvec move, StcMoverContact *out) {
     double length = stc_length(move);
     StcDvec heading = stc_unit_or(move, stc_dvec(0, 0, 0));
     for (double left = length; left > 0 && !stc_mover_failed(mover);) {

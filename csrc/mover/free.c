@@ -22,7 +22,7 @@ static Escape escape_from(const StcMover *mover, const StcObstacle *nearest) {
 /* A way out is none if it takes the body's centre through something. */
 static bool way_is_open(StcMover *mover, const Escape *escape) {
     StcSeparation crossed;
-    stc_cover(mover, escape->origin, mover->at, 0, UINT32_MAX);
+    stc_mover_cover(mover, escape->origin, mover->at, 0, UINT32_MAX);
     return !stc_cast_point(mover, escape->centre, stc_sub(mover->at, escape->origin), STC_INSIDE_PASSES, &crossed);
 }
 
@@ -38,7 +38,8 @@ static bool push_out(StcMover *mover, const Escape *escape) {
         double lacking = escape->wanted - stc_gap_bound(&nearest->known, escape->origin);
         stc_add_bound(&bounds, normal, lacking);
         if (i == 0 && stc_is_walkable(mover, normal)) {
-            push = stc_scale(mover->options.up, lacking / stc_height(mover, normal)); /* so as not to creep downhill */
+            push = stc_scale(mover->options.up,
+                             lacking / stc_mover_height(mover, normal)); /* so as not to creep downhill */
         } else if (!stc_nearest_within(&bounds, stc_dvec(0, 0, 0), (StcLeeway){mover->noise / 4, 0}, &push)) {
             return false;
         }

@@ -1,7 +1,7 @@
 /* How a shape of the moving body lies to one obstacle. */
+#include "mover/state.h"
 #include "narrow/cores.h"
 #include "shape/hull.h"
-#include "mover/state.h"
 
 /* A hull with more faces is as good as round. */
 enum { MOST_HULL_FACES = 64 };
@@ -159,7 +159,7 @@ StcMoverContact stc_contact_with(StcMover *mover, const StcObstacle *obstacle) {
         .ground_normal = normal,
     };
     if (!obstacle->plane && !contact.is_ground) {
-        contact.top = stc_height(mover, stc_convex_support(&obstacle->convex, mover->options.up));
+        contact.top = stc_mover_height(mover, stc_convex_support(&obstacle->convex, mover->options.up));
     }
     return contact;
 }

@@ -1,6 +1,6 @@
 /* Sizing a move to its body and its place, and making it. */
-#include "world/check.h"
 #include "mover/state.h"
+#include "world/check.h"
 
 /* Within this, a body of ordinary size near the origin stops short of a surface. */
 #define SKIN 0.002
@@ -34,8 +34,8 @@ static bool take_shapes(StcMover *mover, const StcBody *body) {
         part->bounds = stc_shape_bounds(shape);
         part->index = i;
         mover->bounds = stc_box_union(mover->bounds, part->bounds);
-        mover->foot = stc_min(mover->foot, stc_height(mover, stc_convex_support(&part->convex, stc_negate(up))));
-        mover->head = stc_max(mover->head, stc_height(mover, stc_convex_support(&part->convex, up)));
+        mover->foot = stc_min(mover->foot, stc_mover_height(mover, stc_convex_support(&part->convex, stc_negate(up))));
+        mover->head = stc_max(mover->head, stc_mover_height(mover, stc_convex_support(&part->convex, up)));
     }
     return scratch->parts.count > 0;
 }
@@ -103,7 +103,7 @@ static void note_meeting(StcWorld *world, const StcBody *body, const StcMoveHit 
 bool stc_make_move(StcWorld *world, StcBody *body, const StcMove *move) {
     bool meets = body->world == world && !(body->flags & STC_BODY_DISABLED);
     if (meets && !stc_world_reserve_meetings(world, move->hit_count + 1)) return false;
-    vec3s position = stc_narrow(move->position);
+    vec3s position = stc_to_float(move->position);
     if (!stc_is_zero(stc_sub(stc_widen(position), stc_widen(body->transform.position)))) {
         body->transform.position = position;
         stc_body_moved(body);

@@ -1,6 +1,6 @@
 /* Gathering the obstacles near a moving body, and asking the script which of them block. */
-#include "shape/surface.h"
 #include "mover/state.h"
+#include "shape/surface.h"
 
 /* Older refusals are of obstacles long passed. */
 enum { REMEMBERED_REFUSALS = 256 };
@@ -97,7 +97,7 @@ static bool gather(StcMover *mover, uint32_t most) {
     return whole || stc_mover_failed(mover);
 }
 
-bool stc_cover(StcMover *mover, StcDvec from, StcDvec to, double margin, uint32_t most) {
+bool stc_mover_cover(StcMover *mover, StcDvec from, StcDvec to, double margin, uint32_t most) {
     StcDvec low, high;
     bool covered = true;
     for (int k = 0; k < 3; k++) {

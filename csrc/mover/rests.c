@@ -74,7 +74,7 @@ static bool all_rests_block(StcMover *mover) {
 }
 
 StcObstacle *stc_find_rests(StcMover *mover) {
-    stc_cover(mover, mover->at, mover->at, 0, UINT32_MAX);
+    stc_mover_cover(mover, mover->at, mover->at, 0, UINT32_MAX);
     do {
         collect_rests(mover);
     } while (!all_rests_block(mover));

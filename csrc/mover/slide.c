@@ -17,7 +17,7 @@ typedef struct {
 
 static Surface surface_of(const StcMover *mover, StcDvec normal, StcDvec at) {
     double room = stc_max(stc_dot(normal, stc_sub(mover->at, at)), 0);
-    return (Surface){stc_level_part(mover, normal), stc_height(mover, normal), -room};
+    return (Surface){stc_level_part(mover, normal), stc_mover_height(mover, normal), -room};
 }
 
 static void sort_surfaces(const StcMover *mover, const StcSlide *slide, Surfaces *out) {
@@ -103,13 +103,13 @@ static StcDvec best_move(const StcMover *mover, const StcSlide *slide, StcDvec w
     Surfaces surfaces;
     sort_surfaces(mover, slide, &surfaces);
     StcDvec level = stc_level_part(mover, wanted);
-    double height = stc_height(mover, wanted);
+    double height = stc_mover_height(mover, wanted);
     if (surfaces.ground_count == 0) return move_in_air(mover, &surfaces, level, height);
     /* Short of a jump, ground rules alone. Were gravity to slide the body down a steep slope beside it, walking would
      * take it back up, and so on for ever. */
     if (height > mover->give) {
         StcDvec move = move_in_air(mover, &surfaces, level, height), way = stc_level_part(mover, move);
-        if (stc_height(mover, move) > height_on(highest_ground(&surfaces, way), way)) return move;
+        if (stc_mover_height(mover, move) > height_on(highest_ground(&surfaces, way), way)) return move;
     }
     return move_on_ground(mover, &surfaces, level, height);
 }
@@ -119,8 +119,8 @@ static bool slide_once(StcMover *mover, StcDvec target, StcSlide *slide) {
     StcDvec move = best_move(mover, slide, stc_sub(target, mover->at));
     if (slide->count > 0 && stc_length_sq(move) <= mover->give * mover->give) return false;
     StcMoverContact *contact = &slide->contacts[slide->count];
-    if (!stc_cast(mover, move, contact)) return false;
-    if (!slide->met_ground && stc_height(mover, move) < 0) stc_try_perch(mover, contact);
+    if (!stc_mover_cast(mover, move, contact)) return false;
+    if (!slide->met_ground && stc_mover_height(mover, move) < 0) stc_try_perch(mover, contact);
     slide->met_ground |= contact->is_ground;
     return ++slide->count < STC_MAX_SLIDES;
 }

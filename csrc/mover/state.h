@@ -7,8 +7,8 @@
  * Every place of the body is an offset, in doubles, from where it started. */
 #pragma once
 
-#include "narrow/convex.h"
 #include "mover/mover.h"
+#include "narrow/convex.h"
 
 enum { STC_MAX_RESTS = 8, STC_MAX_SLIDES = 12 };
 
@@ -89,14 +89,14 @@ typedef struct {
 } StcMover;
 
 static inline bool stc_mover_failed(const StcMover *mover) { return mover->query->hooks->status != STC_OK; }
-static inline double stc_height(const StcMover *mover, StcDvec v) { return stc_dot(v, mover->options.up); }
+static inline double stc_mover_height(const StcMover *mover, StcDvec v) { return stc_dot(v, mover->options.up); }
 
 static inline StcDvec stc_level_part(const StcMover *mover, StcDvec v) {
-    return stc_add_scaled(v, mover->options.up, -stc_height(mover, v));
+    return stc_add_scaled(v, mover->options.up, -stc_mover_height(mover, v));
 }
 
 static inline bool stc_is_walkable(const StcMover *mover, StcDvec normal) {
-    return stc_height(mover, normal) >= mover->ground_cosine;
+    return stc_mover_height(mover, normal) >= mover->ground_cosine;
 }
 
 /* The widest gap at which the body touches an obstacle. */
@@ -114,11 +114,11 @@ static inline bool stc_same_surface_hit(const StcMoveHit *a, const StcMoveHit *b
     return a->slot == b->slot && stc_dot(a->normal, b->normal) > 0.999;
 }
 
-/* mover_obstacles.c */
+/* obstacles.c */
 
 /* Makes sure of the obstacles for all offsets within `margin` of the box between `from` and `to`. Gives up, returning
  * false, if they have to be gathered and are more than `most`. */
-bool stc_cover(StcMover *mover, StcDvec from, StcDvec to, double margin, uint32_t most);
+bool stc_mover_cover(StcMover *mover, StcDvec from, StcDvec to, double margin, uint32_t most);
 
 /* Asks `accept`, with the normal last measured. A refusal holds for the rest of the move. */
 bool stc_blocks(StcMover *mover, StcObstacle *obstacle);
@@ -127,7 +127,7 @@ bool stc_blocks(StcMover *mover, StcObstacle *obstacle);
  * edge. That takes a search for each refusal, so after many it is asked about all. */
 static inline bool stc_asks_about_all(const StcMover *mover) { return mover->scratch->refused.count > 32; }
 
-/* mover_measure.c */
+/* measure.c */
 
 void stc_measure(StcMoverPart *part, StcDvec at, const StcObstacle *obstacle, StcSeparation *out);
 
@@ -144,7 +144,7 @@ StcDvec stc_nearest_face(const StcObstacle *obstacle);
  * neighbours, and the edge of one would turn the body aside. */
 void stc_prefer_face(StcMover *mover, StcObstacle *obstacle);
 
-/* mover_cast.c */
+/* cast.c */
 
 typedef struct {
     StcDvec from, move;
@@ -157,14 +157,14 @@ bool stc_approach(const StcMover *mover, StcMoverPart *part, const StcObstacle *
                   StcApproach *approach);
 
 /* Moves the body in a straight line. True if something stopped it. */
-bool stc_cast(StcMover *mover, StcDvec move, StcMoverContact *out);
+bool stc_mover_cast(StcMover *mover, StcDvec move, StcMoverContact *out);
 
 typedef enum { STC_INSIDE_HITS, STC_INSIDE_PASSES } StcInsideRule;
 
 /* A ray against the obstacles gathered. The rule is for one that holds its start. */
 bool stc_cast_point(StcMover *mover, StcDvec from, StcDvec move, StcInsideRule rule, StcSeparation *out);
 
-/* mover_rests.c */
+/* rests.c */
 
 /* Finds what the body touches or overlaps where it is. Returns the deepest or nearest of that, or NULL. */
 StcObstacle *stc_find_rests(StcMover *mover);
@@ -172,14 +172,14 @@ StcObstacle *stc_find_rests(StcMover *mover);
 /* Writes the contacts of the rests just found, and returns their count. */
 uint32_t stc_rest_contacts(StcMover *mover, StcMoverContact out[STC_MAX_RESTS]);
 
-/* mover_free.c */
+/* free.c */
 
 typedef enum { STC_WAS_FREE, STC_FREED, STC_STUCK } StcFreedom;
 
 /* Takes the body out of what it overlaps and, if there is room, a skin away. Leaves its rests found. */
 StcFreedom stc_free_body(StcMover *mover);
 
-/* mover_ledge.c */
+/* ledge.c */
 
 /* The height of the ledge that the contact is with, if the body may step onto it. */
 bool stc_find_step(StcMover *mover, const StcMoverContact *contact, double *height);
@@ -190,7 +190,7 @@ void stc_try_perch(StcMover *mover, StcMoverContact *contact);
 /* What the body stands on, of the rests just found. */
 bool stc_find_ground(StcMover *mover, StcMoverContact *out);
 
-/* mover_slide.c */
+/* slide.c */
 
 typedef struct {
     StcMoverContact contacts[STC_MAX_SLIDES];
@@ -204,7 +204,7 @@ void stc_slide(StcMover *mover, StcDvec target, const StcMoverContact *ground, S
 /* Lets the body slide down by up to `reach`. True if that brings it onto ground. */
 bool stc_land(StcMover *mover, double reach, StcMoverContact *out);
 
-/* mover_walk.c */
+/* walk.c */
 
 /* Leaves the body's offset in the mover and its hits in the scratch, and sets the rest of *out. */
 void stc_walk(StcMover *mover, StcDvec move, StcMove *out);

@@ -51,15 +51,15 @@ static bool step_up(StcMover *mover, StcDvec from, StcDvec target, const StcSlid
     StcDvec stopped = mover->at;
     double to_beat = level_distance(mover, target) - mover->skin / 4;
     if (to_beat <= 0 || !blocked->met_ground) return false;
-    double lift = height_to_step_to(mover, blocked) - stc_height(mover, from);
+    double lift = height_to_step_to(mover, blocked) - stc_mover_height(mover, from);
     if (lift <= 0) return false;
 
     StcMoverContact ceiling;
     StcSlide across;
     mover->at = from;
-    stc_cast(mover, stc_scale(mover->options.up, lift), &ceiling);
+    stc_mover_cast(mover, stc_scale(mover->options.up, lift), &ceiling);
     stc_slide(mover, stc_add(mover->at, stc_level_part(mover, stc_sub(target, mover->at))), NULL, &across);
-    double reach = stc_height(mover, stc_sub(mover->at, from)) + mover->options.step_height;
+    double reach = stc_mover_height(mover, stc_sub(mover->at, from)) + mover->options.step_height;
     if (!stc_land(mover, reach, landing) || level_distance(mover, target) >= to_beat) {
         mover->at = stopped;
         return false;
@@ -71,15 +71,16 @@ static bool step_up(StcMover *mover, StcDvec from, StcDvec target, const StcSlid
 
 /* Ground is followed as a plane, which may lead up to a ceiling after the ground itself has levelled out. */
 static bool rose_to_ceiling(const StcMover *mover, StcDvec from, StcDvec target, const StcSlide *slide) {
-    if (!slide->met_ground || stc_height(mover, stc_sub(mover->at, from)) <= mover->skin) return false;
+    if (!slide->met_ground || stc_mover_height(mover, stc_sub(mover->at, from)) <= mover->skin) return false;
     bool met_ceiling = false;
-    for (uint32_t i = 0; i < slide->count; i++) met_ceiling |= stc_height(mover, slide->contacts[i].hit.normal) < -0.5;
+    for (uint32_t i = 0; i < slide->count; i++)
+        met_ceiling |= stc_mover_height(mover, slide->contacts[i].hit.normal) < -0.5;
     return met_ceiling && level_distance(mover, target) > mover->skin;
 }
 
 static bool set_on_ground(StcMover *mover, StcDvec from, StcMoverContact *landing) {
     StcDvec top = mover->at;
-    if (stc_land(mover, stc_height(mover, stc_sub(top, from)), landing)) return true;
+    if (stc_land(mover, stc_mover_height(mover, stc_sub(top, from)), landing)) return true;
     mover->at = top;
     return false;
 }
@@ -118,8 +119,9 @@ static bool set_down(StcMover *mover, const Stride *stride, double reach, StcMov
     double distance_at_top = level_distance(mover, stride->target);
     bool landed = stc_land(mover, reach, ground);
     double distance = level_distance(mover, stride->target) - mover->give;
-    bool futile = landed ? distance > stc_length(stc_level_part(mover, stc_sub(stride->target, stride->from)))
-                         : distance > distance_at_top && stc_height(mover, stc_sub(top, stride->from)) > mover->give;
+    bool futile = landed
+                      ? distance > stc_length(stc_level_part(mover, stc_sub(stride->target, stride->from)))
+                      : distance > distance_at_top && stc_mover_height(mover, stc_sub(top, stride->from)) > mover->give;
     if (stride->stands && futile) {
         mover->at = stride->from;
         *ground = stride->footing;
@@ -135,14 +137,14 @@ static void prepare_stride(StcMover *mover, StcDvec move) {
     mover->give = stc_min(1e-6 * (length + mover->stride), mover->noise / 2);
     if (length > 2 * mover->stride) return;
     StcDvec up = mover->options.up, level = stc_level_part(mover, move), low, high;
-    double height = stc_height(mover, move);
+    double height = stc_mover_height(mover, move);
     double above = stc_max(height, stc_length(level));
     double below = stc_min(height, 0) - stc_min(mover->options.snap, 2 * mover->stride);
     for (int k = 0; k < 3; k++) {
         low.raw[k] = stc_min(level.raw[k], 0) + stc_min(above * up.raw[k], below * up.raw[k]);
         high.raw[k] = stc_max(level.raw[k], 0) + stc_max(above * up.raw[k], below * up.raw[k]);
     }
-    stc_cover(mover, stc_add(mover->at, low), stc_add(mover->at, high), 0, UINT32_MAX);
+    stc_mover_cover(mover, stc_add(mover->at, low), stc_add(mover->at, high), 0, UINT32_MAX);
 }
 
 /* False if the body is stuck. */
@@ -165,7 +167,7 @@ static bool begin_stride(StcMover *mover, StcDvec move, bool rising, Stride *out
 void stc_walk(StcMover *mover, StcDvec move, StcMove *out) {
     double length = stc_length(move), done = 0, free_height = 0;
     StcDvec heading = stc_unit_or(move, stc_dvec(0, 0, 0));
-    bool rising = stc_height(mover, heading) > 1e-6, borne = false, last = false;
+    bool rising = stc_mover_height(mover, heading) > 1e-6, borne = false, last = false;
     StcMoverContact ground;
     out->stuck = out->grounded = false;
     while (!last && !stc_mover_failed(mover)) {
@@ -177,17 +179,17 @@ void stc_walk(StcMover *mover, StcDvec move, StcMove *out) {
             out->stuck = done == 0;
             break;
         }
-        if (done == 0) free_height = stc_height(mover, stride.from);
+        if (done == 0) free_height = stc_mover_height(mover, stride.from);
         done += way;
-        free_height += stc_height(mover, heading) * way;
+        free_height += stc_mover_height(mover, heading) * way;
         borne |= slide_and_step(mover, &stride, !rising && mover->options.step_height > 0);
         last |= stc_length(stc_sub(mover->at, stride.from)) <= mover->give;
 
         /* The height that ground gave the body, or kept it from losing, is given back where the ground falls away. */
-        double reach = borne ? stc_max(stc_height(mover, mover->at) - free_height, 0) : 0;
+        double reach = borne ? stc_max(stc_mover_height(mover, mover->at) - free_height, 0) : 0;
         if (last && !rising) reach += mover->options.snap;
         out->grounded = reach > mover->give && set_down(mover, &stride, reach, &ground);
-        bool took_off = rising && stc_height(mover, stc_sub(mover->at, stride.from)) > mover->give;
+        bool took_off = rising && stc_mover_height(mover, stc_sub(mover->at, stride.from)) > mover->give;
         if (last && !out->grounded && !took_off)
             out->grounded = stc_find_rests(mover) && stc_find_ground(mover, &ground);
     }

@@ -2,7 +2,7 @@
 #include "narrow/surface_inquiry.h"
 
 typedef struct {
-    StcSurfacePart parts[2];
+    StcSurfaceNode parts[2];
     double rating;
 } PartPair;
 
@@ -18,7 +18,7 @@ static double gap_along(const StcRegion regions[2], StcDvec axis) {
            stc_region_reach(&regions[1], axis);
 }
 
-static double rate_pair(const Walk *walk, const StcSurfacePart parts[2]) {
+static double rate_pair(const Walk *walk, const StcSurfaceNode parts[2]) {
     StcRegion regions[2];
     for (int i = 0; i < 2; i++) regions[i] = stc_region_of(&walk->surfaces[i], &parts[i].box);
     double gap = -INFINITY;
@@ -29,7 +29,7 @@ static double rate_pair(const Walk *walk, const StcSurfacePart parts[2]) {
     return gap - walk->allowance;
 }
 
-static double size_of(const StcSurface *surface, const StcSurfacePart *part) {
+static double size_of(const StcSurface *surface, const StcSurfaceNode *part) {
     if (part->is_leaf) return -1;
     StcRegion region = stc_region_of(surface, &part->box);
     double size = 0;
@@ -70,7 +70,7 @@ static bool ask_triangles(const Walk *walk, const Leaf leaves[2], uint32_t i, ui
     return stc_inquire(walk->inquiry, &first, &second);
 }
 
-static bool ask_leaves(const Walk *walk, const StcSurfacePart parts[2]) {
+static bool ask_leaves(const Walk *walk, const StcSurfaceNode parts[2]) {
     Leaf leaves[2];
     for (int side = 0; side < 2; side++) {
         Leaf *leaf = &leaves[side];
@@ -104,7 +104,7 @@ void stc_inquire_surfaces(StcInquiry *inquiry, const StcShape *a, const StcShape
         }
         int side = size_of(&walk.surfaces[1], &pair.parts[1]) > size_of(&walk.surfaces[0], &pair.parts[0]);
         const StcSurface *surface = &walk.surfaces[side];
-        StcSurfacePart parts[STC_MAX_SUBPARTS];
+        StcSurfaceNode parts[STC_MAX_SUBPARTS];
         uint32_t count = surface->kind->split(surface->geometry, pair.parts[side].id, parts), bottom = size;
         for (uint32_t i = 0; i < count; i++) {
             pair.parts[side] = parts[i];

@@ -102,19 +102,19 @@ static void cell_triangles(const StcHeightfield *field, uint32_t x, uint32_t z, 
     if (x + 2 < field->columns) flag_edge(&out[1], 2, near[2]);
 }
 
-static StcSurfacePart part_of(const StcHeightfield *field, Block block) {
-    return (StcSurfacePart){box_of(field, block), block.level == 0,
+static StcSurfaceNode part_of(const StcHeightfield *field, Block block) {
+    return (StcSurfaceNode){box_of(field, block), block.level == 0,
                             (uint64_t)(block.level << 24 | block.z) * (1u << 24) + block.x};
 }
 
 static Block block_of(uint64_t id) { return (Block){(uint32_t)(id >> 48), id & 0xFFFFFF, id >> 24 & 0xFFFFFF}; }
 
-static StcSurfacePart whole(const void *geometry) {
+static StcSurfaceNode whole(const void *geometry) {
     const StcHeightfield *field = geometry;
     return part_of(field, (Block){field->top_level, 0, 0});
 }
 
-static uint32_t split(const void *geometry, uint64_t id, StcSurfacePart out[STC_MAX_SUBPARTS]) {
+static uint32_t split(const void *geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]) {
     uint32_t count = 0;
     for (uint32_t lane = 0; lane < 4; lane++) {
         Block child = block_in_lane(first_child(block_of(id)), lane);

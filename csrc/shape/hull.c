@@ -87,7 +87,7 @@ static StcBox bounds(const StcShape *shape) {
     StcBox box = stc_empty_box();
     if (hull->vertex_count <= FEW_VERTICES) {
         for (uint32_t i = 0; i < hull->vertex_count; i++) {
-            vec3s vertex = stc_narrow(world_vertex(&shape->instance, i));
+            vec3s vertex = stc_to_float(world_vertex(&shape->instance, i));
             box = stc_box_union(box, (StcBox){vertex, vertex});
         }
         return box;

@@ -15,11 +15,11 @@ static uint64_t id_of_run(uint32_t cluster, uint32_t first, uint32_t count) {
     return (uint64_t)(count << 8 | first) << 32 | cluster;
 }
 
-static StcSurfacePart part_of_child(const StcBox *box, uint32_t child) {
-    return (StcSurfacePart){*box, false, id_of_run(child, 0, STC_CLUSTER_LEAVES)};
+static StcSurfaceNode part_of_child(const StcBox *box, uint32_t child) {
+    return (StcSurfaceNode){*box, false, id_of_run(child, 0, STC_CLUSTER_LEAVES)};
 }
 
-static StcSurfacePart whole(const void *geometry) {
+static StcSurfaceNode whole(const void *geometry) {
     const StcMesh *mesh = geometry;
     return part_of_child(&mesh->box, mesh->root);
 }
@@ -36,10 +36,10 @@ static StcBox box_of_run(const StcCluster *cluster, uint32_t first, uint32_t end
         max.raw[k] = cluster->origin[k] + (double)cluster->step[k] * high;
     }
     /* Rounding cannot carry a side past the vertex it holds, which is a float32 itself. */
-    return (StcBox){stc_narrow(min), stc_narrow(max)};
+    return (StcBox){stc_to_float(min), stc_to_float(max)};
 }
 
-static uint32_t split(const void *geometry, uint64_t id, StcSurfacePart out[STC_MAX_SUBPARTS]) {
+static uint32_t split(const void *geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]) {
     uint32_t child = (uint32_t)id, count = 0;
     if (!(child & STC_LEAF)) {
         const StcNode *node = stc_mesh_child(geometry, child);
@@ -54,7 +54,7 @@ static uint32_t split(const void *geometry, uint64_t id, StcSurfacePart out[STC_
     for (uint32_t length = (end - first + 3) / 4; first < end; first += length) {
         uint32_t last = stc_minu(first + length, end);
         out[count++] =
-            (StcSurfacePart){box_of_run(cluster, first, last), last - first == 1, id_of_run(child, first, length)};
+            (StcSurfaceNode){box_of_run(cluster, first, last), last - first == 1, id_of_run(child, first, length)};
     }
     return count;
 }

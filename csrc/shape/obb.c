@@ -60,7 +60,7 @@ static StcObb placed_obb(const StcObb *local, const StcPlacement *placement) {
     for (int k = 0; k < 3; k++) {
         double reach = 0;
         for (int i = 0; i < 3; i++) reach += fabs(stc_dot(axes[k], edges[i]));
-        placed.axes[k] = stc_narrow(axes[k]);
+        placed.axes[k] = stc_to_float(axes[k]);
         placed.half_extents.raw[k] = stc_saturate(sheared ? reach : stc_length(edges[k]));
     }
     return placed;

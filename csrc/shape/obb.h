@@ -10,9 +10,9 @@ static inline void stc_axes_of_orientation(versors orientation, vec3s axes[3]) {
     double x = orientation.x, y = orientation.y, z = orientation.z, w = orientation.w;
     double xx = x * x, yy = y * y, zz = z * z, ww = w * w;
     double once = 1 / ((ww + xx) + (yy + zz)), twice = 2 * once;
-    axes[0] = stc_narrow(stc_dvec(((ww + xx) - (yy + zz)) * once, (x * y + w * z) * twice, (x * z - w * y) * twice));
-    axes[1] = stc_narrow(stc_dvec((x * y - w * z) * twice, ((ww - xx) + (yy - zz)) * once, (y * z + w * x) * twice));
-    axes[2] = stc_narrow(stc_dvec((x * z + w * y) * twice, (y * z - w * x) * twice, ((ww - xx) - (yy - zz)) * once));
+    axes[0] = stc_to_float(stc_dvec(((ww + xx) - (yy + zz)) * once, (x * y + w * z) * twice, (x * z - w * y) * twice));
+    axes[1] = stc_to_float(stc_dvec((x * y - w * z) * twice, ((ww - xx) + (yy - zz)) * once, (y * z + w * x) * twice));
+    axes[2] = stc_to_float(stc_dvec((x * z + w * y) * twice, (y * z - w * x) * twice, ((ww - xx) - (yy - zz)) * once));
 }
 
 static inline bool stc_is_unturned(const StcObb *obb) {

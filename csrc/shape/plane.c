@@ -15,7 +15,7 @@ static void transform(const StcShape *local, const StcPlacement *placement, StcS
         normal = stc_unit_or(stc_basis_apply(&rotation, normal), stc_dvec(0, 1, 0));
     }
     vec3s point = stc_saturate_vec(stc_placed_point(placement, local->plane.point));
-    out->plane = (StcPlane){point, stc_narrow(normal), local->plane.solid};
+    out->plane = (StcPlane){point, stc_to_float(normal), local->plane.solid};
 }
 
 static StcBox bounds(const StcShape *shape) {

@@ -3,22 +3,22 @@
 #include "shape/wireframe.h"
 
 StcRod stc_rod_along(vec3s center, versors orientation, float half_length, float radius) {
-    return (StcRod){center, stc_narrow(stc_rotation_basis(orientation).columns[1]), half_length, radius, orientation};
+    return (StcRod){center, stc_to_float(stc_rotation_basis(orientation).columns[1]), half_length, radius, orientation};
 }
 
 /* Gives the rod a new unit axis, turning its orientation the short way. Either end may be called the top. */
 static void aim(StcRod *rod, StcDvec axis) {
     StcDvec up = stc_rotate(rod->orientation, stc_dvec(0, 1, 0));
     if (stc_dot(up, axis) < 0) axis = stc_negate(axis);
-    vec3s about = stc_narrow(stc_cross(up, axis));
+    vec3s about = stc_to_float(stc_cross(up, axis));
     versors arc = {{about.x, about.y, about.z, (float)(1 + stc_dot(up, axis))}};
     rod->orientation = stc_compose_rotations(arc, rod->orientation);
-    rod->axis = stc_narrow(axis);
+    rod->axis = stc_to_float(axis);
 }
 
 StcRod stc_rod_between(vec3s from, vec3s to, float radius) {
     StcDvec half = stc_scale(stc_sub(stc_widen(to), stc_widen(from)), 0.5);
-    StcRod rod = {.center = stc_narrow(stc_add(stc_widen(from), half)),
+    StcRod rod = {.center = stc_to_float(stc_add(stc_widen(from), half)),
                   .half_length = (float)stc_length(half),
                   .radius = radius,
                   .orientation = {{0, 0, 0, 1}}};
@@ -53,7 +53,7 @@ void stc_transform_rod(const StcShape *local, const StcPlacement *placement, Stc
     double across = along;
     StcDvec image = stc_basis_apply(&placement->basis, stc_widen(rod.axis));
     if (similar) {
-        rod.axis = stc_narrow(stc_unit_or(image, stc_dvec(0, 1, 0)));
+        rod.axis = stc_to_float(stc_unit_or(image, stc_dvec(0, 1, 0)));
     } else {
         along = stc_length(image) / stc_length(stc_widen(rod.axis));
         across = stretch_across(&placement->basis, stc_rod_axis(&rod));
@@ -67,7 +67,7 @@ void stc_transform_rod(const StcShape *local, const StcPlacement *placement, Stc
 
 StcBox stc_rod_bounds(const StcRod *rod, StcDvec reach) {
     StcDvec center = stc_widen(rod->center);
-    return (StcBox){stc_narrow(stc_sub(center, reach)), stc_narrow(stc_add(center, reach))};
+    return (StcBox){stc_to_float(stc_sub(center, reach)), stc_to_float(stc_add(center, reach))};
 }
 
 void stc_draw_rod(const StcRod *rod, bool domed, StcLineSink *sink, void *context) {

@@ -33,7 +33,7 @@ STC_INLINE void place_triangle(const StcSurface *surface, const StcTriangle *loc
     *out = placed;
 }
 
-uint32_t stc_leaf_triangles(const StcSurface *surface, const StcSurfacePart *leaf,
+uint32_t stc_leaf_triangles(const StcSurface *surface, const StcSurfaceNode *leaf,
                             StcTriangle out[STC_MAX_LEAF_TRIANGLES]) {
     uint32_t count = surface->kind->triangles(surface->geometry, leaf->id, out);
     for (uint32_t i = 0; i < count; i++) place_triangle(surface, &out[i], &out[i]);
@@ -59,7 +59,7 @@ double stc_surface_magnitude(const StcSurface *surface) {
 }
 
 typedef struct {
-    StcSurfacePart part;
+    StcSurfaceNode part;
     double rating;
 } RatedPart;
 
@@ -80,7 +80,7 @@ bool stc_search_surface(StcSurfaceSearch *search) {
             }
             continue;
         }
-        StcSurfacePart parts[STC_MAX_SUBPARTS];
+        StcSurfaceNode parts[STC_MAX_SUBPARTS];
         uint32_t count = surface->kind->split(surface->geometry, top.part.id, parts), bottom = size;
         for (uint32_t i = 0; i < count; i++) {
             double rating = search->rate(search, &parts[i].box);

@@ -9,7 +9,7 @@ static double box_reach(const StcBox *box, StcDvec direction) {
 }
 
 /* The most of direction . p over the geometry. Parts and vertices round alike, so ties are skipped safely. */
-static double geometry_reach(const StcSurface *surface, StcSurfacePart whole, StcDvec direction) {
+static double geometry_reach(const StcSurface *surface, StcSurfaceNode whole, StcDvec direction) {
     struct {
         uint64_t id;
         double reach;
@@ -24,7 +24,7 @@ static double geometry_reach(const StcSurface *surface, StcSurfacePart whole, St
         for (uint32_t i = 0; i < list.count; i++)
             farthest = stc_max(farthest, stc_dot(direction, stc_widen(list.items[i])));
         if (list.count > 0) continue;
-        StcSurfacePart parts[STC_MAX_SUBPARTS];
+        StcSurfaceNode parts[STC_MAX_SUBPARTS];
         uint32_t count = surface->kind->split(surface->geometry, stack[size].id, parts), bottom = size;
         for (uint32_t i = 0; i < count; i++) {
             double reach = box_reach(&parts[i].box, direction);
@@ -39,7 +39,7 @@ static double geometry_reach(const StcSurface *surface, StcSurfacePart whole, St
 }
 
 /* The most of a world coordinate times `sign`, rounded up. */
-static float farthest_coordinate(const StcSurface *surface, const StcSurfacePart *whole, int axis, double sign) {
+static float farthest_coordinate(const StcSurface *surface, const StcSurfaceNode *whole, int axis, double sign) {
     StcDvec direction;
     int terms = 0;
     for (int k = 0; k < 3; k++) {
@@ -54,7 +54,7 @@ static float farthest_coordinate(const StcSurface *surface, const StcSurfacePart
 
 StcBox stc_surface_bounds(const StcShape *shape) {
     StcSurface surface = stc_open_surface(shape);
-    StcSurfacePart whole = surface.kind->whole(surface.geometry);
+    StcSurfaceNode whole = surface.kind->whole(surface.geometry);
     StcBox bounds;
     for (int k = 0; k < 3; k++) {
         bounds.min.raw[k] = 0 - farthest_coordinate(&surface, &whole, k, -1);

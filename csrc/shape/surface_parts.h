@@ -11,7 +11,7 @@ typedef struct {
     StcBox box; /* in the geometry's space */
     bool is_leaf;
     uint64_t id; /* means something to its kind of surface alone */
-} StcSurfacePart;
+} StcSurfaceNode;
 
 typedef struct {
     const vec3s *items;
@@ -20,9 +20,9 @@ typedef struct {
 
 /* What a kind of surface tells of its geometry, all in the geometry's space. */
 typedef struct {
-    StcSurfacePart (*whole)(const void *geometry);
+    StcSurfaceNode (*whole)(const void *geometry);
     /* These return how many they wrote. */
-    uint32_t (*split)(const void *geometry, uint64_t id, StcSurfacePart out[STC_MAX_SUBPARTS]);
+    uint32_t (*split)(const void *geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]);
     uint32_t (*triangles)(const void *geometry, uint64_t leaf, StcTriangle out[STC_MAX_LEAF_TRIANGLES]);
     /* The vertices of a small part, perhaps written to `room`; none if the part is to be split first. */
     StcVertexList (*vertices)(const void *geometry, uint64_t id, vec3s room[4]);
@@ -55,7 +55,7 @@ StcSurface stc_open_surface(const StcShape *shape);
 bool stc_invert_surface(const StcInstance *instance, StcInverse *out);
 
 /* The triangles of a leaf, in world space. */
-uint32_t stc_leaf_triangles(const StcSurface *surface, const StcSurfacePart *leaf,
+uint32_t stc_leaf_triangles(const StcSurface *surface, const StcSurfaceNode *leaf,
                             StcTriangle out[STC_MAX_LEAF_TRIANGLES]);
 
 /* A part's box in world space: the center plus up to each of the halves, either way. */

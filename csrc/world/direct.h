@@ -7,7 +7,7 @@
 
 /* How many bodies ahead the next to move is fetched. */
 #define STC_MOVES_AHEAD 4
-#define STC_MOVERS_IN_CACHE 256 /* so few need no fetching */
+#define STC_MOVING_IN_CACHE 256 /* so few need no fetching */
 
 STC_INLINE void stc_set_reach(StcBody *body, StcF4 reach) {
     float lanes[4];
@@ -25,14 +25,14 @@ STC_INLINE StcCorners stc_direct_box(const StcBody *body, StcF4 center) {
 /* Returns the slot of a body that is likely to be moved soon, or STC_NONE. */
 STC_INLINE uint32_t stc_move_box(StcBody *body, float x, float y, float z) {
     StcBroad *broad = &body->world->broad;
-    const StcBoxList *movers = stc_broad_try_move(broad, body->slot, stc_direct_box(body, stc_f4_set(x, y, z, 0)));
-    if (STC_UNLIKELY(!movers)) {
+    const StcBoxList *moving = stc_broad_try_move(broad, body->slot, stc_direct_box(body, stc_f4_set(x, y, z, 0)));
+    if (STC_UNLIKELY(!moving)) {
         stc_body_needs_new_answers(body);
         return STC_NONE;
     }
     /* Scripts move their bodies in much the same order each frame, and the list still has the last one's. */
-    uint32_t ahead = movers->changed + STC_MOVES_AHEAD;
-    return ahead < movers->items.count && movers->items.count > STC_MOVERS_IN_CACHE ? movers->items.items[ahead].id
+    uint32_t ahead = moving->changed + STC_MOVES_AHEAD;
+    return ahead < moving->items.count && moving->items.count > STC_MOVING_IN_CACHE ? moving->items.items[ahead].id
                                                                                     : STC_NONE;
 }
 

@@ -24,12 +24,12 @@ static uint32_t end_of_class(const StcKeyedList *types, uint32_t first) {
     return end;
 }
 
-static const StcType *type_at(const StcWorld *world, const StcKeyedList *types, uint32_t at) {
+static const StcBodyType *type_at(const StcWorld *world, const StcKeyedList *types, uint32_t at) {
     return &world->rules.types.items[types->items[at].a];
 }
 
 /* Takes a type's bodies out of the broad phase; the refresh puts them back as changed. */
-static void relist(StcWorld *world, const StcType *type) {
+static void relist(StcWorld *world, const StcBodyType *type) {
     for (uint32_t slot = type->first_slot; slot != STC_NONE; slot = world->slots.items[slot].next) {
         stc_broad_remove(&world->broad, slot);
         stc_body_needs_new_answers(world->slots.items[slot].body);
@@ -40,7 +40,7 @@ static void relist(StcWorld *world, const StcType *type) {
 static void find_owners(const StcWorld *world, const StcKeyedList *types, uint32_t *owners, uint32_t groups) {
     for (uint32_t group = 0; group < groups; group++) owners[group] = STC_NONE;
     for (uint32_t at = 0; at < types->count; at++) {
-        const StcType *type = type_at(world, types, at);
+        const StcBodyType *type = type_at(world, types, at);
         if (type->group == STC_NONE || type->population == 0) continue;
         uint32_t *owner = &owners[type->group];
         if (*owner == STC_NONE || type_at(world, types, *owner)->population < type->population) *owner = at;
@@ -49,9 +49,9 @@ static void find_owners(const StcWorld *world, const StcKeyedList *types, uint32
 
 static uint32_t kept_group(const StcWorld *world, const StcKeyedList *types, uint32_t first, uint32_t end,
                            const uint32_t *owners) {
-    const StcType *best = NULL;
+    const StcBodyType *best = NULL;
     for (uint32_t at = first; at < end; at++) {
-        const StcType *type = type_at(world, types, at);
+        const StcBodyType *type = type_at(world, types, at);
         if (type->group == STC_NONE || owners[type->group] != at) continue;
         if (!best || type->population > best->population) best = type;
     }
@@ -79,7 +79,7 @@ static bool assign_groups(StcWorld *world, const StcKeyedList *types) {
         if (types->items[first].key == 0) world->ruleless_group = group;
         highest = stc_maxu(highest, group);
         for (uint32_t at = first; at < end; at++) {
-            StcType *type = &world->rules.types.items[types->items[at].a];
+            StcBodyType *type = &world->rules.types.items[types->items[at].a];
             if (type->holds == STC_NONE || type->group == group) continue;
             relist(world, type);
             type->group = group;

@@ -23,7 +23,7 @@ typedef struct Finder {
 static void mark_filter(const StcQuery *query, bool on) {
     StcWorld *world = query->world;
     for (uint32_t i = 0; i < query->types.count; i++) {
-        StcType *type = &world->rules.types.items[world->query_ids.items[query->types.first + i]];
+        StcBodyType *type = &world->rules.types.items[world->query_ids.items[query->types.first + i]];
         type->wanted = on;
         if (type->group != STC_NONE) world->broad.groups.items[type->group].wanted = on;
     }
@@ -39,7 +39,7 @@ static const StcBody *admit(const StcQuery *query, uint32_t id) {
     if (slot->marks & STC_SLOT_SKIPPED) return NULL;
     if (query->choosy && !query->world->rules.types.items[slot->type].wanted) return NULL;
     /* Listed after a refresh, it awaits a script, from within which this query comes. */
-    if (query->world->stale.count > 0 && (slot->body->flags & STC_BODY_LISTED)) return NULL;
+    if (query->world->stale.count > 0 && (slot->body->flags & STC_BODY_STALE)) return NULL;
     if (slot->body == query->subject) return NULL;
     return query->subject && stc_ignore_each_other(query->hooks, query->subject, slot->body) ? NULL : slot->body;
 }
@@ -182,7 +182,7 @@ static bool measure_ray(const Finder *finder, const StcBody *body, StcBodyHit *h
 }
 
 static Finder ray_finder(const StcQuery *query, const StcRay *ray, StcBodyHit *best) {
-    vec3s from = stc_narrow(ray->from);
+    vec3s from = stc_to_float(ray->from);
     return (Finder){.query = query,
                     .by = BY_CAST,
                     .box = {from, from},

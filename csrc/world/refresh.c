@@ -49,7 +49,7 @@ static bool is_long(StcDvec path, const StcBox *box) {
 }
 
 static bool put_box(StcWorld *world, uint32_t slot, StcCorners box) {
-    StcType *type = &world->rules.types.items[world->slots.items[slot].type];
+    StcBodyType *type = &world->rules.types.items[world->slots.items[slot].type];
     if (type->group == STC_NONE) {
         if (!stc_broad_reserve_groups(&world->broad, world->ruleless_group + 1)) return false;
         type->group = world->ruleless_group;
@@ -94,12 +94,12 @@ bool stc_world_refresh_stale(StcWorld *world) {
         stc_broad_expect(&world->broad, coming);
         uint32_t slot = stale[i];
         StcBody *body = slots[slot].body;
-        slots[slot].marks &= (uint8_t) ~(STC_SLOT_LISTED | STC_SLOT_LONG_PATH);
+        slots[slot].marks &= (uint8_t) ~(STC_SLOT_STALE | STC_SLOT_LONG_PATH);
         if (!body) continue;
         bool awaits_script = stc_body_awaits_script(body) && !(body->flags & STC_BODY_DISABLED);
         if (ok && !awaits_script) ok = refresh_body(world, slot, body);
         if (ok && !awaits_script) {
-            body->flags &= (uint16_t)~STC_BODY_LISTED;
+            body->flags &= (uint16_t)~STC_BODY_STALE;
         } else {
             stale[waiting++] = slot;
         }

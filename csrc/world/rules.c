@@ -20,13 +20,13 @@ uint32_t stc_rules_new_type(StcAllocator *allocator, StcRuleTable *table) {
     } else {
         return STC_NONE;
     }
-    table->types.items[type] = (StcType){.first_slot = STC_NONE, .group = STC_NONE};
+    table->types.items[type] = (StcBodyType){.first_slot = STC_NONE, .group = STC_NONE};
     table->types_in_use++;
     return type;
 }
 
 void stc_rules_free_type(StcRuleTable *table, uint32_t type) {
-    table->types.items[type] = (StcType){.holds = STC_NONE, .first_slot = table->free_type, .group = STC_NONE};
+    table->types.items[type] = (StcBodyType){.holds = STC_NONE, .first_slot = table->free_type, .group = STC_NONE};
     table->free_type = type;
     table->types_in_use--;
 }

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t first_slot; /* heads the list of its bodies; in a free record, the next free one */
     uint32_t group;      /* in the broad phase; STC_NONE until it needs one */
     bool wanted;         /* by the running query, if that is choosy */
-} StcType;
+} StcBodyType;
 
 /* It outlives its last callback until the next check starts, so that reloading rules leaves its pairs alone. */
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 } StcRule;
 
 typedef struct {
-    STC_ARRAY(StcType) types;
+    STC_ARRAY(StcBodyType) types;
     STC_ARRAY(StcRule) rules;
     StcMap by_types;
     uint32_t free_type, free_rule, types_in_use;

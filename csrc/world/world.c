@@ -8,9 +8,9 @@ void stc_world_init(StcWorld *world, StcAllocator allocator) {
     stc_broad_init(&world->long_paths, &world->allocator);
 }
 
-static void detach(StcBody *body) {
+static void leave_world(StcBody *body) {
     body->world = NULL;
-    body->flags &= (uint16_t) ~(STC_BODY_LISTED | STC_BODY_DIRECT);
+    body->flags &= (uint16_t) ~(STC_BODY_STALE | STC_BODY_DIRECT);
 }
 
 static void free_lists(StcWorld *world) {
@@ -32,16 +32,16 @@ static void free_lists(StcWorld *world) {
 
 void stc_world_clear(StcWorld *world) {
     for (uint32_t slot = 0; slot < world->slots.count; slot++) {
-        if (world->slots.items[slot].body) detach(world->slots.items[slot].body);
+        if (world->slots.items[slot].body) leave_world(world->slots.items[slot].body);
     }
     free_lists(world);
     stc_broad_free(&world->broad);
     stc_broad_free(&world->long_paths);
     StcRuleTable rules = world->rules;
     for (uint32_t i = 0; i < rules.types.count; i++) {
-        StcType *type = &rules.types.items[i];
+        StcBodyType *type = &rules.types.items[i];
         if (type->holds == STC_NONE) continue;
-        *type = (StcType){.holds = type->holds - type->population, .first_slot = STC_NONE, .group = STC_NONE};
+        *type = (StcBodyType){.holds = type->holds - type->population, .first_slot = STC_NONE, .group = STC_NONE};
     }
     rules.changed = true;
     uint32_t checks = world->checks;
@@ -107,7 +107,7 @@ bool stc_world_make_room(StcWorld *world, uint32_t count) {
 
 static void join_type(StcWorld *world, uint32_t slot, uint32_t type) {
     StcSlot *slots = world->slots.items;
-    StcType *record = &world->rules.types.items[type];
+    StcBodyType *record = &world->rules.types.items[type];
     slots[slot].type = type;
     slots[slot].previous = STC_NONE;
     slots[slot].next = record->first_slot;
@@ -119,7 +119,7 @@ static void join_type(StcWorld *world, uint32_t slot, uint32_t type) {
 
 static void leave_type(StcWorld *world, uint32_t slot) {
     StcSlot *slots = world->slots.items, *own = &slots[slot];
-    StcType *record = &world->rules.types.items[own->type];
+    StcBodyType *record = &world->rules.types.items[own->type];
     *(own->previous == STC_NONE ? &record->first_slot : &slots[own->previous].next) = own->next;
     if (own->next != STC_NONE) slots[own->next].previous = own->previous;
     record->population--;
@@ -161,7 +161,7 @@ void stc_world_add(StcWorld *world, StcBody *body, uint32_t type) {
     body->world = world;
     body->slot = slot;
     body->flags &= (uint16_t)~STC_BODY_LIVELY;
-    if (own->marks & STC_SLOT_LISTED) body->flags |= STC_BODY_LISTED;
+    if (own->marks & STC_SLOT_STALE) body->flags |= STC_BODY_STALE;
     restart_path(body);
 }
 
@@ -177,11 +177,11 @@ void stc_world_remove(StcBody *body) {
     StcSlot *own = &world->slots.items[body->slot];
     withdraw(body);
     leave_type(world, body->slot);
-    if (body->flags & STC_BODY_LISTED) own->marks |= STC_SLOT_LISTED;
+    if (body->flags & STC_BODY_STALE) own->marks |= STC_SLOT_STALE;
     own->body = NULL;
     world->body_count--;
     release_if_done(world, body->slot);
-    detach(body);
+    leave_world(body);
 }
 
 void stc_world_end_entry(StcWorld *world, uint32_t slot) {
@@ -239,7 +239,7 @@ bool stc_world_sort_slots(StcWorld *world, uint32_t first) {
 
 bool stc_world_list_bodies(StcWorld *world, uint32_t type) {
     StcIds *ids = &world->query_ids;
-    const StcType *record = type == STC_NONE ? NULL : &world->rules.types.items[type];
+    const StcBodyType *record = type == STC_NONE ? NULL : &world->rules.types.items[type];
     uint32_t first = ids->count;
     if (!stc_array_make_room(&world->allocator, ids, record ? record->population : world->body_count)) return false;
     if (record) {

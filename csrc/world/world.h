@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/sort.h"
-#include "broad/broad.h"
 #include "body/hooks.h"
+#include "broad/broad.h"
 #include "mover/scratch.h"
 #include "world/rules.h"
 
@@ -11,7 +11,7 @@
 
 enum {
     STC_SLOT_BROKEN = 1 << 0,    /* its pairs, since the last detection; it is in the broken list */
-    STC_SLOT_LISTED = 1 << 1,    /* the stale list holds it for a body that has left */
+    STC_SLOT_STALE = 1 << 1,     /* the stale list holds it for a body that has left */
     STC_SLOT_TRAVELLED = 1 << 2, /* it is in the list of travellers */
     STC_SLOT_SKIPPED = 1 << 3,   /* by the running query */
     STC_SLOT_LONG_PATH = 1 << 4, /* of a traveller: see long_paths.c */
@@ -153,9 +153,9 @@ bool stc_world_list_bodies(StcWorld *world, uint32_t type);
 bool stc_world_sort_slots(StcWorld *world, uint32_t first);
 
 static inline void stc_body_mark(StcBody *body, unsigned flags) {
-    if (!(body->flags & STC_BODY_LISTED) && body->world) {
+    if (!(body->flags & STC_BODY_STALE) && body->world) {
         stc_array_put(&body->world->stale, body->slot);
-        flags |= STC_BODY_LISTED;
+        flags |= STC_BODY_STALE;
     }
     body->flags = (uint16_t)((body->flags | flags) & ~(unsigned)STC_BODY_DIRECT);
 }

@@ -141,7 +141,7 @@ static StcShape take_local_shape(Input *input) {
         shape.aabb.min = glms_vec3_negate(shape.aabb.max);
         break;
     case STC_PLANE:
-        shape.plane.normal = stc_narrow(stc_unit_or(stc_widen(take_vec(input, "normal = ")), stc_dvec(0, 1, 0)));
+        shape.plane.normal = stc_to_float(stc_unit_or(stc_widen(take_vec(input, "normal = ")), stc_dvec(0, 1, 0)));
         shape.plane.solid = take_byte(input) % 2;
         SHOW("solid = %s", shape.plane.solid ? "true" : "false");
         break;

@@ -1,8 +1,8 @@
 /* A body's type, data, name, switches and the bodies that it ignores. */
 #include "binding/object/body_object.h"
 
-#include "binding/runtime/arguments.h"
 #include "binding/object/body_types.h"
+#include "binding/runtime/arguments.h"
 
 enum { NAME_IN_EXTRAS = 1 };
 
@@ -20,7 +20,7 @@ StcBody *stc_self_body(lua_State *L) {
 
 StcBody *stc_self_body_to_change(lua_State *L) {
     StcBody *body = stc_self_body(L);
-    stc_check_unlocked(L, stc_state(L));
+    stc_check_unlocked(L, stc_runtime(L));
     return body;
 }
 
@@ -30,11 +30,11 @@ static int get_value(lua_State *L, int value) {
     return 1;
 }
 
-static int l_get_type(lua_State *L) { return get_value(L, STC_BODY_TYPE); }
-static int l_get_data(lua_State *L) { return get_value(L, STC_BODY_DATA); }
+static int l_get_type(lua_State *L) { return get_value(L, STC_BODY_VALUE_TYPE); }
+static int l_get_data(lua_State *L) { return get_value(L, STC_BODY_VALUE_DATA); }
 
 static int l_get_manager(lua_State *L) {
-    if (stc_self_body(L)->world) return get_value(L, STC_BODY_MANAGER);
+    if (stc_self_body(L)->world) return get_value(L, STC_BODY_VALUE_MANAGER);
     lua_pushnil(L);
     return 1;
 }
@@ -45,24 +45,24 @@ static int l_set_type(lua_State *L) {
     stc_check_type(L, TYPE, "argument 'type'");
     lua_settop(L, TYPE);
     if (body->world) {
-        stc_get_value(L, 1, STC_BODY_MANAGER);
+        stc_get_value(L, 1, STC_BODY_VALUE_MANAGER);
         stc_drop_unused_types(L, MANAGER);
         stc_body_set_type(body, stc_require_type(L, MANAGER, TYPE));
         lua_settop(L, TYPE);
     }
-    stc_set_value(L, 1, STC_BODY_TYPE);
+    stc_set_value(L, 1, STC_BODY_VALUE_TYPE);
     return 1;
 }
 
 static int l_set_data(lua_State *L) {
     stc_self_body_to_change(L);
     lua_settop(L, 2);
-    stc_set_value(L, 1, STC_BODY_DATA);
+    stc_set_value(L, 1, STC_BODY_VALUE_DATA);
     return 1;
 }
 
 void stc_push_body_name(lua_State *L, int body) {
-    if (stc_get_value(L, body, STC_BODY_EXTRAS) != LUA_TTABLE) return;
+    if (stc_get_value(L, body, STC_BODY_VALUE_EXTRAS) != LUA_TTABLE) return;
     (void)lua_rawgeti(L, -1, NAME_IN_EXTRAS);
     lua_remove(L, -2);
 }
@@ -77,12 +77,12 @@ static int l_set_name(lua_State *L) {
     stc_self_body_to_change(L);
     lua_settop(L, 2);
     if (!lua_isnil(L, 2)) stc_check_string(L, 2, "argument 'name'");
-    bool has_table = stc_get_value(L, 1, STC_BODY_EXTRAS) == LUA_TTABLE;
+    bool has_table = stc_get_value(L, 1, STC_BODY_VALUE_EXTRAS) == LUA_TTABLE;
     lua_pushvalue(L, 2);
     if (has_table) {
         lua_rawseti(L, -2, NAME_IN_EXTRAS);
     } else {
-        stc_set_value(L, 1, STC_BODY_EXTRAS);
+        stc_set_value(L, 1, STC_BODY_VALUE_EXTRAS);
     }
     return stc_return_self(L);
 }
@@ -112,7 +112,7 @@ static int l_set_continuous(lua_State *L) {
 bool stc_bodies_ignore(lua_State *L, int body, int other) {
     int top = lua_gettop(L);
     other = lua_absindex(L, other);
-    bool ignored = stc_get_value(L, body, STC_BODY_EXTRAS) == LUA_TTABLE;
+    bool ignored = stc_get_value(L, body, STC_BODY_VALUE_EXTRAS) == LUA_TTABLE;
     if (ignored) {
         lua_pushvalue(L, other);
         (void)lua_rawget(L, -2);
@@ -124,14 +124,14 @@ bool stc_bodies_ignore(lua_State *L, int body, int other) {
 
 static void require_extras(lua_State *L, int body) {
     int top = lua_gettop(L);
-    if (stc_get_value(L, body, STC_BODY_EXTRAS) != LUA_TTABLE) {
+    if (stc_get_value(L, body, STC_BODY_VALUE_EXTRAS) != LUA_TTABLE) {
         lua_createtable(L, NAME_IN_EXTRAS, 1);
         stc_push_shared(L, STC_SHARED_WEAK_KEYS);
         lua_setmetatable(L, -2);
         /* Asked again, since a finalizer may just have run. */
-        if (stc_get_value(L, body, STC_BODY_EXTRAS) != LUA_TTABLE) {
+        if (stc_get_value(L, body, STC_BODY_VALUE_EXTRAS) != LUA_TTABLE) {
             lua_rawseti(L, -2, NAME_IN_EXTRAS);
-            stc_set_value(L, body, STC_BODY_EXTRAS);
+            stc_set_value(L, body, STC_BODY_VALUE_EXTRAS);
         }
     }
     lua_settop(L, top);
@@ -140,7 +140,7 @@ static void require_extras(lua_State *L, int body) {
 /* Pops the entry of each of arguments 1 and 2 in the other's set. */
 static void set_entries(lua_State *L) {
     for (int body = 1; body <= 2; body++) {
-        stc_get_value(L, body, STC_BODY_EXTRAS);
+        stc_get_value(L, body, STC_BODY_VALUE_EXTRAS);
         lua_pushvalue(L, 3 - body);
         lua_pushvalue(L, -3);
         lua_rawset(L, -3);
@@ -182,7 +182,7 @@ static int l_tostring(lua_State *L) {
     StcBody *body = stc_self_body(L);
     stc_push_body_name(L, 1);
     const char *name = lua_isnil(L, -1) ? "" : lua_pushfstring(L, " %s", stc_describe(L, -1));
-    stc_get_value(L, 1, STC_BODY_TYPE);
+    stc_get_value(L, 1, STC_BODY_VALUE_TYPE);
     lua_pushfstring(L, "stc.Body%s (type %s, %d shape%s%s): %p", name, stc_describe(L, -1), (int)body->part_count,
                     body->part_count == 1 ? "" : "s", body->flags & STC_BODY_DISABLED ? ", disabled" : "",
                     lua_touserdata(L, 1));

@@ -1,8 +1,8 @@
 /* Making a body: from fields, from another body, or from both. */
-#include "binding/runtime/arguments.h"
 #include "binding/object/body_object.h"
-#include "binding/runtime/tables.h"
 #include "binding/object/body_types.h"
+#include "binding/runtime/arguments.h"
+#include "binding/runtime/tables.h"
 
 /* The stack while a body is made. The first two may be nil. */
 enum { SOURCE = 1, FIELDS, BODY };
@@ -30,24 +30,24 @@ static void read_values(lua_State *L, bool has_source) {
     if (push_field(L, "type")) {
         stc_check_type(L, -1, "field 'type'");
     } else if (has_source) {
-        stc_get_value(L, SOURCE, STC_BODY_TYPE);
+        stc_get_value(L, SOURCE, STC_BODY_VALUE_TYPE);
     } else {
         lua_pushinteger(L, 0);
     }
-    stc_set_value(L, BODY, STC_BODY_TYPE);
+    stc_set_value(L, BODY, STC_BODY_VALUE_TYPE);
 
     if (push_field(L, "name")) {
         stc_check_string(L, -1, "field 'name'");
     } else if (has_source) {
         stc_push_body_name(L, SOURCE);
     }
-    if (lua_gettop(L) > BODY) stc_set_value(L, BODY, STC_BODY_EXTRAS);
+    if (lua_gettop(L) > BODY) stc_set_value(L, BODY, STC_BODY_VALUE_EXTRAS);
 
     if (!push_field(L, "data") && has_source) {
-        stc_get_value(L, SOURCE, STC_BODY_DATA);
+        stc_get_value(L, SOURCE, STC_BODY_VALUE_DATA);
         if (stc_is_plain_table(L, -1)) stc_push_copy(L, -1, false);
     }
-    if (lua_gettop(L) > BODY) stc_set_value(L, BODY, STC_BODY_DATA);
+    if (lua_gettop(L) > BODY) stc_set_value(L, BODY, STC_BODY_VALUE_DATA);
     lua_settop(L, BODY);
 }
 

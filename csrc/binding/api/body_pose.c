@@ -9,13 +9,13 @@
 STC_INLINE StcBody *try_self(lua_State *L) {
     StcBody *body = lua_touserdata(L, 1);
     if (STC_UNLIKELY(!body || !lua_getmetatable(L, 1))) return NULL;
-    if (STC_LIKELY(lua_rawequal(L, -1, STC_UP_BODY_META) && stc_state_of_body(L, body)->lock == 0)) return body;
+    if (STC_LIKELY(lua_rawequal(L, -1, STC_UP_BODY_META) && stc_runtime_of_body(L, body)->lock == 0)) return body;
     lua_pop(L, 1);
     return NULL;
 }
 
 STC_INLINE int set_position(lua_State *L, StcBody *body, float x, float y, float z) {
-    stc_place_body(body, x, y, z);
+    stc_move_and_prefetch(body, x, y, z);
     return stc_return_self(L);
 }
 

@@ -10,11 +10,11 @@ int stc_l_translate(lua_State *L);
 int stc_l_set_orientation(lua_State *L);
 
 /* Spares a call into Lua for a body that is in a world, which is the first member of its manager. */
-STC_INLINE const StcState *stc_state_of_body(lua_State *L, const StcBody *body) {
-    return STC_LIKELY(body->world) ? ((StcManager *)body->world)->state : stc_state(L);
+STC_INLINE const StcRuntime *stc_runtime_of_body(lua_State *L, const StcBody *body) {
+    return STC_LIKELY(body->world) ? ((StcManager *)body->world)->runtime : stc_runtime(L);
 }
 
-STC_INLINE void stc_place_body(StcBody *body, float x, float y, float z) {
+STC_INLINE void stc_move_and_prefetch(StcBody *body, float x, float y, float z) {
     const StcBody *next = stc_body_set_position(body, x, y, z);
     if (!next) return;
     /* Lua reads a userdata's header, which lies before its user values, to find a method. */

@@ -1,24 +1,25 @@
-/* A body's shapes. Without a block of parts, its STC_BODY_SHAPES value is its one shape or nil. With one it is a table:
- * the shapes as a list, the block, the placed script-defined shapes, and from each shape and name to its first place.
+/* A body's shapes. Without a block of parts, its STC_BODY_VALUE_SHAPES value is its one shape or nil. With one it is a
+ * table: the shapes as a list, the block, the placed script-defined shapes, and from each shape and name to its first
+ * place.
  */
-#include "binding/runtime/arguments.h"
 #include "binding/object/body_object.h"
-#include "binding/script/call.h"
 #include "binding/object/shape_object.h"
+#include "binding/runtime/arguments.h"
 #include "binding/runtime/suggest.h"
+#include "binding/script/call.h"
 
 enum { BLOCK_KEY = 0, PLACED_KEY = -1 };
 
 static StcBody *body_at(lua_State *L, int index) { return lua_touserdata(L, index); }
 
 void stc_push_local_shape(lua_State *L, int body, uint32_t part) {
-    if (stc_get_value(L, body, STC_BODY_SHAPES) != LUA_TTABLE) return;
+    if (stc_get_value(L, body, STC_BODY_VALUE_SHAPES) != LUA_TTABLE) return;
     (void)lua_rawgeti(L, -1, (lua_Integer)part + 1);
     lua_remove(L, -2);
 }
 
 void stc_set_placed_shapes(lua_State *L, int body) {
-    stc_get_value(L, body, STC_BODY_SHAPES);
+    stc_get_value(L, body, STC_BODY_VALUE_SHAPES);
     lua_insert(L, -2);
     lua_rawseti(L, -2, PLACED_KEY);
     lua_pop(L, 1);
@@ -27,7 +28,7 @@ void stc_set_placed_shapes(lua_State *L, int body) {
 void stc_push_world_shape(lua_State *L, int body, uint32_t part) {
     int result = lua_gettop(L) + 1;
     const StcShape *shape = stc_body_shape(body_at(L, body), part);
-    bool is_placed = stc_is_scripted(shape) && stc_get_value(L, body, STC_BODY_SHAPES) == LUA_TTABLE &&
+    bool is_placed = stc_is_scripted(shape) && stc_get_value(L, body, STC_BODY_VALUE_SHAPES) == LUA_TTABLE &&
                      lua_rawgeti(L, -1, PLACED_KEY) == LUA_TTABLE &&
                      lua_rawgeti(L, -1, (lua_Integer)part + 1) != LUA_TNIL;
     /* A script-defined shape is not placed yet only when its own `transform` asks. */
@@ -41,7 +42,7 @@ void stc_push_world_shape(lua_State *L, int body, uint32_t part) {
 static uint32_t find_part(lua_State *L, int body, int key) {
     int top = lua_gettop(L);
     uint32_t part = 0;
-    if (stc_get_value(L, body, STC_BODY_SHAPES) == LUA_TTABLE) {
+    if (stc_get_value(L, body, STC_BODY_VALUE_SHAPES) == LUA_TTABLE) {
         lua_pushvalue(L, key);
         (void)lua_rawget(L, -2);
         part = (uint32_t)lua_tointeger(L, -1) - 1;
@@ -91,7 +92,7 @@ static void make_room(lua_State *L, int index, uint32_t extra, bool needs_block)
         lua_createtable(L, stc_has_block(body) ? 0 : (int)capacity, stc_has_block(body) ? 0 : (int)capacity + 2);
         if (body->part_count > capacity) continue;
         int list = top + 2;
-        stc_get_value(L, index, STC_BODY_SHAPES);
+        stc_get_value(L, index, STC_BODY_VALUE_SHAPES);
         if (stc_has_block(body)) {
             lua_replace(L, list);
         } else if (body->part_count == 1) {
@@ -106,7 +107,7 @@ static void make_room(lua_State *L, int index, uint32_t extra, bool needs_block)
         lua_pushvalue(L, top + 1);
         lua_rawseti(L, list, BLOCK_KEY);
         stc_body_adopt_block(body, memory, capacity);
-        stc_set_value(L, index, STC_BODY_SHAPES);
+        stc_set_value(L, index, STC_BODY_VALUE_SHAPES);
         stc_body_reshaped(body);
     }
 }
@@ -118,13 +119,13 @@ static void add_shape(lua_State *L, int index, const StcTransform *pose) {
     const StcShape *local = &((StcShapeObject *)lua_touserdata(L, shape))->shape;
     make_room(L, index, 1, pose || stc_is_scripted(local));
     if (stc_has_block(body)) {
-        stc_get_value(L, index, STC_BODY_SHAPES);
+        stc_get_value(L, index, STC_BODY_VALUE_SHAPES);
         index_shape(L, shape + 1, shape, body->part_count + 1u, index);
         lua_insert(L, shape);
         lua_rawseti(L, shape, body->part_count + 1);
         lua_pop(L, 1);
     } else {
-        stc_set_value(L, index, STC_BODY_SHAPES);
+        stc_set_value(L, index, STC_BODY_VALUE_SHAPES);
     }
     stc_body_add_part(body, local);
     if (pose) stc_body_pose_part(body, body->part_count - 1u, pose);
@@ -208,17 +209,17 @@ static int l_remove_shape(lua_State *L) {
     if (part != STC_NONE) {
         stc_push_local_shape(L, 1, part);
         if (body->world) {
-            stc_get_value(L, 1, STC_BODY_MANAGER);
+            stc_get_value(L, 1, STC_BODY_VALUE_MANAGER);
             stc_keep_lost_shape(L, OTHER, REMOVED);
             lua_settop(L, REMOVED);
         }
         stc_body_remove_part(body, part);
         stc_body_reshaped(body);
-        if (stc_get_value(L, 1, STC_BODY_SHAPES) == LUA_TTABLE) {
+        if (stc_get_value(L, 1, STC_BODY_VALUE_SHAPES) == LUA_TTABLE) {
             close_gap(L, OTHER, REMOVED, part);
         } else {
             lua_pushnil(L);
-            stc_set_value(L, 1, STC_BODY_SHAPES);
+            stc_set_value(L, 1, STC_BODY_VALUE_SHAPES);
         }
     }
     lua_pushboolean(L, part != STC_NONE);

@@ -1,9 +1,9 @@
 /* Callbacks sit in the registry, in a table for each manager, keyed by the rule of their pair of types. The registry
  * holds that table weakly and the manager anchors it, so a callback that mentions its manager does not keep it alive.
  */
-#include "binding/runtime/arguments.h"
-#include "binding/object/manager.h"
 #include "binding/object/body_types.h"
+#include "binding/object/manager.h"
+#include "binding/runtime/arguments.h"
 
 enum { ALL_KINDS = (1 << STC_EVENT_KINDS) - 1 };
 
@@ -21,7 +21,7 @@ void stc_push_callbacks(lua_State *L, const StcManager *manager) {
 
 static StcManager *self_to_change(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
-    stc_check_unlocked(L, manager->state);
+    stc_check_unlocked(L, manager->runtime);
     stc_check_alive(L, manager);
     return manager;
 }

@@ -1,11 +1,11 @@
 /* check_collisions: detection, then the callbacks. They run under plain lua_call, so that a traceback shows them; an
  * error therefore leaves `checking` set, and that counts only while the call that set it is still on its stack. */
 #include "world/check.h"
-#include "binding/runtime/arguments.h"
 #include "binding/object/body_object.h"
-#include "binding/script/call.h"
-#include "binding/runtime/peek.h"
 #include "binding/object/shape_object.h"
+#include "binding/runtime/arguments.h"
+#include "binding/runtime/peek.h"
+#include "binding/script/call.h"
 
 /* The stack of a check. */
 enum { MANAGER = 1, CALLBACKS, BODIES };
@@ -125,7 +125,7 @@ static void show_impact(lua_State *L, StcManager *manager, const StcImpact *impa
 }
 
 int stc_push_impact(lua_State *L, const StcBody *a, const StcBody *b) {
-    stc_push_shared(L, STC_SHARED_MEETINGS);
+    stc_push_shared(L, STC_SHARED_DELIVERING);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         int index = lua_gettop(L) - 1;
         const StcManager *manager = lua_touserdata(L, index);
@@ -144,7 +144,7 @@ int stc_push_impact(lua_State *L, const StcBody *a, const StcBody *b) {
 
 /* Lists or unlists the manager where get_contact looks for impacts. */
 static void announce(lua_State *L, bool listed) {
-    stc_push_shared(L, STC_SHARED_MEETINGS);
+    stc_push_shared(L, STC_SHARED_DELIVERING);
     lua_pushvalue(L, MANAGER);
     if (listed) {
         lua_pushboolean(L, true);
@@ -160,7 +160,7 @@ STC_INLINE void push_call(lua_State *L, const StcManager *manager, const StcEven
     const StcSlot *slots = manager->world.slots.items;
     STC_PREFETCH(&slots[stc_world_coming_slot(&manager->world)]);
     const StcBody *first = slots[event->first].body, *second = slots[event->second].body;
-    if (manager->state->peeks && first && second) {
+    if (manager->runtime->peeks && first && second) {
         stc_peek_push_item(L, CALLBACKS, callback);
         stc_peek_push_object(L, first, STC_BODY_VALUES);
         stc_peek_push_object(L, second, STC_BODY_VALUES);
@@ -208,8 +208,8 @@ static void tell_collector(lua_State *L, StcManager *manager) {
 int stc_l_check_collisions(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     StcWorld *world = &manager->world;
-    stc_check_unlocked(L, manager->state);
-    stc_check_nesting(L, manager->state);
+    stc_check_unlocked(L, manager->runtime);
+    stc_check_nesting(L, manager->runtime);
     if (is_checking(L, MANAGER)) stc_raise(L, "a callback cannot check its own manager: a check is already running");
     manager->checking = false;
     manager->impact.a = NULL;

@@ -1,8 +1,8 @@
 /* stc.sphere, stc.aabb and the other constructors of plain shapes. */
 #include "binding/api/constructors.h"
 
-#include "binding/runtime/arguments.h"
 #include "binding/object/shape_object.h"
+#include "binding/runtime/arguments.h"
 #include "shape/obb.h"
 #include "shape/rod.h"
 
@@ -110,12 +110,12 @@ static int l_plane(lua_State *L) {
     stc_begin_shape(L, fields);
     stc_require_field(L, "normal");
     StcDvec normal = stc_read_direction(L, -1, "field 'normal'");
-    StcShape shape = {.type = STC_PLANE, .plane = {.normal = stc_narrow(normal)}};
+    StcShape shape = {.type = STC_PLANE, .plane = {.normal = stc_to_float(normal)}};
     if (stc_push_field(L, 1, "point")) {
         forbid_field(L, "distance", "point", "one of the two");
         shape.plane.point = stc_read_vec(L, -1, "field 'point'");
     } else if (stc_push_field(L, 1, "distance")) {
-        shape.plane.point = stc_narrow(stc_scale(normal, stc_read_coordinate(L, -1, "field 'distance'")));
+        shape.plane.point = stc_to_float(stc_scale(normal, stc_read_coordinate(L, -1, "field 'distance'")));
     }
     shape.plane.solid = stc_push_field(L, 1, "solid") && stc_read_boolean(L, -1, "field 'solid'");
     return stc_finish_shape(L, &shape);

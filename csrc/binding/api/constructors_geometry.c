@@ -1,8 +1,8 @@
 /* Making shapes that own a block of geometry, and stc.hull. */
-#include "binding/runtime/arguments.h"
 #include "binding/api/constructors.h"
-#include "binding/runtime/scratch.h"
 #include "binding/object/shape_object.h"
+#include "binding/runtime/arguments.h"
+#include "binding/runtime/scratch.h"
 #include "shape/hull.h"
 
 #include <stdio.h>

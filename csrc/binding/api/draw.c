@@ -2,10 +2,10 @@
  *
  * Scripts run between the lines and may change anything. So what is drawn is a copy of the shape, with its geometry
  * anchored on the stack, and drawing holds nothing that an error could leak. */
-#include "binding/runtime/arguments.h"
 #include "binding/object/body_object.h"
-#include "binding/script/call.h"
 #include "binding/object/shape_object.h"
+#include "binding/runtime/arguments.h"
+#include "binding/script/call.h"
 
 typedef struct {
     lua_State *L;
@@ -76,7 +76,7 @@ static void draw_body(lua_State *L, const StcWorld *world) {
 int stc_l_draw(lua_State *L) {
     StcWorld *world = &stc_self_manager(L)->world;
     stc_check_function(L, FUNCTION, "argument 'fn'");
-    stc_check_nesting(L, stc_state(L));
+    stc_check_nesting(L, stc_runtime(L));
     lua_settop(L, FUNCTION);
     lua_createtable(L, (int)world->body_count, 0);
     uint32_t first = world->query_ids.count;

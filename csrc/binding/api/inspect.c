@@ -1,15 +1,15 @@
 #include "binding/api/inspect.h"
 
-#include "binding/runtime/arguments.h"
 #include "binding/object/body_object.h"
-#include "binding/runtime/tables.h"
 #include "binding/object/body_types.h"
+#include "binding/runtime/arguments.h"
+#include "binding/runtime/tables.h"
 #include "body/body_pairs.h"
 
 static const StcWorld *read_world(lua_State *L) {
     const StcManager *manager = stc_to_object(L, 1, STC_UP_MANAGER_META);
     if (!manager) stc_raise_expected(L, 1, "argument 'manager'", "a manager");
-    stc_check_open(L, manager->state);
+    stc_check_open(L, manager->runtime);
     return &manager->world;
 }
 

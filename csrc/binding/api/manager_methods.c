@@ -1,16 +1,16 @@
 /* Making and finalizing a manager, and bodies joining and leaving it. */
 #include "binding/object/manager.h"
 
-#include "binding/runtime/arguments.h"
 #include "binding/object/body_object.h"
 #include "binding/object/body_types.h"
+#include "binding/runtime/arguments.h"
 
 enum { MOST_DECLARED_TYPES = 1000000 };
 
 StcManager *stc_self_manager(lua_State *L) {
     StcManager *manager = stc_to_object(L, 1, STC_UP_MANAGER_META);
     if (!manager) stc_raise_bad_self(L, "a manager");
-    stc_check_open(L, manager->state);
+    stc_check_open(L, manager->runtime);
     return manager;
 }
 
@@ -37,9 +37,9 @@ int stc_l_manager(lua_State *L) {
     lua_settop(L, 1);
     if (!lua_isnil(L, 1)) stc_check_fields(L, 1, "argument 'options'", fields);
     StcManager *manager = stc_new_userdata(L, sizeof *manager, STC_MANAGER_VALUES);
-    *manager = (StcManager){.state = stc_state(L), .tabled_slots = STC_DIRECT_SLOTS};
-    stc_check_open(L, manager->state);
-    stc_world_init(&manager->world, stc_ledger_allocator(&manager->state->memory));
+    *manager = (StcManager){.runtime = stc_runtime(L), .tabled_slots = STC_DIRECT_SLOTS};
+    stc_check_open(L, manager->runtime);
+    stc_world_init(&manager->world, stc_ledger_allocator(&manager->runtime->memory));
     lua_insert(L, 1);
     lua_pushvalue(L, STC_UP_MANAGER_META);
     lua_setmetatable(L, 1);
@@ -64,7 +64,7 @@ static void let_go_of_all(lua_State *L, const StcWorld *world) {
         bool is_held = stc_get_slot(L, -1, slot) == LUA_TUSERDATA;
         if (world->slots.items[slot].body) {
             lua_pushnil(L);
-            stc_set_value(L, -2, STC_BODY_MANAGER);
+            stc_set_value(L, -2, STC_BODY_VALUE_MANAGER);
         }
         lua_pop(L, 1);
         if (!is_held) continue;
@@ -75,7 +75,7 @@ static void let_go_of_all(lua_State *L, const StcWorld *world) {
 }
 
 static int l_collect(lua_State *L) {
-    if (stc_state(L)->closed) return 0;
+    if (stc_runtime(L)->closed) return 0;
     StcManager *manager = stc_self_manager(L);
     if (manager->pins == 0 && !manager->finalized) let_go_of_all(L, &manager->world);
     stc_finalize_manager(manager);
@@ -93,7 +93,7 @@ void stc_reclaim_slots(lua_State *L, int index, StcWorld *world) {
 }
 
 static uint32_t require_type_of(lua_State *L, int body) {
-    stc_get_value(L, body, STC_BODY_TYPE);
+    stc_get_value(L, body, STC_BODY_VALUE_TYPE);
     uint32_t type = stc_require_type(L, 1, -1);
     lua_pop(L, 1);
     return type;
@@ -130,7 +130,7 @@ static void make_slot_tables(lua_State *L, StcManager *manager, int bodies, uint
 int stc_l_add(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     StcWorld *world = &manager->world;
-    stc_check_unlocked(L, manager->state);
+    stc_check_unlocked(L, manager->runtime);
     if (lua_gettop(L) == 1) lua_pushnil(L);
     int last = lua_gettop(L), bodies = last + 1;
     stc_get_value(L, 1, STC_MANAGER_BODIES);
@@ -151,11 +151,11 @@ int stc_l_add(lua_State *L) {
         StcBody *body = lua_touserdata(L, i);
         if (body->world) continue;
         stc_world_add(world, body, i == last ? last_type : require_type_of(L, i));
-        if (body->flags & STC_BODY_SCRIPTED) stc_body_recheck_definitions(body, manager->state->definitions);
+        if (body->flags & STC_BODY_SCRIPTED) stc_body_recheck_definitions(body, manager->runtime->definitions);
         lua_pushvalue(L, i);
         stc_set_slot(L, bodies, body->slot);
         lua_pushvalue(L, 1);
-        stc_set_value(L, i, STC_BODY_MANAGER);
+        stc_set_value(L, i, STC_BODY_VALUE_MANAGER);
     }
     lua_pushvalue(L, 2);
     return 1;
@@ -164,12 +164,12 @@ int stc_l_add(lua_State *L) {
 int stc_l_remove(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     StcBody *body = stc_read_body(L, 2, "argument 'body'");
-    stc_check_unlocked(L, manager->state);
+    stc_check_unlocked(L, manager->runtime);
     bool present = body->world == &manager->world;
     if (present) {
         stc_world_remove(body);
         lua_pushnil(L);
-        stc_set_value(L, 2, STC_BODY_MANAGER);
+        stc_set_value(L, 2, STC_BODY_VALUE_MANAGER);
         stc_reclaim_slots(L, 1, &manager->world);
     }
     lua_pushboolean(L, present);
@@ -184,7 +184,7 @@ static int l_has(lua_State *L) {
 
 static int l_clear(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
-    stc_check_unlocked(L, manager->state);
+    stc_check_unlocked(L, manager->runtime);
     let_go_of_all(L, &manager->world);
     stc_world_clear(&manager->world);
     return stc_return_self(L);

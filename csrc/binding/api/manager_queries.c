@@ -1,11 +1,11 @@
 /* The manager's queries. */
-#include "binding/runtime/arguments.h"
-#include "binding/object/body_object.h"
-#include "binding/script/call.h"
 #include "binding/api/move_by.h"
 #include "binding/api/questions.h"
+#include "binding/object/body_object.h"
 #include "binding/object/shape_object.h"
+#include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
+#include "binding/script/call.h"
 
 #define FILTER "argument 'filter'"
 

@@ -1,15 +1,15 @@
 /* require "stc.core" */
-#include "binding/runtime/arguments.h"
-#include "binding/object/body_object.h"
 #include "binding/api/inspect.h"
 #include "binding/api/obj.h"
-#include "binding/runtime/peek.h"
 #include "binding/api/questions.h"
 #include "binding/api/quick_methods.h"
-#include "binding/runtime/scratch.h"
-#include "binding/script/script_shapes.h"
+#include "binding/object/body_object.h"
 #include "binding/object/shape_object.h"
+#include "binding/runtime/arguments.h"
+#include "binding/runtime/peek.h"
+#include "binding/runtime/scratch.h"
 #include "binding/runtime/suggest.h"
+#include "binding/script/script_shapes.h"
 
 /* Its address is the key of the shared table in the registry. */
 static const char registry_key = 0;
@@ -75,10 +75,10 @@ static void set_shape_constants(lua_State *L) {
 /* The first function with the upvalues, from which all others get theirs. */
 static int l_open(lua_State *L) {
     share_weak_table(L, STC_SHARED_CALLBACKS, "v");
-    share_weak_table(L, STC_SHARED_MEETINGS, "k");
+    share_weak_table(L, STC_SHARED_DELIVERING, "k");
     push_weak_metatable(L, "k");
     lua_rawseti(L, STC_UP_SHARED, STC_SHARED_WEAK_KEYS);
-    stc_state(L)->peeks = stc_can_peek(L);
+    stc_runtime(L)->peeks = stc_can_peek(L);
     stc_open_scratch(L);
     stc_open_script_shapes(L);
 
@@ -87,11 +87,11 @@ static int l_open(lua_State *L) {
     fill_metatable(L, STC_UP_BODY_META, "stc.Body", stc_body_metamethods,
                    (const luaL_Reg *[]){stc_body_pose_methods, stc_body_methods, stc_body_shape_methods,
                                         stc_question_methods, NULL});
-    if (stc_state(L)->peeks) stc_register(L, stc_quick_body_methods);
+    if (stc_runtime(L)->peeks) stc_register(L, stc_quick_body_methods);
     fill_metatable(
         L, STC_UP_MANAGER_META, "stc.Manager", stc_manager_metamethods,
         (const luaL_Reg *[]){stc_manager_methods, stc_callback_methods, stc_query_methods, stc_inspect_methods, NULL});
-    if (stc_state(L)->peeks) stc_register(L, stc_quick_manager_methods);
+    if (stc_runtime(L)->peeks) stc_register(L, stc_quick_manager_methods);
     push_functions(L, (const luaL_Reg *[]){functions, stc_shape_constructors, stc_script_shape_functions,
                                            stc_inspect_functions, NULL});
     lua_pushvalue(L, -2);
@@ -103,22 +103,22 @@ static int l_open(lua_State *L) {
     return 0;
 }
 
-static int l_close_state(lua_State *L) {
-    StcState *state = lua_touserdata(L, 1);
-    stc_ledger_free_all(&state->memory);
-    state->closed = true;
-    state->lock++;
+static int l_close_runtime(lua_State *L) {
+    StcRuntime *runtime = lua_touserdata(L, 1);
+    stc_ledger_free_all(&runtime->memory);
+    runtime->closed = true;
+    runtime->lock++;
     return 0;
 }
 
 static void open_module(lua_State *L) {
-    StcState *state = stc_new_userdata(L, sizeof *state, 0);
-    *state = (StcState){0};
+    StcRuntime *runtime = stc_new_userdata(L, sizeof *runtime, 0);
+    *runtime = (StcRuntime){0};
     StcAllocator allocator = {0};
     allocator.resize = lua_getallocf(L, &allocator.context);
-    stc_ledger_init(&state->memory, allocator);
+    stc_ledger_init(&runtime->memory, allocator);
     lua_createtable(L, 0, 1);
-    lua_pushcfunction(L, l_close_state);
+    lua_pushcfunction(L, l_close_runtime);
     lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);
     lua_pushliteral(L, "require");

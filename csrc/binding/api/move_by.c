@@ -1,7 +1,7 @@
 #include "binding/api/move_by.h"
 
-#include "binding/runtime/arguments.h"
 #include "binding/object/body_object.h"
+#include "binding/runtime/arguments.h"
 #include "binding/script/call.h"
 #include "mover/mover.h"
 
@@ -127,7 +127,7 @@ int stc_l_move_by(lua_State *L) {
     Options options = read_options(L, next);
 
     stc_check_alive(L, manager);
-    stc_check_unlocked(L, manager->state);
+    stc_check_unlocked(L, manager->runtime);
     check_movable(L, body);
     StcMove plan = plan_move(L, manager, way, &options);
     check_in_range(L, plan.position);

@@ -1,7 +1,7 @@
 /* The tables of shape:get_params(). */
-#include "binding/runtime/arguments.h"
 #include "binding/api/constructors.h"
 #include "binding/object/shape_object.h"
+#include "binding/runtime/arguments.h"
 #include "shape/hull.h"
 
 /* Adding 0 turns the -0 that a mirror leaves into a plain one. */

@@ -1,11 +1,11 @@
 #include "binding/api/questions.h"
 
-#include "binding/runtime/arguments.h"
 #include "binding/object/body_object.h"
-#include "binding/runtime/scratch.h"
-#include "binding/script/script_shapes.h"
 #include "binding/object/shape_object.h"
+#include "binding/runtime/arguments.h"
+#include "binding/runtime/scratch.h"
 #include "binding/runtime/tables.h"
+#include "binding/script/script_shapes.h"
 #include "body/body_pairs.h"
 
 static void check_self(lua_State *L) {

@@ -1,9 +1,9 @@
 #include "binding/api/quick_methods.h"
 
-#include "binding/runtime/arguments.h"
 #include "binding/api/body_pose.h"
-#include "binding/script/call.h"
+#include "binding/runtime/arguments.h"
 #include "binding/runtime/peek.h"
+#include "binding/script/call.h"
 
 STC_INLINE StcBody *peek_body(const lua_State *L, int index) {
     return stc_peek_object(L, index, STC_UP_BODY_META, STC_BODY_VALUES);
@@ -16,7 +16,7 @@ STC_INLINE StcManager *peek_manager(const lua_State *L) {
 /* The body at index 1, if there are `count` values on the stack and it may be changed. */
 STC_INLINE StcBody *body_to_change(lua_State *L, int count) {
     StcBody *body = stc_peek_has(L, count) ? peek_body(L, 1) : NULL;
-    return STC_LIKELY(body && stc_state_of_body(L, body)->lock == 0) ? body : NULL;
+    return STC_LIKELY(body && stc_runtime_of_body(L, body)->lock == 0) ? body : NULL;
 }
 
 STC_INLINE int return_argument(lua_State *L, int index) {
@@ -30,7 +30,7 @@ static int l_set_position(lua_State *L) {
     float x = stc_peek_number(L, 2), y = stc_peek_number(L, 3), z = stc_peek_number(L, 4);
     if (STC_UNLIKELY(!stc_are_well_within_range(x, y, z))) return stc_l_set_position(L);
     return_argument(L, 1);
-    stc_place_body(body, x, y, z);
+    stc_move_and_prefetch(body, x, y, z);
     return 1;
 }
 
@@ -43,7 +43,7 @@ static int l_translate(lua_State *L) {
     if (STC_UNLIKELY(!stc_are_well_within_range(dx, dy, dz) || !stc_are_well_within_range(x, y, z)))
         return stc_l_translate(L);
     return_argument(L, 1);
-    stc_place_body(body, x, y, z);
+    stc_move_and_prefetch(body, x, y, z);
     return 1;
 }
 
@@ -66,7 +66,7 @@ STC_INLINE StcManager *manager_to_change(const lua_State *L, StcBody **body) {
     if (!stc_peek_has(L, 2) || stc_peek_has(L, 3)) return NULL;
     StcManager *manager = peek_manager(L);
     *body = peek_body(L, 2);
-    return manager && *body && manager->state->lock == 0 && !manager->finalized ? manager : NULL;
+    return manager && *body && manager->runtime->lock == 0 && !manager->finalized ? manager : NULL;
 }
 
 /* Takes a body of a known type, into a slot that has held one before. */
@@ -79,7 +79,7 @@ static int l_add(lua_State *L) {
         return stc_l_add(L);
     }
     push_user_value(L, MANAGER, STC_MANAGER_TYPE_IDS);
-    push_user_value(L, BODY, STC_BODY_TYPE);
+    push_user_value(L, BODY, STC_BODY_VALUE_TYPE);
     if (lua_rawget(L, TYPE_IDS) != LUA_TNUMBER) {
         lua_settop(L, BODY);
         return stc_l_add(L);
@@ -89,7 +89,7 @@ static int l_add(lua_State *L) {
     stc_peek_push(L, stc_peek(L, BODY));
     lua_rawseti(L, BODIES, (lua_Integer)body->slot + 1);
     stc_peek_push(L, stc_peek(L, MANAGER));
-    stc_set_value(L, BODY, STC_BODY_MANAGER);
+    stc_set_value(L, BODY, STC_BODY_VALUE_MANAGER);
     return return_argument(L, BODY);
 }
 
@@ -99,14 +99,14 @@ static int l_remove(lua_State *L) {
     StcManager *manager = manager_to_change(L, &body);
     if (!manager || body->world != &manager->world) return stc_l_remove(L);
     stc_world_remove(body);
-    stc_peek_push_constant(L, STC_TAG_NIL);
-    stc_set_value(L, BODY, STC_BODY_MANAGER);
+    stc_peek_push_constant(L, STC_LUA_TAG_NIL);
+    stc_set_value(L, BODY, STC_BODY_VALUE_MANAGER);
     push_user_value(L, MANAGER, STC_MANAGER_BODIES);
     for (uint32_t slot; (slot = stc_world_reclaim_slot(&manager->world)) != STC_NONE;) {
-        stc_peek_push_constant(L, STC_TAG_FALSE);
+        stc_peek_push_constant(L, STC_LUA_TAG_FALSE);
         stc_set_slot(L, BODIES, slot);
     }
-    stc_peek_push_constant(L, STC_TAG_TRUE);
+    stc_peek_push_constant(L, STC_LUA_TAG_TRUE);
     return 1;
 }
 
@@ -118,15 +118,15 @@ static int push_hit(lua_State *L, const StcWorld *world, const StcBodyHit *hit) 
     stc_peek_push_number(L, hit->hit.fraction);
     for (int k = 0; k < 3; k++) stc_peek_push_number(L, hit->hit.point.raw[k]);
     for (int k = 0; k < 3; k++) stc_peek_push_number(L, hit->hit.normal.raw[k]);
-    stc_peek_push(L, stc_peek_user_value(pushed, STC_BODY_SHAPES));
-    stc_peek_push_tagged(L, &(int64_t){hit->hit.triangle}, hit->hit.triangle ? STC_TAG_INTEGER : STC_TAG_NIL);
+    stc_peek_push(L, stc_peek_user_value(pushed, STC_BODY_VALUE_SHAPES));
+    stc_peek_push_tagged(L, &(int64_t){hit->hit.triangle}, hit->hit.triangle ? STC_LUA_TAG_INTEGER : STC_LUA_TAG_NIL);
     return STC_HIT_FIELDS;
 }
 
 static int l_raycast(lua_State *L) {
     enum { FILTER = 8 };
     StcManager *manager = stc_peek_has(L, FILTER - 1) ? peek_manager(L) : NULL;
-    if (!manager || manager->state->closed) return stc_l_raycast(L);
+    if (!manager || manager->runtime->closed) return stc_l_raycast(L);
     float x1 = stc_peek_number(L, 2), y1 = stc_peek_number(L, 3), z1 = stc_peek_number(L, 4);
     float x2 = stc_peek_number(L, 5), y2 = stc_peek_number(L, 6), z2 = stc_peek_number(L, 7);
     if (!stc_are_well_within_range(x1, y1, z1) || !stc_are_well_within_range(x2, y2, z2)) return stc_l_raycast(L);
@@ -134,7 +134,7 @@ static int l_raycast(lua_State *L) {
     StcBodyHit hit;
     if (stc_cast_ray(L, manager, &ray, stc_peek_has(L, FILTER) ? FILTER : 0, &hit))
         return push_hit(L, &manager->world, &hit);
-    stc_peek_push_constant(L, STC_TAG_NIL);
+    stc_peek_push_constant(L, STC_LUA_TAG_NIL);
     return 1;
 }
 

@@ -1,8 +1,8 @@
 #include "binding/object/shape_object.h"
 
 #include "binding/runtime/arguments.h"
-#include "binding/script/script_shapes.h"
 #include "binding/runtime/tables.h"
+#include "binding/script/script_shapes.h"
 
 StcShapeObject *stc_push_shape(lua_State *L, const StcShape *shape) {
     StcShapeObject contents = {.shape = *shape};

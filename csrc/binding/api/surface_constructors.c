@@ -1,6 +1,6 @@
 /* stc.mesh and stc.heightfield, and their get_params. */
-#include "binding/runtime/arguments.h"
 #include "binding/api/constructors.h"
+#include "binding/runtime/arguments.h"
 #include "binding/runtime/scratch.h"
 #include "shape/heightfield.h"
 #include "shape/mesh.h"
@@ -203,7 +203,7 @@ static void set_heightfield(lua_State *L, const StcInstance *instance) {
     for (int k = 0; k < 3; k++) {
         StcDvec column = stc_widen(instance->basis[k]);
         lengths[k] = stc_length(column);
-        axes[k] = stc_narrow(stc_unit_or(column, stc_dvec(k == 0, k == 1, k == 2)));
+        axes[k] = stc_to_float(stc_unit_or(column, stc_dvec(k == 0, k == 1, k == 2)));
     }
     bool turned = axes[0].x < 0 || axes[2].z < 0;
     for (int k = 0; k < 3; k++) turned |= axes[k].raw[(k + 1) % 3] != 0 || axes[k].raw[(k + 2) % 3] != 0;

@@ -6,12 +6,12 @@
 #include "world/world.h"
 
 enum {
-    STC_BODY_MANAGER = 1,
-    STC_BODY_TYPE,
-    STC_BODY_DATA,
-    STC_BODY_SHAPES, /* see body_shapes.c */
-    STC_BODY_EXTRAS, /* its name; or, once it ignores a body, a weak set of those with the name at 1 */
-    STC_BODY_VALUES = STC_BODY_EXTRAS
+    STC_BODY_VALUE_MANAGER = 1,
+    STC_BODY_VALUE_TYPE,
+    STC_BODY_VALUE_DATA,
+    STC_BODY_VALUE_SHAPES, /* see body_shapes.c */
+    STC_BODY_VALUE_EXTRAS, /* its name; or, once it ignores a body, a weak set of those with the name at 1 */
+    STC_BODY_VALUES = STC_BODY_VALUE_EXTRAS
 };
 
 static inline StcBody *stc_to_body(lua_State *L, int index) { return stc_to_object(L, index, STC_UP_BODY_META); }

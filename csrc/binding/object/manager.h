@@ -6,7 +6,7 @@
 
 typedef struct {
     StcWorld world;
-    StcState *state;
+    StcRuntime *runtime;
     bool typed; /* knows only the types it was made with */
     bool finalized;
     uint32_t pins;           /* how many calls into the core wait for a script */

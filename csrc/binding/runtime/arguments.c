@@ -64,7 +64,7 @@ static noreturn void raise_unknown_field(lua_State *L, int table, int key, const
 
 void stc_check_fields(lua_State *L, int index, const char *what, const char *const *known) {
     if (lua_type(L, index) != LUA_TTABLE) stc_raise_expected(L, index, what, "a table");
-    stc_check_nesting(L, stc_state(L));
+    stc_check_nesting(L, stc_runtime(L));
     index = lua_absindex(L, index);
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
         if (!is_known(L, -2, known)) raise_unknown_field(L, index, lua_gettop(L) - 1, known);

@@ -13,7 +13,8 @@ static bool stack_holds(lua_State *L) {
 }
 
 static bool plain_values_hold(lua_State *L) {
-    static const StcValue tags[] = {STC_TAG_NIL, STC_TAG_FALSE, STC_TAG_TRUE, STC_TAG_INTEGER, STC_TAG_FLOAT};
+    static const StcValue tags[] = {STC_LUA_TAG_NIL, STC_LUA_TAG_FALSE, STC_LUA_TAG_TRUE, STC_LUA_TAG_INTEGER,
+                                    STC_LUA_TAG_FLOAT};
     int first = lua_gettop(L) + 1;
     lua_pushnil(L);
     lua_pushboolean(L, false);
@@ -33,7 +34,7 @@ static bool tables_hold(lua_State *L) {
     const StcValue *table = stc_peek(L, lua_gettop(L));
     if (stc_peek_pointer(table, 0) != lua_topointer(L, -1) || stc_peek_item(table, SAMPLE_ITEMS + 1)) return false;
     const StcValue *item = stc_peek_item(table, SAMPLE_ITEMS);
-    return item && item[STC_PEEK_TAG] == STC_TAG_INTEGER && stc_peek_integer(item) == SAMPLE_ITEMS;
+    return item && item[STC_PEEK_TAG] == STC_LUA_TAG_INTEGER && stc_peek_integer(item) == SAMPLE_ITEMS;
 }
 
 static bool userdata_hold(lua_State *L) {

@@ -24,12 +24,12 @@ enum {
 /* A TValue: eight bytes, then its tag. */
 enum { STC_PEEK_TAG = 8, STC_PEEK_VALUE_SIZE = 16 };
 enum {
-    STC_TAG_NIL = 0,
-    STC_TAG_FALSE = 1,
-    STC_TAG_INTEGER = 3,
-    STC_TAG_TRUE = 17,
-    STC_TAG_FLOAT = 19,
-    STC_TAG_USERDATA = 71
+    STC_LUA_TAG_NIL = 0,
+    STC_LUA_TAG_FALSE = 1,
+    STC_LUA_TAG_INTEGER = 3,
+    STC_LUA_TAG_TRUE = 17,
+    STC_LUA_TAG_FLOAT = 19,
+    STC_LUA_TAG_USERDATA = 71
 };
 
 typedef unsigned char StcValue;
@@ -67,7 +67,7 @@ STC_INLINE StcValue *stc_peek_user_value(const StcValue *userdata, int n) {
 /* As stc_to_object, for a kind of userdata with that many user values, at least one. */
 STC_INLINE void *stc_peek_object(const lua_State *L, int index, int metatable, int values) {
     const StcValue *value = stc_peek(L, index);
-    if (STC_UNLIKELY(value[STC_PEEK_TAG] != STC_TAG_USERDATA)) return NULL;
+    if (STC_UNLIKELY(value[STC_PEEK_TAG] != STC_LUA_TAG_USERDATA)) return NULL;
     bool same = stc_peek_pointer(stc_peek_pointer(value, 0), STC_PEEK_METATABLE) == stc_peek_upvalue(L, metatable);
     return STC_LIKELY(same) ? stc_peek_user_value(value, values + 1) : NULL;
 }
@@ -82,9 +82,9 @@ STC_INLINE int64_t stc_peek_integer(const StcValue *value) {
 STC_INLINE float stc_peek_number(const lua_State *L, int index) {
     const StcValue *value = stc_peek(L, index);
     double number = NAN;
-    if (STC_LIKELY(value[STC_PEEK_TAG] == STC_TAG_FLOAT)) {
+    if (STC_LIKELY(value[STC_PEEK_TAG] == STC_LUA_TAG_FLOAT)) {
         memcpy(&number, value, sizeof number);
-    } else if (value[STC_PEEK_TAG] == STC_TAG_INTEGER) {
+    } else if (value[STC_PEEK_TAG] == STC_LUA_TAG_INTEGER) {
         number = (double)stc_peek_integer(value);
     }
     return (float)number;
@@ -110,13 +110,15 @@ STC_INLINE void stc_peek_push_tagged(lua_State *L, const void *bytes, StcValue t
 STC_INLINE void stc_peek_push(lua_State *L, const StcValue *value) {
     stc_peek_push_tagged(L, value, value[STC_PEEK_TAG]);
 }
-STC_INLINE void stc_peek_push_number(lua_State *L, double number) { stc_peek_push_tagged(L, &number, STC_TAG_FLOAT); }
+STC_INLINE void stc_peek_push_number(lua_State *L, double number) {
+    stc_peek_push_tagged(L, &number, STC_LUA_TAG_FLOAT);
+}
 STC_INLINE void stc_peek_push_constant(lua_State *L, StcValue tag) { stc_peek_push_tagged(L, &(uint64_t){0}, tag); }
 
 /* Pushes the userdata that has this block and that many user values, at least one. Something must still anchor it. */
 STC_INLINE void stc_peek_push_object(lua_State *L, const void *block, int values) {
     const char *header = (const char *)block - STC_PEEK_USER_VALUES - (ptrdiff_t)values * STC_PEEK_VALUE_SIZE;
-    stc_peek_push_tagged(L, &header, STC_TAG_USERDATA);
+    stc_peek_push_tagged(L, &header, STC_LUA_TAG_USERDATA);
 }
 
 /* As lua_rawgeti, for a table at an absolute index and an item that is not nil. */

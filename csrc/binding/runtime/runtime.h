@@ -12,7 +12,7 @@
 #include <stdint.h>
 
 /* Every function is registered by stc_register, and so has these upvalues. */
-#define STC_UP_STATE lua_upvalueindex(1)
+#define STC_UP_RUNTIME lua_upvalueindex(1)
 #define STC_UP_NAME lua_upvalueindex(2)
 #define STC_UP_SHARED lua_upvalueindex(3) /* a table, indexed by StcShared */
 #define STC_UP_SHAPE_META lua_upvalueindex(4)
@@ -23,7 +23,7 @@
 typedef enum {
     STC_SHARED_MODULE = 1,
     STC_SHARED_CALLBACKS,    /* a manager's address -> its callbacks; weak values */
-    STC_SHARED_MEETINGS,     /* the set of managers that are delivering impacts; weak keys */
+    STC_SHARED_DELIVERING,   /* the set of managers that are delivering impacts; weak keys */
     STC_SHARED_SHAPE_TYPES,  /* see script_shapes.c */
     STC_SHARED_SCRATCH_META, /* see scratch.c */
     STC_SHARED_WEAK_KEYS,    /* a metatable */
@@ -41,9 +41,9 @@ typedef struct {
     uintptr_t stack_address, stack_used; /* at the last stc_check_nesting */
     bool peeks;                          /* see peek.h */
     bool closed; /* that has happened: only finalizers older than the module still run, and find it locked */
-} StcState;
+} StcRuntime;
 
-static inline StcState *stc_state(lua_State *L) { return lua_touserdata(L, STC_UP_STATE); }
+static inline StcRuntime *stc_runtime(lua_State *L) { return lua_touserdata(L, STC_UP_RUNTIME); }
 
 static inline void stc_push_shared(lua_State *L, StcShared which) { (void)lua_rawgeti(L, STC_UP_SHARED, which); }
 
@@ -68,11 +68,11 @@ void stc_push_function(lua_State *L, const char *name, lua_CFunction function, i
 /* Puts the functions, up to a NULL name, into the table on top of the stack. */
 void stc_register(lua_State *L, const luaL_Reg *functions);
 
-void stc_check_open(lua_State *L, const StcState *state);
+void stc_check_open(lua_State *L, const StcRuntime *runtime);
 
 /* Comes before a callback, or a read that may run a metamethod, so that a script which calls stc again from there
  * cannot overflow the C stack. LuaJIT sets no limit of its own, and Lua 5.4's counts calls, not bytes. */
-void stc_check_nesting(lua_State *L, StcState *state);
+void stc_check_nesting(lua_State *L, StcRuntime *runtime);
 
 /* Raises if a filter or a function of a script-defined shape is running. */
-void stc_check_unlocked(lua_State *L, const StcState *state);
+void stc_check_unlocked(lua_State *L, const StcRuntime *runtime);

@@ -5,15 +5,15 @@
 typedef struct {
     StcAllocator allocator; /* first, so that the rest can be found from it */
     StcLedger ledger;
-    const StcState *state;
+    const StcRuntime *runtime;
 } Scratch;
 
 StcAllocator *stc_push_scratch(lua_State *L) {
-    StcState *state = stc_state(L);
-    stc_check_open(L, state);
+    StcRuntime *runtime = stc_runtime(L);
+    stc_check_open(L, runtime);
     Scratch *scratch = stc_new_userdata(L, sizeof *scratch, 0);
-    scratch->state = state;
-    stc_ledger_init(&scratch->ledger, stc_ledger_allocator(&state->memory));
+    scratch->runtime = runtime;
+    stc_ledger_init(&scratch->ledger, stc_ledger_allocator(&runtime->memory));
     scratch->allocator = stc_ledger_allocator(&scratch->ledger);
     stc_push_shared(L, STC_SHARED_SCRATCH_META);
     lua_setmetatable(L, -2);
@@ -21,7 +21,7 @@ StcAllocator *stc_push_scratch(lua_State *L) {
 }
 
 void stc_clear_scratch(StcAllocator *scratch) {
-    if (!((Scratch *)scratch)->state->closed) stc_ledger_free_all(&((Scratch *)scratch)->ledger);
+    if (!((Scratch *)scratch)->runtime->closed) stc_ledger_free_all(&((Scratch *)scratch)->ledger);
     scratch->bytes = 0;
 }
 

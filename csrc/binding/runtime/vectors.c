@@ -46,7 +46,7 @@ static bool pop_is_present(lua_State *L, int type) {
 static void read_object(lua_State *L, int index, const char *what, int count, Range range, double *out) {
     const char *expected = count == 3 ? "a vector, {x, y, z}" : "a quaternion, {x, y, z, w}";
     if (!is_object(L, index)) stc_raise_expected(L, index, what, expected);
-    stc_check_nesting(L, stc_state(L));
+    stc_check_nesting(L, stc_runtime(L));
     index = lua_absindex(L, index);
     bool is_table = lua_type(L, index) == LUA_TTABLE;
     /* Raw first, then by name: a vector library's __index may refuse numbers. */
@@ -96,7 +96,7 @@ static versors to_quat(lua_State *L, double *q, const char *what) {
 static vec3s read_three(lua_State *L, int index, const char *what, Range range) {
     StcDvec v;
     read_object(L, index, what, 3, range, v.raw);
-    return stc_narrow(v);
+    return stc_to_float(v);
 }
 
 vec3s stc_read_vec(lua_State *L, int index, const char *what) { return read_three(L, index, what, COORDINATES); }
@@ -131,7 +131,7 @@ StcTransform stc_read_transform(lua_State *L, int index) {
 vec3s stc_take_any_vec(lua_State *L, int *index, const StcVectorNames *names) {
     StcDvec v;
     take(L, index, names, 3, COORDINATES, v.raw);
-    return stc_narrow(v);
+    return stc_to_float(v);
 }
 
 vec3s stc_take_scale(lua_State *L, int *index) {
@@ -140,7 +140,7 @@ vec3s stc_take_scale(lua_State *L, int *index) {
     }
     StcDvec v;
     take(L, index, STC_VECTOR_NAMES("scale", "x", "y", "z"), 3, FACTORS, v.raw);
-    return stc_narrow(v);
+    return stc_to_float(v);
 }
 
 versors stc_take_quat(lua_State *L, int *index) {
@@ -156,6 +156,6 @@ versors stc_take_angle_axis(lua_State *L, int *index) {
     StcDvec axis;
     take(L, index, STC_VECTOR_NAMES("axis", "ax", "ay", "az"), 3, ANY_FINITE, axis.raw);
     normalise(L, axis.raw, 3, "argument 'axis'");
-    vec3s v = stc_narrow(stc_scale(axis, sin(half)));
+    vec3s v = stc_to_float(stc_scale(axis, sin(half)));
     return (versors){{v.x, v.y, v.z, (float)cos(half)}};
 }

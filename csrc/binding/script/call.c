@@ -1,9 +1,9 @@
 #include "binding/script/call.h"
 
-#include "binding/runtime/arguments.h"
 #include "binding/object/body_object.h"
-#include "binding/script/script_shapes.h"
 #include "binding/object/shape_object.h"
+#include "binding/runtime/arguments.h"
+#include "binding/script/script_shapes.h"
 
 enum { MOST_NESTED_CALLS = 50 };
 
@@ -32,7 +32,7 @@ void stc_call_push_shape(const StcCall *call, const StcBody *body, uint32_t part
 }
 
 bool stc_call_script(StcCall *call, int arguments, int results) {
-    StcState *state = stc_state(call->L);
+    StcRuntime *runtime = stc_runtime(call->L);
     StcManager *manager = call->manager;
     uint32_t ids_floor = 0, hits_floor = 0;
     if (manager) {
@@ -42,9 +42,9 @@ bool stc_call_script(StcCall *call, int arguments, int results) {
         manager->hits_floor = manager->world.query_hits.count;
         manager->pins++;
     }
-    state->lock++;
+    runtime->lock++;
     bool ok = lua_pcall(call->L, arguments, results, 0) == 0;
-    state->lock--;
+    runtime->lock--;
     if (manager) {
         manager->pins--;
         manager->world.query_ids.count = manager->ids_floor;
@@ -77,9 +77,9 @@ static bool hook_touch(StcHooks *hooks, const StcBody *a, uint32_t part_a, const
 }
 
 void stc_begin_call(lua_State *L, StcCall *call, StcManager *manager) {
-    StcState *state = manager ? manager->state : stc_state(L);
-    if (STC_UNLIKELY(state->lock > 0)) stc_check_nesting(L, state);
-    if (state->lock >= MOST_NESTED_CALLS) {
+    StcRuntime *runtime = manager ? manager->runtime : stc_runtime(L);
+    if (STC_UNLIKELY(runtime->lock > 0)) stc_check_nesting(L, runtime);
+    if (runtime->lock >= MOST_NESTED_CALLS) {
         stc_raise(L, "filters or functions of script-defined shapes are nested more than %d deep", MOST_NESTED_CALLS);
     }
     call->hooks = (StcHooks){hook_ignores, hook_touch, NULL, STC_OK};
@@ -103,7 +103,7 @@ StcBody *stc_call_subject(StcCall *call, int index) {
     subject->index = index;
     if (body) {
         if ((body->flags & STC_BODY_SCRIPTED) &&
-            ((body->flags & STC_BODY_UNPLACED) || body->block->definitions != stc_state(L)->definitions)) {
+            ((body->flags & STC_BODY_UNPLACED) || body->block->definitions != stc_runtime(L)->definitions)) {
             stc_place_scripted(call, body);
             stc_end_call(call);
         }
@@ -128,8 +128,8 @@ void stc_call_place_scripted(StcCall *call) {
     StcManager *manager = call->manager;
     StcWorld *world = &manager->world;
     if (!(world->body_flags & STC_BODY_SCRIPTED) || manager->placing) return;
-    if (manager->definitions != manager->state->definitions) {
-        manager->definitions = manager->state->definitions;
+    if (manager->definitions != manager->runtime->definitions) {
+        manager->definitions = manager->runtime->definitions;
         for (uint32_t slot = 0; slot < world->slots.count; slot++) {
             StcBody *body = world->slots.items[slot].body;
             if (body && (body->flags & STC_BODY_SCRIPTED)) stc_body_recheck_definitions(body, manager->definitions);

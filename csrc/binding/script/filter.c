@@ -1,8 +1,8 @@
 /* From a script's filter to a query. */
-#include "binding/runtime/arguments.h"
 #include "binding/object/body_object.h"
-#include "binding/script/call.h"
 #include "binding/object/body_types.h"
+#include "binding/runtime/arguments.h"
+#include "binding/script/call.h"
 
 enum { MOST_TYPES = 1000000 };
 

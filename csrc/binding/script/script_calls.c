@@ -1,11 +1,11 @@
 /* Running the functions of script-defined shapes. Their arguments have to be allocated, so all of that happens within
  * stc_l_place_parts and stc_l_test_parts, under one protected and locked call. The first argument of these two is the
  * name of the public function, for their errors. */
-#include "binding/runtime/arguments.h"
 #include "binding/object/body_object.h"
-#include "binding/script/script_shapes.h"
 #include "binding/object/shape_object.h"
+#include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
+#include "binding/script/script_shapes.h"
 #include "shape/placement.h"
 
 /* Nested calls share the upvalue, so this comes right before each error. */
@@ -134,7 +134,7 @@ void stc_place_scripted(StcCall *call, StcBody *body) {
     body->flags |= STC_BODY_PLACING;
     bool ok = stc_call_script(call, 2, 0);
     body->flags &= (uint16_t) ~(STC_BODY_PLACING | (ok ? STC_BODY_UNPLACED : 0));
-    if (ok && stc_has_block(body)) body->block->definitions = stc_state(call->L)->definitions;
+    if (ok && stc_has_block(body)) body->block->definitions = stc_runtime(call->L)->definitions;
 }
 
 bool stc_test_scripted(StcCall *call, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b) {

@@ -2,8 +2,8 @@
  * array of StcDefinitionPart), and 0 to the last type given out. STC_SHARED_SHAPE_TESTS is keyed by a pair of types. */
 #include "binding/script/script_shapes.h"
 
-#include "binding/runtime/arguments.h"
 #include "binding/object/shape_object.h"
+#include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
 
 #include <string.h>
@@ -44,7 +44,7 @@ static uint32_t last_type(lua_State *L) {
 
 static int l_construct(lua_State *L) {
     if (lua_type(L, 1) != LUA_TTABLE) stc_raise_expected(L, 1, "argument 'params'", "a table");
-    stc_check_nesting(L, stc_state(L));
+    stc_check_nesting(L, stc_runtime(L));
     lua_settop(L, 1);
     if (lua_getfield(L, 1, "name") != LUA_TNIL) stc_check_string(L, 2, "field 'name'");
     stc_push_copy(L, 1, true);
@@ -79,7 +79,7 @@ static const char *read_definition(lua_State *L) {
 
 static int l_define_shape(lua_State *L) {
     enum { NAME = 1 + STC_DEFINITION_NAME, DEFINITION = 2 + STC_DEFINITION_BOUNDS, TYPES, CONSTRUCTOR, TYPE };
-    stc_check_unlocked(L, stc_state(L));
+    stc_check_unlocked(L, stc_runtime(L));
     const char *name = read_definition(L);
     stc_push_shared(L, STC_SHARED_SHAPE_TYPES);
     lua_pushnil(L); /* its type, set once no finalizer can define another */
@@ -100,7 +100,7 @@ static int l_define_shape(lua_State *L) {
         lua_pushvalue(L, TYPE);
         lua_rawseti(L, TYPES, 0);
     }
-    stc_state(L)->definitions++;
+    stc_runtime(L)->definitions++;
     lua_pushvalue(L, TYPE);
     lua_setupvalue(L, CONSTRUCTOR, STC_UPVALUES + 1);
     return 2;
@@ -117,7 +117,7 @@ static uint32_t read_shape_type(lua_State *L, int index, const char *what) {
 static int l_add_collision_test(lua_State *L) {
     uint32_t a = read_shape_type(L, 1, "argument 'type_a'"), b = read_shape_type(L, 2, "argument 'type_b'");
     stc_check_function(L, 3, "argument 'fn'");
-    stc_check_unlocked(L, stc_state(L));
+    stc_check_unlocked(L, stc_runtime(L));
     if (a < STC_FIRST_SCRIPT_TYPE && b < STC_FIRST_SCRIPT_TYPE) {
         stc_raise(L, "the test between the built-in types %s and %s cannot be replaced", stc_shape_type_name(a),
                   stc_shape_type_name(b));
@@ -129,7 +129,7 @@ static int l_add_collision_test(lua_State *L) {
         lua_pushnil(L);
         lua_rawseti(L, -3, test_key(b, a));
     }
-    stc_state(L)->definitions++;
+    stc_runtime(L)->definitions++;
     return 0;
 }
 
