@@ -28,7 +28,7 @@ typedef struct {
     StcTreeItem *items;
     uint32_t leaf_size;
     StcF4 unit; /* brings the present node's size to at most 1, so that no area overflows */
-} Builder;
+} TreeBuilder;
 
 STC_INLINE Extent no_extent(void) { return (Extent){stc_f4_splat(INFINITY), stc_f4_splat(-INFINITY)}; }
 STC_INLINE Extent join(Extent a, Extent b) { return (Extent){stc_f4_min(a.min, b.min), stc_f4_max(a.max, b.max)}; }
@@ -46,12 +46,12 @@ STC_INLINE StcF4 center_of(Extent box) {
     return stc_f4_add(stc_f4_mul(box.min, quarter), stc_f4_mul(box.max, quarter));
 }
 
-STC_INLINE float key_of(const StcTreeItem *item, uint32_t axis) {
+STC_INLINE float position_along(const StcTreeItem *item, uint32_t axis) {
     return item->box.min.raw[axis] * 0.25f + item->box.max.raw[axis] * 0.25f;
 }
 
 /* The padding tells apart boxes that have no area, such as points on a line. */
-STC_INLINE float area_of(const Builder *builder, Extent box) {
+STC_INLINE float area_of(const TreeBuilder *builder, Extent box) {
     StcF4 size = stc_f4_sub(stc_f4_mul(box.max, builder->unit), stc_f4_mul(box.min, builder->unit));
     size = stc_f4_add(size, stc_f4_splat(1e-4f));
     float faces[4];
@@ -73,7 +73,7 @@ static StcF4 unit_for(Extent box) {
     return stc_f4_splat(0.5f / stc_maxf(stc_maxf(size[0], size[1]), stc_maxf(size[2], 1e-15f)));
 }
 
-STC_INLINE Run measure(const Builder *builder, uint32_t first, uint32_t count) {
+STC_INLINE Run measure_items(const TreeBuilder *builder, uint32_t first, uint32_t count) {
     Run run = {no_extent(), no_extent(), first, count};
     for (uint32_t i = first; i < first + count; i++) {
         Extent box = extent_of(&builder->items[i]);
@@ -84,12 +84,12 @@ STC_INLINE Run measure(const Builder *builder, uint32_t first, uint32_t count) {
     return run;
 }
 
-STC_INLINE uint32_t leaves_in(const Builder *builder, uint32_t count) {
+STC_INLINE uint32_t leaves_in(const TreeBuilder *builder, uint32_t count) {
     return builder->leaf_size == 1 ? count : (count + builder->leaf_size - 1) / builder->leaf_size;
 }
 
 /* Leaves and nodes cost the same however few they hold, so cheap cuts are those that fill them. */
-STC_INLINE float cost_of(const Builder *builder, uint32_t count) {
+STC_INLINE float cost_of(const TreeBuilder *builder, uint32_t count) {
     uint32_t leaves = leaves_in(builder, count);
     return (float)(leaves + (leaves > 1 ? (leaves + 3) / 4 * 8 : 4));
 }
@@ -99,7 +99,7 @@ static void sort_along(StcTreeItem *items, uint32_t count, uint32_t axis) {
     float keys[SORTED_RUN + 3];
     StcTreeItem unsorted[SORTED_RUN];
     for (uint32_t i = 0; i < count; i++) {
-        keys[i] = key_of(&items[i], axis);
+        keys[i] = position_along(&items[i], axis);
         unsorted[i] = items[i];
     }
     keys[count] = keys[count + 1] = keys[count + 2] = INFINITY;
@@ -116,7 +116,7 @@ static void sort_along(StcTreeItem *items, uint32_t count, uint32_t axis) {
 }
 
 /* The cut_ functions reorder a run and return how many items go to its first piece. */
-static uint32_t cut_sorted(const Builder *builder, const Run *run) {
+static uint32_t cut_sorted(const TreeBuilder *builder, const Run *run) {
     StcTreeItem *items = builder->items + run->first;
     sort_along(items, run->count, widest_axis(run->centers));
     float after[SORTED_RUN];
@@ -139,11 +139,11 @@ static uint32_t cut_sorted(const Builder *builder, const Run *run) {
     return best;
 }
 
-static uint32_t cut_at(const Builder *builder, const Run *run, uint32_t axis, float key) {
+static uint32_t cut_at(const TreeBuilder *builder, const Run *run, uint32_t axis, float key) {
     StcTreeItem *items = builder->items + run->first;
     uint32_t below = 0;
     for (uint32_t i = 0; i < run->count; i++) {
-        uint32_t goes_first = key_of(&items[i], axis) <= key;
+        uint32_t goes_first = position_along(&items[i], axis) <= key;
         STC_SWAP(StcTreeItem, items[i], items[below]);
         below += goes_first;
     }
@@ -155,7 +155,7 @@ typedef struct {
     uint32_t counts[BINS];
 } Bins;
 
-static void fill_bins(const Builder *builder, const Run *run, Bins bins[3]) {
+static void fill_bins(const TreeBuilder *builder, const Run *run, Bins bins[3]) {
     for (int k = 0; k < 3; k++) {
         for (int i = 0; i < BINS; i++) {
             bins[k].boxes[i] = no_extent();
@@ -177,7 +177,7 @@ static void fill_bins(const Builder *builder, const Run *run, Bins bins[3]) {
 }
 
 /* How many bins go first in the best cut, if that costs less than *least; otherwise 0. */
-static uint32_t best_border(const Builder *builder, const Bins *bins, float *least) {
+static uint32_t best_border(const TreeBuilder *builder, const Bins *bins, float *least) {
     float after[BINS];
     Extent box = no_extent();
     uint32_t count = 0, best = 0;
@@ -198,7 +198,7 @@ static uint32_t best_border(const Builder *builder, const Bins *bins, float *lea
     return best;
 }
 
-static uint32_t cut_binned(const Builder *builder, const Run *run) {
+static uint32_t cut_binned(const TreeBuilder *builder, const Run *run) {
     Bins bins[3];
     fill_bins(builder, run, bins);
     /* If all the samples share a bin, this cut sheds the outliers that they missed. */
@@ -215,14 +215,14 @@ static uint32_t cut_binned(const Builder *builder, const Run *run) {
     return cut_at(builder, run, axis, low[axis] + (high[axis] - low[axis]) * ((float)border / BINS));
 }
 
-static uint32_t cut_evenly(const Builder *builder, const Run *run) {
+static uint32_t cut_evenly(const TreeBuilder *builder, const Run *run) {
     uint32_t leaves = leaves_in(builder, run->count);
     return (leaves > 4 ? (leaves + 3) / 8 * 4 : leaves / 2) * builder->leaf_size;
 }
 
 /* Which piece to cut next, or STC_NONE. Those that need more than one node go first, the largest of them first; then
  * one whose leaves fit the spare lanes, which saves its node. */
-static uint32_t next_piece(const Builder *builder, const Run *pieces, uint32_t count, bool by_count) {
+static uint32_t next_piece(const TreeBuilder *builder, const Run *pieces, uint32_t count, bool by_count) {
     uint32_t best = STC_NONE;
     float most = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -237,10 +237,10 @@ static uint32_t next_piece(const Builder *builder, const Run *pieces, uint32_t c
     return best;
 }
 
-static uint32_t divide(Builder *builder, const Task *task, Run pieces[4]) {
+static uint32_t divide(TreeBuilder *builder, const Task *task, Run pieces[4]) {
     uint32_t count = 0;
     if (builder->leaf_size == 1 && task->run.count <= 4) {
-        for (; count < task->run.count; count++) pieces[count] = measure(builder, task->run.first + count, 1);
+        for (; count < task->run.count; count++) pieces[count] = measure_items(builder, task->run.first + count, 1);
         return count;
     }
     bool too_deep = task->level >= LAST_FREE_LEVEL;
@@ -253,8 +253,8 @@ static uint32_t divide(Builder *builder, const Task *task, Run pieces[4]) {
         uint32_t cut = 0;
         if (!too_deep) cut = run.count <= SORTED_RUN ? cut_sorted(builder, &run) : cut_binned(builder, &run);
         if (cut == 0 || cut == run.count) cut = cut_evenly(builder, &run);
-        pieces[index] = measure(builder, run.first, cut);
-        pieces[count++] = measure(builder, run.first + cut, run.count - cut);
+        pieces[index] = measure_items(builder, run.first, cut);
+        pieces[count++] = measure_items(builder, run.first + cut, run.count - cut);
     }
     return count;
 }
@@ -276,11 +276,11 @@ static void set_boxes(StcNode *node, const Run *pieces, uint32_t count) {
 
 uint32_t stc_tree_build(StcAllocator *allocator, StcNodes *nodes, StcTreeItem *items, uint32_t count,
                         uint32_t leaf_size) {
-    Builder builder = {.items = items, .leaf_size = leaf_size};
+    TreeBuilder builder = {.items = items, .leaf_size = leaf_size};
     if (!stc_array_reserve(allocator, nodes, (size_t)leaves_in(&builder, count) * 3 / 7 + 1)) return 0;
     Task tasks[3 * STC_TREE_MAX_DEPTH + 1];
     uint32_t waiting = 0, levels = 0;
-    tasks[waiting++] = (Task){measure(&builder, 0, count), 0, STC_NONE, 1};
+    tasks[waiting++] = (Task){measure_items(&builder, 0, count), 0, STC_NONE, 1};
     nodes->count = 1;
     while (waiting > 0) {
         Task task = tasks[--waiting];

@@ -6,10 +6,10 @@
 #include "broad/strategies.h"
 
 enum {
-    SAMPLES = 32,
-    MOST_COLUMNS_ALONG = 255, /* so that 256 steps a column fit in 16 bits */
-    ENTRIES_PER_BOX = 3,      /* more, and the boxes are too unlike in size */
-    TESTS_PER_BOX = 96,       /* more, and they are too clustered */
+    COLUMN_SAMPLES = 32,
+    MOST_COLUMNS_ALONG = 255,  /* so that 256 steps a column fit in 16 bits */
+    ENTRIES_PER_BOX = 3,       /* more, and the boxes are too unlike in size */
+    COLUMN_TESTS_PER_BOX = 96, /* more, and they are too clustered */
     AT_ONCE = 256,
     SWEEP = 16,
 };
@@ -41,10 +41,10 @@ typedef struct {
 } Sorted;
 
 /* Sorts each lane by itself, with no branch: Batcher's odd-even merge. */
-static void sort_lanes(StcF4 values[SAMPLES]) {
-    for (int run = 1; run < SAMPLES; run *= 2) {
+static void sort_lanes(StcF4 values[COLUMN_SAMPLES]) {
+    for (int run = 1; run < COLUMN_SAMPLES; run *= 2) {
         for (int gap = run; gap > 0; gap /= 2) {
-            for (int first = gap % run; first + gap < SAMPLES; first += 2 * gap) {
+            for (int first = gap % run; first + gap < COLUMN_SAMPLES; first += 2 * gap) {
                 for (int i = first; i < first + gap; i++) {
                     if ((i ^ (i + gap)) >= 2 * run) continue;
                     StcF4 least = stc_f4_min(values[i], values[i + gap]);
@@ -58,8 +58,8 @@ static void sort_lanes(StcF4 values[SAMPLES]) {
 
 /* From a sample without its extremes, so that a few far-off or huge boxes do not stretch the layout. */
 static void survey(StcSpan span, StcF4 *origin, StcF4 *extent, StcF4 *size) {
-    StcF4 corners[SAMPLES], sizes[SAMPLES];
-    for (uint32_t i = 0; i < SAMPLES; i++) {
+    StcF4 corners[COLUMN_SAMPLES], sizes[COLUMN_SAMPLES];
+    for (uint32_t i = 0; i < COLUMN_SAMPLES; i++) {
         /* Steps of the golden ratio fall in with no regular arrangement. */
         const StcTreeItem *item = &span.items[(uint64_t)(i * 0x9E3779B9u) * span.count >> 32];
         corners[i] = stc_item_min(item);
@@ -67,8 +67,8 @@ static void survey(StcSpan span, StcF4 *origin, StcF4 *extent, StcF4 *size) {
     }
     sort_lanes(corners);
     sort_lanes(sizes);
-    *size = stc_f4_mul(stc_f4_add(sizes[SAMPLES / 4], sizes[SAMPLES * 3 / 4]), stc_f4_splat(0.5f));
-    StcF4 inner = stc_f4_sub(corners[SAMPLES - 3], corners[2]), margin = stc_f4_mul(inner, stc_f4_splat(0.25f));
+    *size = stc_f4_mul(stc_f4_add(sizes[COLUMN_SAMPLES / 4], sizes[COLUMN_SAMPLES * 3 / 4]), stc_f4_splat(0.5f));
+    StcF4 inner = stc_f4_sub(corners[COLUMN_SAMPLES - 3], corners[2]), margin = stc_f4_mul(inner, stc_f4_splat(0.25f));
     *origin = stc_f4_sub(corners[2], margin);
     *extent = stc_f4_add(stc_f4_add(inner, *size), stc_f4_add(margin, margin));
 }
@@ -271,12 +271,12 @@ static StcCrossing sweep(StcBroad *broad, Sorted sorted, uint64_t budget, StcIdP
 static bool are_mostly_false(const StcBroad *broad, StcSpan span, const StcIdPair *pairs, uint32_t count) {
     if (count <= span.count) return false;
     uint32_t real = 0;
-    for (uint32_t i = 0; i < SAMPLES; i++) {
-        StcIdPair pair = pairs[(uint64_t)i * count / SAMPLES];
+    for (uint32_t i = 0; i < COLUMN_SAMPLES; i++) {
+        StcIdPair pair = pairs[(uint64_t)i * count / COLUMN_SAMPLES];
         real += stc_items_overlap(&span.items[broad->proxies.items[pair.a].index],
                                   &span.items[broad->proxies.items[pair.b].index]);
     }
-    return real < SAMPLES / 3;
+    return real < COLUMN_SAMPLES / 3;
 }
 
 StcCrossing stc_cross_in_columns(StcBroad *broad, StcSpan span, StcIdPairs *pairs) {
@@ -293,7 +293,7 @@ StcCrossing stc_cross_in_columns(StcBroad *broad, StcSpan span, StcIdPairs *pair
     uint32_t *block = broad->work[2].items, known = pairs->count;
     Sorted sorted = {broad->work[1].items, block + 2 * (size_t)count, block, block + count, count};
     sort_entries(entries, layout.buckets, sorted);
-    outcome = sweep(broad, sorted, (uint64_t)TESTS_PER_BOX * span.count, pairs);
+    outcome = sweep(broad, sorted, (uint64_t)COLUMN_TESTS_PER_BOX * span.count, pairs);
     /* Only a tree can tell whether there really are too many. */
     if (outcome == STC_CROSSING_TOO_MANY) return STC_CROSSING_UNSUITED;
     if (outcome != STC_CROSSED || pairs->count == known) return outcome;

@@ -34,7 +34,7 @@ static float refit(StcTree *tree, uint32_t *order) {
     return count > 1 ? (float)((double)magnitudes / (count - 1) / (1 << 23)) : 0;
 }
 
-static bool measure(StcBroad *broad, StcTree *tree, float *looseness) {
+static bool measure_index(StcBroad *broad, StcTree *tree, float *looseness) {
     if (!stc_array_reserve(broad->forest.allocator, &broad->work[0], tree->nodes.count + 1)) return false;
     *looseness = refit(tree, broad->work[0].items);
     return true;
@@ -44,7 +44,7 @@ static bool rebuild(StcBroad *broad, StcGroup *group) {
     const StcItems *moving = &group->moving.items;
     broad->stats.boxes_built += moving->count;
     return stc_tree_rebuild(&broad->forest, &group->index.tree, moving->items, moving->count, false) &&
-           measure(broad, &group->index.tree, &group->index.looseness);
+           measure_index(broad, &group->index.tree, &group->index.looseness);
 }
 
 static bool update_one(StcBroad *broad, StcTree *tree, const StcTreeItem *item) {
@@ -75,7 +75,7 @@ static bool update_all(StcBroad *broad, StcGroup *group) {
         if (at != STC_NONE) stc_set_lane_box(&tree->nodes.items[at / 4], at % 4, &moving->items[i].box);
     }
     float looseness = 0;
-    if (!measure(broad, tree, &looseness)) return false;
+    if (!measure_index(broad, tree, &looseness)) return false;
     if (looseness > group->index.looseness + 1) return rebuild(broad, group);
     for (uint32_t i = 0; tree->leaves < moving->count; i++) {
         const StcTreeItem *item = &moving->items[i];

@@ -89,7 +89,7 @@ static void drop_departed(const StcBroad *broad, uint32_t group, StcIdPairs *pai
     pairs->count = kept;
 }
 
-static StcCrossing report(StcBroad *broad, const StcNeighbours *cache, StcSpan moving, StcIdPairs *pairs) {
+static StcCrossing report_neighbours(StcBroad *broad, const StcNeighbours *cache, StcSpan moving, StcIdPairs *pairs) {
     StcCrossing outcome = stc_room_for_pairs(broad, pairs, (size_t)cache->found.count + 1);
     if (outcome != STC_CROSSED) return outcome;
     uint32_t first = pairs->count;
@@ -120,7 +120,7 @@ static StcCrossing cross(StcBroad *broad, StcNeighbours *cache, StcSpan moving, 
     if (cache->debt > 1.5f) return STC_CROSSING_UNSUITED;
     forget_renewed(cache, cache->round);
     StcCrossing outcome = find_neighbours(broad, cache, &broad->groups.items[cache->group].resting, pairs);
-    return outcome == STC_CROSSED ? report(broad, cache, moving, pairs) : outcome;
+    return outcome == STC_CROSSED ? report_neighbours(broad, cache, moving, pairs) : outcome;
 }
 
 void stc_free_neighbours(StcAllocator *allocator, StcNeighbours *cache) {

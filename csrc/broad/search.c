@@ -5,7 +5,7 @@
 enum { MOST_LEVEL_NODES = 128, MOST_LEVEL_LEAVES = 24 };
 
 /* Covers the rounding of a distance or fraction worked out in float32. */
-#define SLACK (1 + 8 * FLT_EPSILON)
+#define SEARCH_SLACK (1 + 8 * FLT_EPSILON)
 
 /* Returns a bit for each lane that comes within `limit`, and writes how near each comes. */
 typedef uint32_t Measure(const void *probe, const StcNode *node, float limit, float nearness[4]);
@@ -15,7 +15,7 @@ typedef struct {
     float nearness;
 } Pending;
 
-static float limit_of(const StcSearch *search) { return (float)stc_min(search->limit, 1e30) * SLACK; }
+static float limit_of(const StcSearch *search) { return (float)stc_min(search->limit, 1e30) * SEARCH_SLACK; }
 
 /* Keeps the entries from `base` on ordered, the nearest last. Returns the new count. */
 STC_INLINE uint32_t push_lanes(Pending *stack, uint32_t base, uint32_t count, const StcNode *node, uint32_t lanes,
@@ -110,7 +110,7 @@ STC_INLINE bool walk_groups(StcBroad *broad, const void *probe, Measure *measure
     return true;
 }
 
-static float size_of(const StcBox *box) {
+static float size_of_search(const StcBox *box) {
     vec3s size = stc_box_size(box);
     return size.x + size.y + size.z;
 }
@@ -122,18 +122,18 @@ static inline uint32_t measure_box(const void *probe, const StcNode *node, float
 }
 
 bool stc_broad_search_box(StcBroad *broad, const StcBox *box, StcSearch *search) {
-    return walk_groups(broad, box, measure_box, size_of(box), search);
+    return walk_groups(broad, box, measure_box, size_of_search(box), search);
 }
 
 typedef struct {
     StcF4 front[3], back[3], inverse[3]; /* the box's leading and trailing sides, and 1 / move */
     StcF4 slack_inverse[3];              /* the last, times SLACK */
     size_t first[3], last[3];            /* where in a node the sides lie that it meets first, and last */
-} Cast;
+} BoxCast;
 
 static inline uint32_t measure_cast(const void *probe, const StcNode *node, float limit, float nearness[4]) {
-    const Cast *cast = probe;
-    StcF4 enter = stc_f4_splat(0), leave = stc_f4_splat(limit * SLACK);
+    const BoxCast *cast = probe;
+    StcF4 enter = stc_f4_splat(0), leave = stc_f4_splat(limit * SEARCH_SLACK);
     for (int k = 0; k < 3; k++) {
         StcF4 near_side = stc_f4_load((const float *)((const char *)node + cast->first[k]));
         StcF4 far_side = stc_f4_load((const float *)((const char *)node + cast->last[k]));
@@ -150,9 +150,9 @@ bool stc_broad_search_cast(StcBroad *broad, const StcBox *start, StcDvec move, S
     StcF4 inverse = stc_f4_div(stc_f4_splat(1), stc_f4_set((float)move.x, (float)move.y, (float)move.z, 1));
     StcM4 falling = stc_f4_lt(inverse, stc_f4_splat(0));
     StcCorners box = stc_corners_of(*start);
-    Cast cast;
+    BoxCast cast;
     stc_f4_spread(inverse, cast.inverse);
-    stc_f4_spread(stc_f4_mul(inverse, stc_f4_splat(SLACK)), cast.slack_inverse);
+    stc_f4_spread(stc_f4_mul(inverse, stc_f4_splat(SEARCH_SLACK)), cast.slack_inverse);
     stc_f4_spread(stc_f4_select(falling, box.min, box.max), cast.front);
     stc_f4_spread(stc_f4_select(falling, box.max, box.min), cast.back);
     for (size_t k = 0; k < 3; k++) {
@@ -160,7 +160,7 @@ bool stc_broad_search_cast(StcBroad *broad, const StcBox *start, StcDvec move, S
         cast.first[k] = k * sizeof(float[4]) + turned;
         cast.last[k] = k * sizeof(float[4]) + offsetof(StcNode, max) - turned;
     }
-    float size = size_of(start) + (float)stc_sum_of_sizes(move);
+    float size = size_of_search(start) + (float)stc_sum_of_sizes(move);
     return walk_groups(broad, &cast, measure_cast, size, search);
 }
 

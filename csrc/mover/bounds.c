@@ -3,7 +3,7 @@
 #include "mover/bounds.h"
 
 /* The sine below which two directions are parallel. */
-#define PARALLEL 1e-7
+#define PARALLEL_TO_BOUNDS 1e-7
 
 typedef struct {
     const StcBound *bounds;
@@ -13,7 +13,7 @@ typedef struct {
 
 void stc_add_bound(StcBounds *bounds, StcDvec normal, double least) {
     double length = stc_length(normal);
-    if (length < PARALLEL || bounds->count == STC_MAX_BOUNDS) return;
+    if (length < PARALLEL_TO_BOUNDS || bounds->count == STC_MAX_BOUNDS) return;
     bounds->items[bounds->count++] = (StcBound){stc_scale(normal, 1 / length), least / length};
 }
 
@@ -36,7 +36,7 @@ static bool nearest_on_line(const Problem *problem, uint32_t count, StcDvec dire
         const StcBound *bound = &problem->bounds[i];
         if (!breaks(problem, bound, *point)) continue;
         double rate = stc_dot(bound->normal, direction);
-        if (fabs(rate) < PARALLEL) return false;
+        if (fabs(rate) < PARALLEL_TO_BOUNDS) return false;
         *point = stc_add_scaled(*point, direction, shortfall(bound, *point) / rate);
     }
     return keeps_all(problem, count, *point);
@@ -51,7 +51,7 @@ static bool nearest_on_plane(const Problem *problem, uint32_t count, StcDvec *po
         if (!breaks(problem, bound, *point)) continue;
         StcDvec crease = stc_cross(plane->normal, bound->normal);
         double sine = stc_length(crease);
-        if (sine < PARALLEL) return false;
+        if (sine < PARALLEL_TO_BOUNDS) return false;
         crease = stc_scale(crease, 1 / sine);
         *point = stc_add_scaled(foot, stc_cross(crease, plane->normal), shortfall(bound, foot) / sine);
         if (!nearest_on_line(problem, i, crease, point)) return false;

@@ -28,7 +28,7 @@ static void measure_to_convex(const StcConvex *convex, const StcConvex *other, S
 
 /* Of the triangle with the corners 0, `b` and `c`, by the region that `p` lies in. On a needle it may be another
  * point of it, or NaN. */
-static StcDvec nearest_on_triangle(StcDvec b, StcDvec c, StcDvec p) {
+static StcDvec nearest_on_obstacle_triangle(StcDvec b, StcDvec c, StcDvec p) {
     double bb = stc_dot(b, b), bc = stc_dot(b, c), cc = stc_dot(c, c), pb = stc_dot(p, b), pc = stc_dot(p, c);
     double of_b = pb * cc - pc * bc, of_c = pc * bb - pb * bc, whole = bb * cc - bc * bc;
     if (of_c < 0 && pb < bb && (pb > 0 || pc <= 0)) return stc_scale(b, stc_max(pb, 0) / bb);
@@ -50,7 +50,7 @@ static bool measure_end_to_triangle(const StcConvex *round, const StcConvex *tri
         inward = stc_scale(round->rod.axis, copysign(round->rod.half_length, side));
         end = stc_sub(end, inward);
     }
-    StcDvec nearest = nearest_on_triangle(b, c, end), between = stc_sub(end, nearest);
+    StcDvec nearest = nearest_on_obstacle_triangle(b, c, end), between = stc_sub(end, nearest);
     double distance = stc_length(between);
     if (!(distance > 1e-4 * triangle->reach) || stc_dot(between, inward) < 0) return false;
     StcDvec normal = stc_scale(between, 1 / distance);

@@ -37,7 +37,7 @@ static StcObstacle *add_obstacle(const Gathering *gathering) {
     return obstacle;
 }
 
-static bool add_triangle(void *context, const StcTriangle *triangle) {
+static bool add_triangle_obstacle(void *context, const StcTriangle *triangle) {
     Gathering *gathering = context;
     gathering->id.triangle = triangle->number;
     StcObstacle *obstacle = add_obstacle(gathering);
@@ -45,9 +45,9 @@ static bool add_triangle(void *context, const StcTriangle *triangle) {
     return obstacle != NULL;
 }
 
-static bool add_shape(Gathering *gathering, const StcShape *shape, const StcBox *box) {
+static bool add_shape_obstacle(Gathering *gathering, const StcShape *shape, const StcBox *box) {
     if (stc_is_scripted(shape)) return true;
-    if (stc_is_surface(shape)) return stc_surface_visit_box(shape, box, add_triangle, gathering);
+    if (stc_is_surface(shape)) return stc_surface_visit_box(shape, box, add_triangle_obstacle, gathering);
     gathering->id.triangle = 0;
     StcObstacle *obstacle = add_obstacle(gathering);
     if (!obstacle) return false;
@@ -73,13 +73,13 @@ static bool add_body(Gathering *gathering, const StcBody *body) {
         gathering->id.own = own;
         StcPartWalk walk = stc_walk_parts(body, reach_of(mover, &mover->scratch->parts.items[own].bounds));
         while (stc_next_part(&walk, &gathering->id.part)) {
-            if (!add_shape(gathering, stc_body_shape(body, gathering->id.part), &walk.box)) return false;
+            if (!add_shape_obstacle(gathering, stc_body_shape(body, gathering->id.part), &walk.box)) return false;
         }
     }
     return true;
 }
 
-static bool gather(StcMover *mover, uint32_t most) {
+static bool gather_obstacles(StcMover *mover, uint32_t most) {
     StcWorld *world = mover->query->world;
     Gathering gathering = {.mover = mover, .most = most};
     mover->scratch->obstacles.count = 0;
@@ -111,7 +111,7 @@ bool stc_mover_cover(StcMover *mover, StcDvec from, StcDvec to, double margin, u
     double spare = mover->stride / 8;
     mover->low = stc_sub(low, stc_dvec(spare, spare, spare));
     mover->high = stc_add(high, stc_dvec(spare, spare, spare));
-    if (gather(mover, most)) return true;
+    if (gather_obstacles(mover, most)) return true;
     mover->low.x = INFINITY;
     return false;
 }

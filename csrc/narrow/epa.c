@@ -17,7 +17,7 @@ typedef struct {
     double distance; /* infinite once the face is removed */
     uint16_t corners[3];
     uint16_t neighbors[3]; /* across the edge from corner i to the next */
-} Face;
+} PolytopeFace;
 
 /* An edge round the hole that removed faces leave, and the face that stays beyond it. */
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     StcDvec inside; /* a point behind every face */
     int vertex_count, face_count;
     StcDvec vertices[MAX_VERTICES];
-    Face faces[MAX_FACES];
+    PolytopeFace faces[MAX_FACES];
 } Polytope;
 
 static StcDvec probe(Polytope *polytope, StcDvec direction) {
@@ -47,7 +47,7 @@ static bool set_face(Polytope *polytope, int index, uint16_t i, uint16_t j, uint
     double length = stc_length(normal);
     if (length < 1e-150) return false;
     normal = stc_scale(normal, 1 / length);
-    polytope->faces[index] = (Face){normal, stc_dot(normal, vertices[i]), {i, j, k}, {0}};
+    polytope->faces[index] = (PolytopeFace){normal, stc_dot(normal, vertices[i]), {i, j, k}, {0}};
     return true;
 }
 
@@ -63,7 +63,7 @@ static bool close_hole(Polytope *polytope, const RimEdge *rim, int count, uint16
         face_from[rim[i].from] = slots[i];
     }
     for (int i = 0; i < count; i++) {
-        Face *face = &polytope->faces[slots[i]], *beyond = &polytope->faces[rim[i].beyond];
+        PolytopeFace *face = &polytope->faces[slots[i]], *beyond = &polytope->faces[rim[i].beyond];
         uint16_t next = face_from[rim[i].to];
         if (next == NO_FACE) return false;
         face->neighbors[0] = rim[i].beyond;
@@ -106,8 +106,8 @@ static bool start(Polytope *polytope) {
 
 /* Whether the face across edge k of a removed one goes too. If `point` is level with it, rounding cannot tell whether
  * it sees the point; it then goes if the new face on that edge would fold back over it. */
-static bool neighbor_goes(const Polytope *polytope, const Face *face, int k, StcDvec point) {
-    const Face *neighbor = &polytope->faces[face->neighbors[k]];
+static bool neighbor_goes(const Polytope *polytope, const PolytopeFace *face, int k, StcDvec point) {
+    const PolytopeFace *neighbor = &polytope->faces[face->neighbors[k]];
     double height = stc_dot(neighbor->normal, point) - neighbor->distance;
     if (height > STC_NOISE * polytope->cores->size) return true;
     if (height < -polytope->tolerance) return false;
@@ -117,13 +117,13 @@ static bool neighbor_goes(const Polytope *polytope, const Face *face, int k, Stc
 
 /* Replaces face `first`, and those round it that see `point` too, with a cone to that point. */
 static bool expand(Polytope *polytope, uint16_t first, StcDvec point) {
-    Face *faces = polytope->faces;
+    PolytopeFace *faces = polytope->faces;
     uint16_t removed[MAX_FACES];
     int removed_count = 1, rim_count = 0;
     removed[0] = first;
     faces[first].distance = INFINITY;
     for (int i = 0; i < removed_count; i++) {
-        const Face *face = &faces[removed[i]];
+        const PolytopeFace *face = &faces[removed[i]];
         for (int k = 0; k < 3; k++) {
             if (faces[face->neighbors[k]].distance == INFINITY || !neighbor_goes(polytope, face, k, point)) continue;
             faces[face->neighbors[k]].distance = INFINITY;
@@ -132,7 +132,7 @@ static bool expand(Polytope *polytope, uint16_t first, StcDvec point) {
     }
     RimEdge rim[MAX_VERTICES];
     for (int i = 0; i < removed_count; i++) {
-        const Face *face = &faces[removed[i]];
+        const PolytopeFace *face = &faces[removed[i]];
         for (int k = 0; k < 3; k++) {
             if (faces[face->neighbors[k]].distance == INFINITY) continue;
             if (rim_count == MAX_VERTICES) return false;
@@ -143,8 +143,8 @@ static bool expand(Polytope *polytope, uint16_t first, StcDvec point) {
     return close_hole(polytope, rim, rim_count, removed, removed_count);
 }
 
-static const Face *nearest_face(const Polytope *polytope) {
-    const Face *nearest = polytope->faces;
+static const PolytopeFace *nearest_face(const Polytope *polytope) {
+    const PolytopeFace *nearest = polytope->faces;
     for (int i = 1; i < polytope->face_count; i++) {
         if (polytope->faces[i].distance < nearest->distance) nearest = &polytope->faces[i];
     }
@@ -165,7 +165,7 @@ static void probe_faces(Polytope *polytope, const StcConvex *core) {
 }
 
 /* Just beyond any way out, the nearest points show a way that is no longer. This leads to the best face close by. */
-static void descend(Polytope *polytope) {
+static void descend_polytope(Polytope *polytope) {
     for (int i = 0; i < MAX_DESCENTS; i++) {
         StcExit before = polytope->best;
         StcCores parted = stc_moved_cores(polytope->cores, before.normal, before.depth * (1 + 1e-6));
@@ -188,12 +188,12 @@ StcExit stc_epa_exit(const StcCores *cores) {
 
     bool curved = cores->a->kind == STC_CORE_CYLINDER || cores->b->kind == STC_CORE_CYLINDER;
     while (polytope.vertex_count < MAX_VERTICES) {
-        const Face *face = nearest_face(&polytope);
+        const PolytopeFace *face = nearest_face(&polytope);
         StcDvec point = probe(&polytope, face->normal);
         double share = polytope.vertex_count < MANY_VERTICES ? 0 : curved ? 3e-3 : 3e-4;
         if (polytope.best.depth - face->distance <= polytope.tolerance + share * fabs(face->distance)) break;
         if (!expand(&polytope, (uint16_t)(face - polytope.faces), point)) break;
     }
-    if (polytope.vertex_count == MAX_VERTICES) descend(&polytope);
+    if (polytope.vertex_count == MAX_VERTICES) descend_polytope(&polytope);
     return polytope.best;
 }

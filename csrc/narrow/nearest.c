@@ -2,7 +2,7 @@
 #include "narrow/cores.h"
 #include "narrow/simplex.h"
 
-typedef bool Finder(const StcCores *cores, double limit, StcNearest *out);
+typedef bool NearestFinder(const StcCores *cores, double limit, StcNearest *out);
 
 typedef struct {
     StcDvec from, edge;
@@ -189,7 +189,7 @@ static bool segment_triangle(const StcCores *cores, double limit, StcNearest *ou
     return set_segment_and_triangle(segment_of(cores->a, cores->offset), cores->b->corners, limit, out);
 }
 
-static Finder *const closed_forms[STC_CORE_KINDS][STC_CORE_KINDS] = {
+static NearestFinder *const closed_forms[STC_CORE_KINDS][STC_CORE_KINDS] = {
     [STC_CORE_POINT] = {[STC_CORE_POINT] = point_point,
                         [STC_CORE_SEGMENT] = point_segment,
                         [STC_CORE_BOX] = point_box,
@@ -200,6 +200,6 @@ static Finder *const closed_forms[STC_CORE_KINDS][STC_CORE_KINDS] = {
 };
 
 bool stc_find_nearest(const StcCores *cores, StcWanted wanted, StcNearest *out) {
-    Finder *closed_form = closed_forms[cores->a->kind][cores->b->kind];
+    NearestFinder *closed_form = closed_forms[cores->a->kind][cores->b->kind];
     return closed_form ? closed_form(cores, wanted.limit, out) : stc_gjk_nearest(cores, wanted, out);
 }

@@ -47,7 +47,7 @@ bool stc_ends_in_a_point(const StcConvex *core, StcDvec direction) {
     return corner;
 }
 
-static void trace(const StcConvex *core, StcDvec center, StcDvec direction, const Frame *frame, Outline *out) {
+static void trace_patch(const StcConvex *core, StcDvec center, StcDvec direction, const Frame *frame, Outline *out) {
     /* No corner of a segment or a box is blunter than a right angle, so half the headings find them all. */
     int step = core->kind <= STC_CORE_BOX ? 2 : 1;
     out->count = 0;
@@ -127,7 +127,7 @@ StcDvec stc_feature_middle(const StcConvex *convex, StcDvec direction) {
     if (stc_ends_in_a_point(convex, direction)) return farthest;
     Frame frame = frame_across(direction);
     Outline outline;
-    trace(convex, stc_dvec(0, 0, 0), direction, &frame, &outline);
+    trace_patch(convex, stc_dvec(0, 0, 0), direction, &frame, &outline);
     return at_level_of(lift(&frame, middle_of(&outline)), farthest, direction);
 }
 
@@ -135,8 +135,8 @@ bool stc_patch_middle(const StcCores *cores, StcDvec normal, StcDvec *out) {
     if (stc_ends_in_a_point(cores->a, normal) || stc_ends_in_a_point(cores->b, normal)) return false;
     Frame frame = frame_across(normal);
     Outline of_a, of_b;
-    trace(cores->a, cores->offset, stc_negate(normal), &frame, &of_a);
-    trace(cores->b, stc_dvec(0, 0, 0), normal, &frame, &of_b);
+    trace_patch(cores->a, cores->offset, stc_negate(normal), &frame, &of_a);
+    trace_patch(cores->b, stc_dvec(0, 0, 0), normal, &frame, &of_b);
     intersect(&of_a, &of_b, STC_RESOLUTION * cores->size);
     if (of_a.count == 0) return false;
     *out = at_level_of(lift(&frame, middle_of(&of_a)), stc_core_support(cores->b, normal), normal);

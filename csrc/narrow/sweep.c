@@ -30,7 +30,7 @@ static bool goes_deeper(const StcCores *cores, StcDvec move, Impact *out) {
 }
 
 /* Newton's method on the distance, which is convex in time: each step crosses an empty slab, and so never too far. */
-static bool advance(const StcCores *cores, StcDvec move, double limit, Impact *out) {
+static bool advance_sweep(const StcCores *cores, StcDvec move, double limit, Impact *out) {
     double noise = STC_NOISE * (cores->size + cores->radius + stc_sum_of_sizes(cores->offset));
     double time = 0, length = stc_sum_of_sizes(move);
     StcCores moved = *cores;
@@ -66,7 +66,7 @@ bool stc_convex_sweep(const StcConvex *a, StcDvec move, const StcConvex *b, doub
     StcCores cores = stc_order_cores(a, b);
     Impact impact;
     StcDvec way = cores.swapped ? stc_negate(move) : move;
-    if (!(stc_are_bare_polytopes(&cores) ? sweep_polytopes : advance)(&cores, way, limit, &impact)) return false;
+    if (!(stc_are_bare_polytopes(&cores) ? sweep_polytopes : advance_sweep)(&cores, way, limit, &impact)) return false;
 
     /* When swapped, all was seen from the mover. */
     StcDvec normal = cores.swapped ? stc_negate(impact.exit.normal) : impact.exit.normal;

@@ -10,7 +10,7 @@ typedef struct {
     double size;
 } Facing;
 
-static Facing measure(const StcFace *face) {
+static Facing measure_face(const StcFace *face) {
     StcDvec zero = stc_dvec(0, 0, 0), sum = zero, widest = zero, farthest = zero, origin = stc_face_corner(face, 0);
     for (uint32_t i = 1; i < face->count; i++) {
         StcDvec offset = stc_sub(stc_face_corner(face, i), origin);
@@ -72,7 +72,7 @@ static StcFaceResult sweep_along_axis(StcAllocator *allocator, const StcFace *fa
 StcFaceResult stc_cut_face(StcAllocator *allocator, const StcFace *face, StcIds *indices) {
     if (!stc_array_make_room(allocator, indices, 3 * (size_t)(face->count - 2))) return STC_FACE_OUT_OF_MEMORY;
     if (face->count <= 4) return put_fan(face, face->count == 4 ? quad_hub(face) : 0, indices);
-    Facing facing = measure(face);
+    Facing facing = measure_face(face);
     if (stc_is_zero(facing.normal) || is_convex(face, facing.normal)) return put_fan(face, 0, indices);
 
     uint32_t start = indices->count;

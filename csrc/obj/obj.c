@@ -33,7 +33,7 @@ static bool is(StcObjWord word, const char *text) {
     return (size_t)(word.end - word.start) == length && memcmp(word.start, text, length) == 0;
 }
 
-static const char *find(StcObjWord word, char wanted) {
+static const char *find_in_word(StcObjWord word, char wanted) {
     return memchr(word.start, wanted, (size_t)(word.end - word.start));
 }
 
@@ -46,7 +46,7 @@ static bool fail_at(Parser *parser, StcObjWord word, const char *rest) {
 /* A comment may follow a number with no space. But "1.#INF" and "1.#QNAN" are how Windows prints what is no number. */
 static bool next_numeric_word(Parser *parser, StcObjWord *word) {
     if (!stc_obj_next_word(&parser->text, word)) return false;
-    const char *hash = find(*word, '#');
+    const char *hash = find_in_word(*word, '#');
     if (hash && hash[-1] != '.') parser->text.at = word->end = hash;
     return true;
 }
@@ -58,7 +58,7 @@ static bool read_vertex(Parser *parser) {
         double number = 0;
         if (!stc_obj_read_number(word, &number)) {
             const char *comma = "has a comma; numbers need a decimal point, and spaces between them";
-            return fail_at(parser, word, find(word, ',') ? comma : "is not a finite number");
+            return fail_at(parser, word, find_in_word(word, ',') ? comma : "is not a finite number");
         }
         if (fabs(number) > FLT_MAX) return fail_at(parser, word, "is too large a number");
         if (count < 3) vertex.raw[count] = number;

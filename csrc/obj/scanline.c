@@ -13,10 +13,10 @@ enum { GRID_BITS = 30, LOW = 0, HIGH = 1 };
 typedef struct {
     int32_t x, y;
     uint32_t corner;
-} Point;
+} ScanPoint;
 
 typedef struct {
-    Point point;
+    ScanPoint point;
     uint32_t next[2];
 } Link;
 
@@ -25,7 +25,7 @@ typedef struct {
 } Front;
 
 typedef struct {
-    Point from, to;
+    ScanPoint from, to;
     uint32_t child[2];
     bool inside_above;
     Front front; /* of the gap above, if that is inside */
@@ -33,7 +33,7 @@ typedef struct {
 
 /* An edge that leaves the present stop. */
 typedef struct {
-    Point from, to;
+    ScanPoint from, to;
     uint32_t edge;
 } Spoke;
 
@@ -41,35 +41,35 @@ typedef struct {
     StcAllocator *allocator;
     const StcFace *face;
     StcIds *indices;
-    Point *points, *stops; /* in the face's order; in the sweep's */
-    Edge *edges;           /* edge i joins corners i and i + 1 */
+    ScanPoint *points, *stops; /* in the face's order; in the sweep's */
+    Edge *edges;               /* edge i joins corners i and i + 1 */
     STC_ARRAY(Link) links;
     STC_ARRAY(Spoke) spokes;
     uint32_t root, restarts;
-} Sweep;
+} Scanline;
 
 /* Positive if c is to the left of the line from a to b. */
-static int64_t turn(Point a, Point b, Point c) {
+static int64_t scan_turn(ScanPoint a, ScanPoint b, ScanPoint c) {
     return (int64_t)(b.x - a.x) * (c.y - a.y) - (int64_t)(b.y - a.y) * (c.x - a.x);
 }
 
 static int sign(int64_t n) { return (n > 0) - (n < 0); }
-static int compare_places(Point a, Point b) { return sign(a.x != b.x ? a.x - b.x : a.y - b.y); }
+static int compare_places(ScanPoint a, ScanPoint b) { return sign(a.x != b.x ? a.x - b.x : a.y - b.y); }
 
 static int compare_stops(const void *first, const void *second) {
-    const Point *a = first, *b = second;
+    const ScanPoint *a = first, *b = second;
     int order = compare_places(*a, *b);
     return order ? order : sign((int64_t)a->corner - b->corner);
 }
 
 static int compare_spokes(const void *first, const void *second) {
     const Spoke *a = first, *b = second;
-    int order = -sign(turn(a->from, a->to, b->to));
+    int order = -sign(scan_turn(a->from, a->to, b->to));
     return order ? order : sign((int64_t)a->edge - b->edge);
 }
 
 static bool straddles(const Edge *a, const Edge *b) {
-    return sign(turn(a->from, a->to, b->from)) * sign(turn(a->from, a->to, b->to)) < 0;
+    return sign(scan_turn(a->from, a->to, b->from)) * sign(scan_turn(a->from, a->to, b->to)) < 0;
 }
 
 static bool edges_cross(const Edge *edges, uint32_t a, uint32_t b) {
@@ -78,12 +78,12 @@ static bool edges_cross(const Edge *edges, uint32_t a, uint32_t b) {
 
 /* The tree ------------------------------------------------------------------------------------------------------ */
 
-static int way_to(const Edge *edge, const Point *point, int side) {
-    return point ? turn(edge->from, edge->to, *point) > 0 : side;
+static int way_to(const Edge *edge, const ScanPoint *point, int side) {
+    return point ? scan_turn(edge->from, edge->to, *point) > 0 : side;
 }
 
 /* Returns the new root: an edge next to `point`, or without one, the last edge on that side. */
-static uint32_t splay(Edge *edges, uint32_t root, const Point *point, int side) {
+static uint32_t splay(Edge *edges, uint32_t root, const ScanPoint *point, int side) {
     if (root == STC_NONE) return root;
     uint32_t passed[2] = {STC_NONE, STC_NONE}, *hook[2] = {&passed[LOW], &passed[HIGH]};
     for (;;) {
@@ -108,7 +108,7 @@ static uint32_t splay(Edge *edges, uint32_t root, const Point *point, int side) 
 }
 
 /* Into the edges below the point and the rest. Each half's root is its edge nearest to the point. */
-static void split_tree(Edge *edges, uint32_t root, Point point, uint32_t halves[2]) {
+static void split_tree(Edge *edges, uint32_t root, ScanPoint point, uint32_t halves[2]) {
     halves[LOW] = halves[HIGH] = STC_NONE;
     if (root == STC_NONE) return;
     root = splay(edges, root, &point, LOW);
@@ -120,25 +120,25 @@ static void split_tree(Edge *edges, uint32_t root, Point point, uint32_t halves[
 
 /* Fronts. The callers have made room for the links and triangles. ------------------------------------------------ */
 
-static Front new_front(Sweep *sweep, Point point) {
+static Front new_front(Scanline *sweep, ScanPoint point) {
     uint32_t link = sweep->links.count;
     stc_array_put(&sweep->links, (Link){point, {STC_NONE, STC_NONE}});
     return (Front){{link, link}, link};
 }
 
 /* Makes triangles of all that the point sees of the front, from one end. */
-static void clip_front(Sweep *sweep, Front *front, int side, Point point) {
+static void clip_front(Scanline *sweep, Front *front, int side, ScanPoint point) {
     const Link *links = sweep->links.items;
     while (front->end[LOW] != front->end[HIGH]) {
         uint32_t outer = front->end[side], inner = links[outer].next[!side];
-        Point low = links[side == LOW ? outer : inner].point, high = links[side == LOW ? inner : outer].point;
-        if (turn(low, point, high) <= 0) break;
+        ScanPoint low = links[side == LOW ? outer : inner].point, high = links[side == LOW ? inner : outer].point;
+        if (scan_turn(low, point, high) <= 0) break;
         stc_put_face_triangle(sweep->face, sweep->indices, low.corner, point.corner, high.corner);
         front->end[side] = inner;
     }
 }
 
-static void extend_front(Sweep *sweep, Front *front, int side, Point point) {
+static void extend_front(Scanline *sweep, Front *front, int side, ScanPoint point) {
     clip_front(sweep, front, side, point);
     uint32_t link = new_front(sweep, point).latest;
     sweep->links.items[link].next[!side] = front->end[side];
@@ -147,7 +147,7 @@ static void extend_front(Sweep *sweep, Front *front, int side, Point point) {
 }
 
 /* Cuts the front at its latest corner, which any point in the gap can see. Returns the upper part. */
-static Front split_front(Sweep *sweep, Front *front) {
+static Front split_front(Scanline *sweep, Front *front) {
     Link *links = sweep->links.items;
     Front upper = new_front(sweep, links[front->latest].point);
     if (front->latest != front->end[HIGH]) {
@@ -161,7 +161,7 @@ static Front split_front(Sweep *sweep, Front *front) {
 }
 
 /* Both have just been extended to the same point, of which one link is kept. */
-static void join_fronts(Sweep *sweep, Front *lower, Front upper) {
+static void join_fronts(Scanline *sweep, Front *lower, Front upper) {
     Link *links = sweep->links.items;
     uint32_t next = links[upper.end[LOW]].next[HIGH];
     links[lower->latest].next[HIGH] = next;
@@ -173,9 +173,9 @@ static void join_fronts(Sweep *sweep, Front *lower, Front upper) {
 
 /* Takes the edges that reach the point out of the upper half and closes the gaps between them. Those that run on
  * become spokes. Returns the highest, or NULL. */
-static const Edge *end_edges(Sweep *sweep, uint32_t *upper, Point point) {
+static const Edge *end_edges(Scanline *sweep, uint32_t *upper, ScanPoint point) {
     Edge *last = NULL;
-    while (*upper != STC_NONE && turn(sweep->edges[*upper].from, sweep->edges[*upper].to, point) == 0) {
+    while (*upper != STC_NONE && scan_turn(sweep->edges[*upper].from, sweep->edges[*upper].to, point) == 0) {
         if (last && last->inside_above) {
             clip_front(sweep, &last->front, LOW, point);
             clip_front(sweep, &last->front, HIGH, point);
@@ -191,7 +191,7 @@ static const Edge *end_edges(Sweep *sweep, uint32_t *upper, Point point) {
 }
 
 /* Puts the spokes on top of the lower half, and returns its new root. The gap above them all gets `top`. */
-static uint32_t start_edges(Sweep *sweep, uint32_t lower, Front top) {
+static uint32_t start_edges(Scanline *sweep, uint32_t lower, Front top) {
     for (uint32_t i = 0; i < sweep->spokes.count; i++) {
         Spoke spoke = sweep->spokes.items[i];
         bool inside = lower == STC_NONE || !sweep->edges[lower].inside_above;
@@ -203,18 +203,18 @@ static uint32_t start_edges(Sweep *sweep, uint32_t lower, Front top) {
 }
 
 /* An outline that crosses itself at this very point winds round some gap between the spokes twice, or backwards. */
-static bool spokes_cross(const Sweep *sweep, int winding) {
+static bool spokes_cross(const Scanline *sweep, int winding) {
     const Spoke *spokes = sweep->spokes.items;
     for (uint32_t i = 0; i < sweep->spokes.count; i++) {
         winding += spokes[i].to.corner == spokes[i].edge ? -1 : 1;
-        bool no_gap = i + 1 < sweep->spokes.count && turn(spokes[i].from, spokes[i].to, spokes[i + 1].to) == 0;
+        bool no_gap = i + 1 < sweep->spokes.count && scan_turn(spokes[i].from, spokes[i].to, spokes[i + 1].to) == 0;
         if (!no_gap && winding != 0 && winding != 1) return true;
     }
     return false;
 }
 
 /* Moves the line past the point, whose own edges are in `spokes`. False if the outline crosses itself. */
-static bool pass_point(Sweep *sweep, Point point) {
+static bool pass_point(Scanline *sweep, ScanPoint point) {
     Edge *edges = sweep->edges;
     uint32_t halves[2];
     split_tree(edges, sweep->root, point, halves);
@@ -239,12 +239,12 @@ static bool pass_point(Sweep *sweep, Point point) {
     return !edges_cross(edges, highest, above);
 }
 
-static void add_spoke(Sweep *sweep, Point from, uint32_t to, uint32_t edge) {
+static void add_spoke(Scanline *sweep, ScanPoint from, uint32_t to, uint32_t edge) {
     if (compare_places(from, sweep->points[to]) < 0)
         stc_array_put(&sweep->spokes, (Spoke){from, sweep->points[to], edge});
 }
 
-static StcFaceResult pass_all_points(Sweep *sweep) {
+static StcFaceResult pass_all_points(Scanline *sweep) {
     uint32_t count = sweep->face->count;
     for (uint32_t i = 0; i < count;) {
         /* Each triangle takes a link out of a front for good, so there are no more of them than links. */
@@ -254,7 +254,7 @@ static StcFaceResult pass_all_points(Sweep *sweep) {
             !stc_array_reserve(sweep->allocator, sweep->indices, written + 3 * links))
             return STC_FACE_OUT_OF_MEMORY;
 
-        Point point = sweep->stops[i];
+        ScanPoint point = sweep->stops[i];
         sweep->spokes.count = 0;
         for (; i < count && compare_places(sweep->stops[i], point) == 0; i++) {
             uint32_t corner = sweep->stops[i].corner, before = (corner + count - 1) % count;
@@ -267,7 +267,7 @@ static StcFaceResult pass_all_points(Sweep *sweep) {
     return STC_FACE_CUT;
 }
 
-static void snap_to_grid(Sweep *sweep, StcDvec across, StcDvec up) {
+static void snap_corners(Scanline *sweep, StcDvec across, StcDvec up) {
     const StcFace *face = sweep->face;
     StcDvec origin = stc_face_corner(face, 0);
     double reach = 0;
@@ -280,28 +280,28 @@ static void snap_to_grid(Sweep *sweep, StcDvec across, StcDvec up) {
     int shift = GRID_BITS - 1 - exponent;
     for (uint32_t i = 0; i < face->count; i++) {
         StcDvec offset = stc_sub(stc_face_corner(face, i), origin);
-        Point point = {(int32_t)lround(ldexp(stc_dot(offset, across), shift)),
-                       (int32_t)lround(ldexp(stc_dot(offset, up), shift)), i};
+        ScanPoint point = {(int32_t)lround(ldexp(stc_dot(offset, across), shift)),
+                           (int32_t)lround(ldexp(stc_dot(offset, up), shift)), i};
         sweep->points[i] = sweep->stops[i] = point;
     }
-    qsort(sweep->stops, face->count, sizeof(Point), compare_stops);
+    qsort(sweep->stops, face->count, sizeof(ScanPoint), compare_stops);
 }
 
 StcFaceResult stc_sweep_face(StcAllocator *allocator, const StcFace *face, StcDvec across, StcDvec up,
                              StcIds *indices) {
-    Sweep sweep = {.allocator = allocator, .face = face, .indices = indices, .root = STC_NONE};
-    sweep.points = stc_allocate(allocator, face->count, sizeof(Point));
-    sweep.stops = stc_allocate(allocator, face->count, sizeof(Point));
+    Scanline sweep = {.allocator = allocator, .face = face, .indices = indices, .root = STC_NONE};
+    sweep.points = stc_allocate(allocator, face->count, sizeof(ScanPoint));
+    sweep.stops = stc_allocate(allocator, face->count, sizeof(ScanPoint));
     sweep.edges = stc_allocate(allocator, face->count, sizeof(Edge));
     StcFaceResult result = STC_FACE_OUT_OF_MEMORY;
     if (sweep.points && sweep.stops && sweep.edges && stc_array_reserve(allocator, &sweep.spokes, face->count)) {
         uint32_t start = indices->count;
-        snap_to_grid(&sweep, across, up);
+        snap_corners(&sweep, across, up);
         result = pass_all_points(&sweep);
         if (result == STC_FACE_CUT && indices->count == start) result = STC_FACE_CROSSES_ITSELF;
     }
-    stc_release(allocator, sweep.points, face->count, sizeof(Point));
-    stc_release(allocator, sweep.stops, face->count, sizeof(Point));
+    stc_release(allocator, sweep.points, face->count, sizeof(ScanPoint));
+    stc_release(allocator, sweep.stops, face->count, sizeof(ScanPoint));
     stc_release(allocator, sweep.edges, face->count, sizeof(Edge));
     stc_array_free(allocator, &sweep.links);
     stc_array_free(allocator, &sweep.spokes);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_QUOTE = 24, END_OF_DOS_FILE = 0x1A };
+enum { LONGEST_OBJ_QUOTE = 24, END_OF_DOS_FILE = 0x1A };
 
 bool stc_obj_fail(StcObjError *error, uint32_t line, const char *cause) {
     error->line = line;
@@ -12,10 +12,10 @@ bool stc_obj_fail(StcObjError *error, uint32_t line, const char *cause) {
 }
 
 bool stc_obj_fail_at_word(StcObjError *error, uint32_t line, StcObjWord word, const char *rest) {
-    char quote[4 * LONGEST_QUOTE + 1] = "";
+    char quote[4 * LONGEST_OBJ_QUOTE + 1] = "";
     size_t used = 0;
     const char *at = word.start;
-    for (; at < word.end && at - word.start < LONGEST_QUOTE; at++) {
+    for (; at < word.end && at - word.start < LONGEST_OBJ_QUOTE; at++) {
         unsigned byte = (unsigned char)*at;
         used += (size_t)snprintf(quote + used, sizeof quote - used, byte < 0x7F ? "%c" : "\\x%02X", byte);
     }

@@ -3,7 +3,7 @@
 #include "shape/wireframe.h"
 
 /* Works on the corners: a centre and half extents would round a box that is only moved. */
-static void transform(const StcShape *local, const StcPlacement *placement, StcShape *out) {
+static void aabb_transform(const StcShape *local, const StcPlacement *placement, StcShape *out) {
     StcDvec min = placement->origin, max = placement->origin;
     for (int axis = 0; axis < 3; axis++) {
         StcDvec low = stc_scale(placement->basis.columns[axis], local->aabb.min.raw[axis]);
@@ -16,9 +16,9 @@ static void transform(const StcShape *local, const StcPlacement *placement, StcS
     out->aabb = (StcBox){stc_saturate_vec(min), stc_saturate_vec(max)};
 }
 
-static StcBox bounds(const StcShape *shape) { return shape->aabb; }
+static StcBox aabb_bounds(const StcShape *shape) { return shape->aabb; }
 
-static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+static bool aabb_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     StcDvec min = stc_widen(shape->aabb.min), max = stc_widen(shape->aabb.max);
     double fraction;
     int axis = stc_enter_box(stc_sub(min, ray->from), stc_sub(max, ray->from), ray->delta, limit, &fraction);
@@ -30,8 +30,8 @@ static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcH
     return true;
 }
 
-static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
+static void aabb_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     stc_draw_bounds(&shape->aabb, sink, context);
 }
 
-const StcShapeType stc_aabb_type = {"aabb", transform, bounds, raycast, draw, NULL};
+const StcShapeType stc_aabb_type = {"aabb", aabb_transform, aabb_bounds, aabb_raycast, aabb_draw, NULL};

@@ -3,14 +3,14 @@
 #include "shape/shape_type.h"
 #include "shape/sphere.h"
 
-static StcBox bounds(const StcShape *shape) {
+static StcBox capsule_bounds(const StcShape *shape) {
     const StcRod *rod = &shape->rod;
     StcDvec reach;
     for (int k = 0; k < 3; k++) reach.raw[k] = fabs((double)rod->axis.raw[k]) * rod->half_length + rod->radius;
     return stc_rod_bounds(rod, reach);
 }
 
-static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+static bool capsule_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     const StcRod *rod = &shape->rod;
     StcRodRay split = stc_split_ray(rod, ray);
     double half = rod->half_length, radius = rod->radius;
@@ -33,8 +33,9 @@ static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcH
     return true;
 }
 
-static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
+static void capsule_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     stc_draw_rod(&shape->rod, true, sink, context);
 }
 
-const StcShapeType stc_capsule_type = {"capsule", stc_transform_rod, bounds, raycast, draw, NULL};
+const StcShapeType stc_capsule_type = {"capsule",       stc_transform_rod, capsule_bounds,
+                                       capsule_raycast, capsule_draw,      NULL};

@@ -2,7 +2,7 @@
 #include "shape/rod.h"
 #include "shape/shape_type.h"
 
-static StcBox bounds(const StcShape *shape) {
+static StcBox cylinder_bounds(const StcShape *shape) {
     const StcRod *rod = &shape->rod;
     StcDvec axis = stc_widen(rod->axis), reach;
     for (int k = 0; k < 3; k++) {
@@ -13,7 +13,7 @@ static StcBox bounds(const StcShape *shape) {
     return stc_rod_bounds(rod, reach);
 }
 
-static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+static bool cylinder_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     const StcRod *rod = &shape->rod;
     StcRodRay split = stc_split_ray(rod, ray);
     StcRaySpan span = stc_whole_line();
@@ -35,8 +35,9 @@ static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcH
     return true;
 }
 
-static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
+static void cylinder_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     stc_draw_rod(&shape->rod, false, sink, context);
 }
 
-const StcShapeType stc_cylinder_type = {"cylinder", stc_transform_rod, bounds, raycast, draw, NULL};
+const StcShapeType stc_cylinder_type = {"cylinder",       stc_transform_rod, cylinder_bounds,
+                                        cylinder_raycast, cylinder_draw,     NULL};

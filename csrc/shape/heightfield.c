@@ -23,7 +23,7 @@ static size_t range_index(const StcHeightfield *field, Block block) {
     return field->first_range[block.level] + block.z * blocks_over(field->columns, block.level) + block.x;
 }
 
-STC_INLINE StcHeightRange range_of(const StcHeightfield *field, Block block) {
+STC_INLINE StcHeightRange height_range_of(const StcHeightfield *field, Block block) {
     if (block.level > 0) return stc_height_ranges(field)[range_index(field, block)];
     const float *near = stc_heights(field) + block.z * field->columns + block.x, *far = near + field->columns;
     return (StcHeightRange){stc_minf(stc_minf(near[0], near[1]), stc_minf(far[0], far[1])),
@@ -31,7 +31,7 @@ STC_INLINE StcHeightRange range_of(const StcHeightfield *field, Block block) {
 }
 
 STC_INLINE StcBox box_of(const StcHeightfield *field, Block block) {
-    StcHeightRange range = range_of(field, block);
+    StcHeightRange range = height_range_of(field, block);
     uint32_t last_x = stc_minu((block.x + 1) << block.level, field->columns - 1);
     uint32_t last_z = stc_minu((block.z + 1) << block.level, field->rows - 1);
     return (StcBox){{{(float)(block.x << block.level), range.min, (float)(block.z << block.level)}},
@@ -55,7 +55,7 @@ static StcHeightRange range_of_children(const StcHeightfield *field, Block block
     for (uint32_t lane = 0; lane < 4; lane++) {
         Block child = block_in_lane(first_child(block), lane);
         if (!exists(field, child)) continue;
-        StcHeightRange range = range_of(field, child);
+        StcHeightRange range = height_range_of(field, child);
         all = (StcHeightRange){stc_minf(all.min, range.min), stc_maxf(all.max, range.max)};
     }
     return all;
@@ -83,7 +83,7 @@ STC_INLINE void cut_cell(const StcHeightfield *field, uint32_t x, uint32_t z, St
 }
 
 /* Seen from above, any two neighbours form a parallelogram. It is flat if its diagonals meet. */
-static void flag_edge(StcTriangle *triangle, int edge, double height_beyond) {
+static void flag_field_edge(StcTriangle *triangle, int edge, double height_beyond) {
     double from = triangle->corners[edge].y, to = triangle->corners[(edge + 1) % 3].y;
     double apex = triangle->corners[(edge + 2) % 3].y, rise = apex + height_beyond - from - to;
     double flat = FLT_EPSILON * (fabs(apex) + fabs(height_beyond) + fabs(from) + fabs(to));
@@ -94,12 +94,12 @@ static void flag_edge(StcTriangle *triangle, int edge, double height_beyond) {
 static void cell_triangles(const StcHeightfield *field, uint32_t x, uint32_t z, StcTriangle out[2]) {
     const float *near = stc_heights(field) + z * field->columns + x, *far = near + field->columns;
     cut_cell(field, x, z, out);
-    flag_edge(&out[0], 1, far[1]);
-    flag_edge(&out[1], 0, near[0]);
-    if (x > 0) flag_edge(&out[0], 0, far[-1]);
-    if (z > 0) flag_edge(&out[0], 2, (near - field->columns)[1]);
-    if (z + 2 < field->rows) flag_edge(&out[1], 1, far[field->columns]);
-    if (x + 2 < field->columns) flag_edge(&out[1], 2, near[2]);
+    flag_field_edge(&out[0], 1, far[1]);
+    flag_field_edge(&out[1], 0, near[0]);
+    if (x > 0) flag_field_edge(&out[0], 0, far[-1]);
+    if (z > 0) flag_field_edge(&out[0], 2, (near - field->columns)[1]);
+    if (z + 2 < field->rows) flag_field_edge(&out[1], 1, far[field->columns]);
+    if (x + 2 < field->columns) flag_field_edge(&out[1], 2, near[2]);
 }
 
 static StcSurfaceNode part_of(const StcHeightfield *field, Block block) {
@@ -109,12 +109,12 @@ static StcSurfaceNode part_of(const StcHeightfield *field, Block block) {
 
 static Block block_of(uint64_t id) { return (Block){(uint32_t)(id >> 48), id & 0xFFFFFF, id >> 24 & 0xFFFFFF}; }
 
-static StcSurfaceNode whole(const void *geometry) {
+static StcSurfaceNode heightfield_whole(const void *geometry) {
     const StcHeightfield *field = geometry;
     return part_of(field, (Block){field->top_level, 0, 0});
 }
 
-static uint32_t split(const void *geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]) {
+static uint32_t heightfield_split(const void *geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]) {
     uint32_t count = 0;
     for (uint32_t lane = 0; lane < 4; lane++) {
         Block child = block_in_lane(first_child(block_of(id)), lane);
@@ -123,12 +123,13 @@ static uint32_t split(const void *geometry, uint64_t id, StcSurfaceNode out[STC_
     return count;
 }
 
-static uint32_t leaf_triangles(const void *geometry, uint64_t leaf, StcTriangle out[STC_MAX_LEAF_TRIANGLES]) {
+static uint32_t heightfield_leaf_triangles(const void *geometry, uint64_t leaf,
+                                           StcTriangle out[STC_MAX_LEAF_TRIANGLES]) {
     cell_triangles(geometry, block_of(leaf).x, block_of(leaf).z, out);
     return 2;
 }
 
-static StcVertexList part_vertices(const void *geometry, uint64_t id, vec3s room[4]) {
+static StcVertexList heightfield_part_vertices(const void *geometry, uint64_t id, vec3s room[4]) {
     const StcHeightfield *field = geometry;
     if (block_of(id).level > 0) return (StcVertexList){NULL, 0};
     for (uint32_t lane = 0; lane < 4; lane++) {
@@ -165,7 +166,7 @@ static bool visit_cell(const StcHeightfield *field, Block cell, const StcBox *bo
     return true;
 }
 
-static bool visit_box(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context) {
+static bool heightfield_visit_box(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context) {
     const StcHeightfield *field = geometry;
     Block stack[3 * STC_HEIGHTFIELD_LEVELS + 1];
     uint32_t size = 0;
@@ -192,7 +193,7 @@ static uint32_t probe_blocks(const StcHeightfield *field, Block first, const Stc
     uint32_t wide = exists(field, block_in_lane(first, 1)), deep = exists(field, block_in_lane(first, 2));
     StcHeightRange ranges[4];
     for (uint32_t lane = 0; lane < 4; lane++)
-        ranges[lane] = range_of(field, block_in_lane(first, lane & (wide | 2 * deep)));
+        ranges[lane] = height_range_of(field, block_in_lane(first, lane & (wide | 2 * deep)));
     StcF4 side = stc_f4_splat((float)(1u << first.level)), near[3], far[3];
     near[0] = stc_f4_mul(stc_f4_add(stc_f4_splat((float)first.x), stc_f4_set(0, 1, 0, 1)), side);
     near[1] = stc_f4_set(ranges[0].min, ranges[1].min, ranges[2].min, ranges[3].min);
@@ -244,7 +245,7 @@ static void probe_field(const void *geometry, StcProbe *probe) {
     }
 }
 
-static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+static bool heightfield_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     const StcHeightfield *field = shape->instance.geometry;
     return stc_surface_raycast(shape, &field->box, probe_field, ray, limit, out);
 }
@@ -254,7 +255,7 @@ static StcDvec sample_at(const StcInstance *instance, uint32_t x, uint32_t z) {
     return stc_instance_to_world(instance, stc_dvec(x, stc_heights(field)[z * field->columns + x], z));
 }
 
-static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
+static void heightfield_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     const StcInstance *instance = &shape->instance;
     const StcHeightfield *field = instance->geometry;
     for (uint32_t z = 0; z < field->rows; z++) {
@@ -267,12 +268,13 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     }
 }
 
-const StcSurfaceKind stc_heightfield_kind = {whole, split, leaf_triangles, part_vertices, visit_box};
+const StcSurfaceKind stc_heightfield_kind = {heightfield_whole, heightfield_split, heightfield_leaf_triangles,
+                                             heightfield_part_vertices, heightfield_visit_box};
 
 const StcShapeType stc_heightfield_type = {
     .name = "heightfield",
     .transform = stc_transform_instance,
     .bounds = stc_surface_bounds,
-    .raycast = raycast,
-    .draw = draw,
+    .raycast = heightfield_raycast,
+    .draw = heightfield_draw,
 };

@@ -17,9 +17,9 @@ typedef struct {
 typedef struct {
     uint32_t child;
     double reach; /* no vertex under it lies farther */
-} Branch;
+} HullBranch;
 
-static void scan(const vec3s *vertices, uint32_t first, uint32_t count, StcDvec direction, Farthest *best) {
+static void scan_vertices(const vec3s *vertices, uint32_t first, uint32_t count, StcDvec direction, Farthest *best) {
     Farthest found = *best;
     for (uint32_t i = first; i < first + count; i++) {
         double reach = stc_dot(stc_widen(vertices[i]), direction);
@@ -30,15 +30,15 @@ static void scan(const vec3s *vertices, uint32_t first, uint32_t count, StcDvec 
 }
 
 /* Pushes the children that reach past `least`, the most promising last. Returns the new top of the stack. */
-static Branch *push_children(const StcNode *node, StcDvec direction, double least, Branch *top) {
+static HullBranch *push_children(const StcNode *node, StcDvec direction, double least, HullBranch *top) {
     const float *xs = direction.x < 0 ? node->min[0] : node->max[0];
     const float *ys = direction.y < 0 ? node->min[1] : node->max[1];
     const float *zs = direction.z < 0 ? node->min[2] : node->max[2];
-    Branch *first = top;
+    HullBranch *first = top;
     for (uint32_t lane = 0; lane < node->count; lane++) {
-        Branch branch = {node->child[lane], stc_dot(stc_dvec(xs[lane], ys[lane], zs[lane]), direction)};
+        HullBranch branch = {node->child[lane], stc_dot(stc_dvec(xs[lane], ys[lane], zs[lane]), direction)};
         if (branch.reach <= least) continue;
-        Branch *place = top++;
+        HullBranch *place = top++;
         for (; place > first && place[-1].reach > branch.reach; place--) *place = place[-1];
         *place = branch;
     }
@@ -50,17 +50,17 @@ uint32_t stc_hull_farthest_vertex(const StcHull *hull, StcDvec direction) {
     const vec3s *vertices = stc_hull_vertices(hull);
     Farthest best = {0, -INFINITY};
     if (hull->node_count == 0) {
-        scan(vertices, 0, hull->vertex_count, direction, &best);
+        scan_vertices(vertices, 0, hull->vertex_count, direction, &best);
         return best.vertex;
     }
     const StcNode *nodes = stc_hull_nodes(hull);
-    Branch stack[3 * STC_TREE_MAX_DEPTH + 1];
-    Branch *top = push_children(&nodes[0], direction, best.reach, stack);
+    HullBranch stack[3 * STC_TREE_MAX_DEPTH + 1];
+    HullBranch *top = push_children(&nodes[0], direction, best.reach, stack);
     while (top > stack) {
-        Branch branch = *--top;
+        HullBranch branch = *--top;
         if (branch.reach <= best.reach) continue;
         if (branch.child & STC_LEAF) {
-            scan(vertices, (branch.child & ~STC_LEAF) >> 2, (branch.child & 3) + 1, direction, &best);
+            scan_vertices(vertices, (branch.child & ~STC_LEAF) >> 2, (branch.child & 3) + 1, direction, &best);
         } else {
             top = push_children(&nodes[branch.child], direction, best.reach, top);
         }
@@ -82,7 +82,7 @@ static StcDvec support(const StcShape *shape, StcDvec direction) {
     return stc_hull_support(&shape->instance, direction);
 }
 
-static StcBox bounds(const StcShape *shape) {
+static StcBox hull_bounds(const StcShape *shape) {
     const StcHull *hull = shape->instance.geometry;
     StcBox box = stc_empty_box();
     if (hull->vertex_count <= FEW_VERTICES) {
@@ -114,7 +114,7 @@ static double approach(const StcInverse *inverse, const StcRay *ray, StcRay *loc
     return skipped;
 }
 
-static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+static bool hull_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     const StcHull *hull = shape->instance.geometry;
     StcInverse inverse;
     if (!stc_invert_instance(&shape->instance, &inverse)) return false;
@@ -134,7 +134,7 @@ static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcH
     return true;
 }
 
-static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
+static void hull_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     const StcInstance *instance = &shape->instance;
     const StcHull *hull = instance->geometry;
     const StcHullEdge *edges = stc_hull_edges(hull);
@@ -144,4 +144,4 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     }
 }
 
-const StcShapeType stc_hull_type = {"hull", stc_transform_instance, bounds, raycast, draw, support};
+const StcShapeType stc_hull_type = {"hull", stc_transform_instance, hull_bounds, hull_raycast, hull_draw, support};

@@ -19,7 +19,7 @@ static StcSurfaceNode part_of_child(const StcBox *box, uint32_t child) {
     return (StcSurfaceNode){*box, false, id_of_run(child, 0, STC_CLUSTER_LEAVES)};
 }
 
-static StcSurfaceNode whole(const void *geometry) {
+static StcSurfaceNode mesh_whole(const void *geometry) {
     const StcMesh *mesh = geometry;
     return part_of_child(&mesh->box, mesh->root);
 }
@@ -39,7 +39,7 @@ static StcBox box_of_run(const StcCluster *cluster, uint32_t first, uint32_t end
     return (StcBox){stc_to_float(min), stc_to_float(max)};
 }
 
-static uint32_t split(const void *geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]) {
+static uint32_t mesh_split(const void *geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]) {
     uint32_t child = (uint32_t)id, count = 0;
     if (!(child & STC_LEAF)) {
         const StcNode *node = stc_mesh_child(geometry, child);
@@ -59,7 +59,7 @@ static uint32_t split(const void *geometry, uint64_t id, StcSurfaceNode out[STC_
     return count;
 }
 
-static uint32_t leaf_triangles(const void *geometry, uint64_t id, StcTriangle out[STC_MAX_LEAF_TRIANGLES]) {
+static uint32_t mesh_leaf_triangles(const void *geometry, uint64_t id, StcTriangle out[STC_MAX_LEAF_TRIANGLES]) {
     const StcCluster *cluster = stc_mesh_child(geometry, (uint32_t)id);
     const StcMeshLeaf *leaf = &stc_cluster_leaves(cluster)[id >> 32 & 0xFF];
     uint32_t count = 0;
@@ -67,7 +67,7 @@ static uint32_t leaf_triangles(const void *geometry, uint64_t id, StcTriangle ou
     return count;
 }
 
-static StcVertexList part_vertices(const void *geometry, uint64_t id, vec3s room[4]) {
+static StcVertexList mesh_part_vertices(const void *geometry, uint64_t id, vec3s room[4]) {
     (void)room;
     if (!(id & STC_LEAF)) return (StcVertexList){NULL, 0};
     const StcCluster *cluster = stc_mesh_child(geometry, (uint32_t)id);
@@ -119,7 +119,7 @@ static bool visit_cluster(const StcCluster *cluster, const StcBox *box, StcTrian
     return true;
 }
 
-static bool visit_box(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context) {
+static bool mesh_visit_box(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context) {
     const StcMesh *mesh = geometry;
     uint32_t stack[3 * STC_TREE_MAX_DEPTH + 4], size = 0;
     if (stc_boxes_overlap(box, &mesh->box)) stack[size++] = mesh->root;
@@ -139,7 +139,7 @@ static bool visit_box(const void *geometry, const StcBox *box, StcTriangleVisito
     return true;
 }
 
-static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+static bool mesh_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     const StcMesh *mesh = shape->instance.geometry;
     return stc_surface_raycast(shape, &mesh->box, stc_probe_mesh, ray, limit, out);
 }
@@ -156,7 +156,7 @@ static void draw_cluster(const StcInstance *instance, const StcCluster *cluster,
     }
 }
 
-static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
+static void mesh_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     const StcMesh *mesh = shape->instance.geometry;
     const StcCluster *cluster = stc_mesh_child(mesh, mesh->node_words), *end = (const void *)stc_mesh_vertices(mesh);
     for (; cluster < end; cluster = (const StcCluster *)(stc_cluster_vertices(cluster) + cluster->vertex_count)) {
@@ -164,12 +164,12 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     }
 }
 
-const StcSurfaceKind stc_mesh_kind = {whole, split, leaf_triangles, part_vertices, visit_box};
+const StcSurfaceKind stc_mesh_kind = {mesh_whole, mesh_split, mesh_leaf_triangles, mesh_part_vertices, mesh_visit_box};
 
 const StcShapeType stc_mesh_type = {
     .name = "mesh",
     .transform = stc_transform_instance,
     .bounds = stc_surface_bounds,
-    .raycast = raycast,
-    .draw = draw,
+    .raycast = mesh_raycast,
+    .draw = mesh_draw,
 };

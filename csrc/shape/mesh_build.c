@@ -77,7 +77,7 @@ static void quantise_boxes(Draft *draft, const StcBox *all) {
     }
 }
 
-static void append(StcIds *words, const void *data, size_t size) {
+static void append_to_mesh(StcIds *words, const void *data, size_t size) {
     memcpy(words->items + words->count, data, size);
     words->count += (uint32_t)(size / sizeof *words->items);
 }
@@ -94,10 +94,10 @@ static uint32_t pack_cluster(Build *build, uint32_t child, StcBox box) {
     }
     quantise_boxes(&draft, &box);
     uint32_t offset = build->words.count;
-    append(&build->words, &draft.head, sizeof draft.head);
-    append(&build->words, draft.leaves, draft.head.leaf_count * sizeof *draft.leaves);
+    append_to_mesh(&build->words, &draft.head, sizeof draft.head);
+    append_to_mesh(&build->words, draft.leaves, draft.head.leaf_count * sizeof *draft.leaves);
     for (uint32_t i = 0; i < draft.head.vertex_count; i++) {
-        append(&build->words, &build->source->vertices[draft.vertices[i]], sizeof(vec3s));
+        append_to_mesh(&build->words, &build->source->vertices[draft.vertices[i]], sizeof(vec3s));
     }
     return STC_LEAF | offset;
 }
@@ -144,7 +144,7 @@ static bool pack_tree(Build *build) {
     return build->head.root != STC_NONE;
 }
 
-static bool build_tree(Build *build) {
+static bool build_mesh_tree(Build *build) {
     const StcMeshSource *source = build->source;
     build->items = stc_allocate(build->allocator, source->triangle_count, sizeof *build->items);
     if (!build->items) return false;
@@ -166,7 +166,8 @@ static bool build_clusters(Build *build) {
     StcAllocator *allocator = build->allocator;
     const StcMeshSource *source = build->source;
     build->triangles = stc_allocate(allocator, source->triangle_count, sizeof *build->triangles);
-    bool done = build->triangles && stc_connect_triangles(allocator, source, build->triangles) && build_tree(build);
+    bool done =
+        build->triangles && stc_connect_triangles(allocator, source, build->triangles) && build_mesh_tree(build);
     if (done) {
         build->leaf_counts = stc_allocate(allocator, build->tree.count, sizeof *build->leaf_counts);
         build->places = stc_allocate(allocator, source->vertex_count, 1);

@@ -7,10 +7,10 @@ typedef struct {
     uint32_t backwards[3];    /* 1 along the axes where the ray meets a box's high side first */
     StcF4 shear[2], start[2]; /* as the probe's, seen along the ray */
     StcF4 error;              /* of an edge's weight, for each unit of distance to the triangle's corners */
-} Walk;
+} MeshRayWalk;
 
-STC_INLINE Walk begin_walk(const StcMesh *mesh, StcProbe *probe) {
-    Walk walk = {.probe = probe};
+STC_INLINE MeshRayWalk begin_walk(const StcMesh *mesh, StcProbe *probe) {
+    MeshRayWalk walk = {.probe = probe};
     float magnitude = 0;
     for (int k = 0; k < 3; k++) {
         walk.backwards[k] = probe->inverse[k] < 0;
@@ -27,7 +27,7 @@ STC_INLINE Walk begin_walk(const StcMesh *mesh, StcProbe *probe) {
 }
 
 /* A bit for each triangle that the ray's line may go through. */
-STC_INLINE uint32_t sift_leaf(const Walk *walk, const StcMeshLeaf *leaf, const vec3s *vertices) {
+STC_INLINE uint32_t sift_leaf(const MeshRayWalk *walk, const StcMeshLeaf *leaf, const vec3s *vertices) {
     const uint32_t *axes = walk->probe->axes;
     StcF4 seen[3][2], weights[3], size = walk->error;
     for (int corner = 0; corner < 3; corner++) {
@@ -50,7 +50,7 @@ STC_INLINE uint32_t sift_leaf(const Walk *walk, const StcMeshLeaf *leaf, const v
     return stc_m4_bits(stc_f4_le(disagreement, stc_f4_mul(size, walk->error)));
 }
 
-STC_INLINE void probe_leaf(const Walk *walk, const StcMeshLeaf *leaf, const vec3s *vertices) {
+STC_INLINE void probe_leaf(const MeshRayWalk *walk, const StcMeshLeaf *leaf, const vec3s *vertices) {
     for (uint32_t lanes = sift_leaf(walk, leaf, vertices); lanes; lanes &= lanes - 1) {
         uint32_t lane = stc_lowest_bit(lanes);
         if (!leaf->tags[lane].number) return;
@@ -61,7 +61,8 @@ STC_INLINE void probe_leaf(const Walk *walk, const StcMeshLeaf *leaf, const vec3
 }
 
 /* As stc_probe_boxes, for the leaves of a cluster. */
-STC_INLINE uint32_t probe_leaf_boxes(const Walk *walk, const StcCluster *cluster, float shares[STC_CLUSTER_LEAVES]) {
+STC_INLINE uint32_t probe_leaf_boxes(const MeshRayWalk *walk, const StcCluster *cluster,
+                                     float shares[STC_CLUSTER_LEAVES]) {
     const StcProbe *probe = walk->probe;
     StcF4 enter[4], leave[4];
     for (int i = 0; i < 4; i++) {
@@ -87,7 +88,7 @@ STC_INLINE uint32_t probe_leaf_boxes(const Walk *walk, const StcCluster *cluster
     return bits & ((1u << cluster->leaf_count) - 1);
 }
 
-STC_INLINE void probe_cluster(const Walk *walk, const StcCluster *cluster) {
+STC_INLINE void probe_cluster(const MeshRayWalk *walk, const StcCluster *cluster) {
     float shares[STC_CLUSTER_LEAVES];
     for (uint32_t leaves = probe_leaf_boxes(walk, cluster, shares); leaves; leaves &= leaves - 1) {
         uint32_t leaf = stc_lowest_bit(leaves);
@@ -102,7 +103,7 @@ typedef struct {
 } Entry;
 
 /* Returns the nearest child that the ray may meet, or STC_NONE, and stacks the others. */
-STC_INLINE uint32_t probe_node(const Walk *walk, const StcNode *node, Entry **top) {
+STC_INLINE uint32_t probe_node(const MeshRayWalk *walk, const StcNode *node, Entry **top) {
     StcF4 near[3], far[3];
     for (uint32_t k = 0; k < 3; k++) {
         const float *sides = (const float *)node + 4 * k;
@@ -125,7 +126,7 @@ STC_INLINE uint32_t probe_node(const Walk *walk, const StcNode *node, Entry **to
 
 void stc_probe_mesh(const void *geometry, StcProbe *probe) {
     const StcMesh *mesh = geometry;
-    Walk walk = begin_walk(mesh, probe);
+    MeshRayWalk walk = begin_walk(mesh, probe);
     Entry stack[3 * STC_TREE_MAX_DEPTH], *top = stack;
     for (uint32_t child = mesh->root;; child = top->child) {
         while (!(child & STC_LEAF)) child = probe_node(&walk, stc_fetch_node(mesh, child), &top);

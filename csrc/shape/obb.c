@@ -66,30 +66,30 @@ static StcObb placed_obb(const StcObb *local, const StcPlacement *placement) {
     return placed;
 }
 
-void stc_place_turned_obb(const StcObb *local, const StcTransform *transform, StcObb *out) {
-    versors turn = transform->orientation;
-    if (stc_is_origin(stc_vec3(turn.x, turn.y, turn.z)) && glms_vec3_eq(transform->scale, 1)) {
+void stc_place_turned_obb(const StcObb *local, const StcTransform *obb_transform, StcObb *out) {
+    versors turn = obb_transform->orientation;
+    if (stc_is_origin(stc_vec3(turn.x, turn.y, turn.z)) && glms_vec3_eq(obb_transform->scale, 1)) {
         /* Working the axes out anew would round them anew. */
         *out = *local;
-        out->center = stc_place_center(local->center, transform);
+        out->center = stc_place_center(local->center, obb_transform);
         return;
     }
-    StcPlacement placement = stc_placement(NULL, transform);
+    StcPlacement placement = stc_placement(NULL, obb_transform);
     *out = placed_obb(local, &placement);
 }
 
-static void transform(const StcShape *local, const StcPlacement *placement, StcShape *out) {
+static void obb_transform(const StcShape *local, const StcPlacement *placement, StcShape *out) {
     out->obb = placed_obb(&local->obb, placement);
 }
 
-static StcBox bounds(const StcShape *shape) {
+static StcBox obb_bounds(const StcShape *shape) {
     float lanes[4];
     stc_f4_store(lanes, stc_obb_reach(&shape->obb));
     vec3s reach = stc_vec3(lanes[0], lanes[1], lanes[2]);
     return (StcBox){glms_vec3_sub(shape->obb.center, reach), glms_vec3_add(shape->obb.center, reach)};
 }
 
-static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+static bool obb_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     const StcObb *obb = &shape->obb;
     StcBasis axes = stc_widen_basis(obb->axes);
     StcDvec center = stc_basis_apply_transposed(&axes, stc_sub(stc_widen(obb->center), ray->from));
@@ -102,7 +102,7 @@ static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcH
 }
 
 /* Bit k of `corner` picks the positive end of axis k. */
-static StcDvec corner_of(const StcObb *obb, int corner) {
+static StcDvec obb_corner(const StcObb *obb, int corner) {
     StcDvec point = stc_widen(obb->center);
     for (int k = 0; k < 3; k++) {
         double half = obb->half_extents.raw[k];
@@ -111,10 +111,10 @@ static StcDvec corner_of(const StcObb *obb, int corner) {
     return point;
 }
 
-static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
+static void obb_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     StcDvec corners[8];
-    for (int corner = 0; corner < 8; corner++) corners[corner] = corner_of(&shape->obb, corner);
+    for (int corner = 0; corner < 8; corner++) corners[corner] = obb_corner(&shape->obb, corner);
     stc_draw_box(corners, sink, context);
 }
 
-const StcShapeType stc_obb_type = {"obb", transform, bounds, raycast, draw, NULL};
+const StcShapeType stc_obb_type = {"obb", obb_transform, obb_bounds, obb_raycast, obb_draw, NULL};

@@ -5,7 +5,7 @@
 #define GRID_CELLS_EACH_WAY 5
 #define GRID_SPACING 2.0
 
-static void transform(const StcShape *local, const StcPlacement *placement, StcShape *out) {
+static void plane_transform(const StcShape *local, const StcPlacement *placement, StcShape *out) {
     /* A normal is divided by the scale. Going step by step needs no inverse matrix, which extreme scales would ruin. */
     StcDvec normal = stc_widen(local->plane.normal);
     for (int i = 0; i < placement->step_count; i++) {
@@ -18,7 +18,7 @@ static void transform(const StcShape *local, const StcPlacement *placement, StcS
     out->plane = (StcPlane){point, stc_to_float(normal), local->plane.solid};
 }
 
-static StcBox bounds(const StcShape *shape) {
+static StcBox plane_bounds(const StcShape *shape) {
     const StcPlane *plane = &shape->plane;
     StcBox box = {{{-INFINITY, -INFINITY, -INFINITY}}, {{INFINITY, INFINITY, INFINITY}}};
     for (int k = 0; k < 3; k++) {
@@ -29,7 +29,7 @@ static StcBox bounds(const StcShape *shape) {
     return box;
 }
 
-static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+static bool plane_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     StcDvec normal = stc_widen(shape->plane.normal);
     double rise = stc_dot(normal, ray->delta);
     if (rise == 0 || (rise > 0 && shape->plane.solid)) return false;
@@ -39,7 +39,7 @@ static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcH
     return true;
 }
 
-static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
+static void plane_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     StcDvec point = stc_widen(shape->plane.point), normal = stc_widen(shape->plane.normal);
     StcDvec across[2] = {stc_scale(stc_unit_perpendicular(normal), GRID_SPACING)};
     across[1] = stc_cross(normal, across[0]);
@@ -52,4 +52,4 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     }
 }
 
-const StcShapeType stc_plane_type = {"plane", transform, bounds, raycast, draw, NULL};
+const StcShapeType stc_plane_type = {"plane", plane_transform, plane_bounds, plane_raycast, plane_draw, NULL};

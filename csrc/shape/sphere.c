@@ -4,12 +4,12 @@
 #include "shape/shape_type.h"
 #include "shape/wireframe.h"
 
-static void transform(const StcShape *local, const StcPlacement *placement, StcShape *out) {
+static void sphere_transform(const StcShape *local, const StcPlacement *placement, StcShape *out) {
     out->sphere = (StcSphere){stc_saturate_vec(stc_placed_point(placement, local->sphere.center)),
                               stc_saturate(local->sphere.radius * stc_largest_stretch(placement))};
 }
 
-static StcBox bounds(const StcShape *shape) { return stc_sphere_bounds(&shape->sphere); }
+static StcBox sphere_bounds(const StcShape *shape) { return stc_sphere_bounds(&shape->sphere); }
 
 bool stc_raycast_ball(StcDvec center, double radius, const StcRay *ray, double limit, StcHit *out) {
     StcDvec from = stc_sub(ray->from, center);
@@ -20,11 +20,11 @@ bool stc_raycast_ball(StcDvec center, double radius, const StcRay *ray, double l
     return true;
 }
 
-static bool raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+static bool sphere_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     return stc_raycast_ball(stc_widen(shape->sphere.center), shape->sphere.radius, ray, limit, out);
 }
 
-static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
+static void sphere_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     double r = shape->sphere.radius;
     const StcDvec radii[3] = {{{r, 0, 0}}, {{0, r, 0}}, {{0, 0, r}}};
     for (int k = 0; k < 3; k++) {
@@ -32,4 +32,4 @@ static void draw(const StcShape *shape, StcLineSink *sink, void *context) {
     }
 }
 
-const StcShapeType stc_sphere_type = {"sphere", transform, bounds, raycast, draw, NULL};
+const StcShapeType stc_sphere_type = {"sphere", sphere_transform, sphere_bounds, sphere_raycast, sphere_draw, NULL};

@@ -1,6 +1,6 @@
 #include "shape/surface_ray.h"
 
-STC_INLINE void aim(StcProbe *probe, const StcRay *ray, double limit) {
+STC_INLINE void aim_ray(StcProbe *probe, const StcRay *ray, double limit) {
     const double *delta = ray->delta.raw;
     uint32_t axis = fabs(delta[1]) > fabs(delta[0]);
     axis += (2 - axis) * (fabs(delta[2]) > stc_max(fabs(delta[0]), fabs(delta[1])));
@@ -58,7 +58,7 @@ static bool follow_within(StcProbe *probe, const StcRay *ray, const StcBox *box)
 }
 
 STC_INLINE bool send(StcProbe *probe, const StcRay *ray, double limit, const StcBox *box, StcDvec blur) {
-    aim(probe, ray, limit);
+    aim_ray(probe, ray, limit);
     probe->blur = blur;
     vec3s size = stc_box_size(box);
     double extent = stc_sum_of_sizes(ray->from) + stc_sum_of_sizes(ray->delta) + stc_sum_of_sizes(blur);
@@ -154,7 +154,7 @@ static bool probe_in_world(void *context, const StcTriangle *triangle) {
 static void cast_in_world(const StcShape *shape, const StcRay *ray, double limit, StcProbe *probe) {
     StcSurface surface = stc_open_surface(shape);
     double noise = stc_surface_noise(&surface) + 1e-14 * stc_sum_of_sizes(ray->from);
-    aim(probe, ray, limit);
+    aim_ray(probe, ray, limit);
     probe->blur = stc_dvec(noise, noise, noise);
     WorldCast cast = {{&surface, rate_entry, probe_in_world, limit}, ray, probe, noise};
     stc_search_surface(&cast.search);

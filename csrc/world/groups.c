@@ -4,7 +4,7 @@
 
 /* The types, as `a`, in runs of equal signature: a hash of the set of their partners. Should two sets ever share one,
  * their types merely share a group, as the crossings come from the rules themselves. */
-static bool classify(StcWorld *world, StcKeyedList *types) {
+static bool classify_types(StcWorld *world, StcKeyedList *types) {
     const StcRuleTable *table = &world->rules;
     if (!stc_array_reserve(&world->allocator, types, table->types.count)) return false;
     types->count = table->types.count;
@@ -132,6 +132,6 @@ static bool wake_for_fresh_rules(StcWorld *world) {
 
 bool stc_regroup(StcWorld *world) {
     StcKeyedList *scratch = &world->sorted_slots;
-    return classify(world, scratch) && assign_groups(world, scratch) && list_crossings(world, scratch) &&
+    return classify_types(world, scratch) && assign_groups(world, scratch) && list_crossings(world, scratch) &&
            wake_for_fresh_rules(world);
 }

@@ -96,7 +96,7 @@ static int compare_impacts(const void *first, const void *second) {
 }
 
 /* The touching pair with that key, which is the last of those that have it; or STC_NONE. */
-static uint32_t find_touching(const StcPairs *pairs, uint64_t key) {
+static uint32_t find_touching_pair(const StcPairs *pairs, uint64_t key) {
     uint32_t low = 0, high = pairs->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
@@ -130,7 +130,7 @@ void stc_commit_impacts(StcWorld *world) {
     world->path_impacts = 0;
     for (uint32_t i = 0; i < impacts->count; i++) {
         StcImpact impact = impacts->items[i];
-        impact.pair = find_touching(&world->pairs, impact.key);
+        impact.pair = find_touching_pair(&world->pairs, impact.key);
         if (impact.pair == STC_NONE || (world->pairs.items[impact.pair].flags & STC_PAIR_IMPACT)) continue;
         bool on_path = impact.fraction < INFINITY;
         world->pairs.items[impact.pair].flags |=

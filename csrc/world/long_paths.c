@@ -10,9 +10,9 @@ typedef struct {
     uint32_t slot, place; /* of the traveller; its place in the list of them */
     StcBox end;
     StcDvec path;
-} Cast;
+} PathCast;
 
-static void add_candidate(Cast *cast, uint32_t other) {
+static void add_candidate(PathCast *cast, uint32_t other) {
     StcWorld *world = cast->world;
     if (cast->hooks->status != STC_OK) return;
     if (world->candidates.count == STC_MAX_PAIRS) cast->hooks->status = STC_TOO_MANY_PAIRS;
@@ -22,14 +22,14 @@ static void add_candidate(Cast *cast, uint32_t other) {
 static bool has_long_path(const StcSlot *slot) { return slot->body && (slot->marks & STC_SLOT_LONG_PATH); }
 
 static void meet_body(StcSearch *search, uint32_t slot) {
-    Cast *cast = (Cast *)search;
+    PathCast *cast = (PathCast *)search;
     if (!has_long_path(&cast->world->slots.items[slot])) add_candidate(cast, slot);
 }
 
 static StcBox end_of(const StcBody *body) { return stc_padded_box(stc_body_bounds(body)); }
 
 /* Most paths that cross do so at different times. */
-static bool boxes_meet_in_time(const Cast *cast, const StcBody *other) {
+static bool boxes_meet_in_time(const PathCast *cast, const StcBody *other) {
     StcBox box = end_of(other);
     StcDvec back = stc_sub(stc_body_path(other), cast->path);
     StcRaySpan span = {.enter = 0, .exit = 1};
@@ -44,7 +44,7 @@ static bool boxes_meet_in_time(const Cast *cast, const StcBody *other) {
 }
 
 static void meet_path(StcSearch *search, uint32_t place) {
-    Cast *cast = (Cast *)search;
+    PathCast *cast = (PathCast *)search;
     if (place <= cast->place) return;
     uint32_t slot = cast->world->travellers.items[place];
     if (boxes_meet_in_time(cast, cast->world->slots.items[slot].body)) add_candidate(cast, slot);
@@ -98,7 +98,7 @@ static bool gather(StcWorld *world, StcDvec drift, StcKeyedList *list) {
 static void cast_path(StcWorld *world, StcHooks *hooks, StcDvec drift, uint32_t place) {
     uint32_t slot = world->travellers.items[place];
     const StcBody *body = world->slots.items[slot].body;
-    Cast cast = {
+    PathCast cast = {
         {.visit = meet_body, .limit = 1, .choosy = true}, world, hooks, slot, place, end_of(body), stc_body_path(body)};
     stc_had_memory(hooks, stc_broad_search_cast(&world->broad, &cast.end, stc_negate(cast.path), &cast.search));
     cast.search.visit = meet_path;

@@ -2,7 +2,7 @@
 #include "world/direct.h"
 
 enum {
-    LOOK_AHEAD = 8,
+    REFRESH_AHEAD = 8,
     LONG_PATH = 24,
     UNUSUAL = STC_BODY_SCRIPTED | STC_BODY_DISABLED | STC_BODY_CONTINUOUS | STC_BODY_IGNORES,
 };
@@ -89,7 +89,7 @@ bool stc_world_refresh_stale(StcWorld *world) {
     StcSlot *slots = world->slots.items;
     bool ok = true;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t coming = stale[stc_minu(i + LOOK_AHEAD, count - 1)];
+        uint32_t coming = stale[stc_minu(i + REFRESH_AHEAD, count - 1)];
         if (slots[coming].body) stc_prefetch_body(slots[coming].body);
         stc_broad_expect(&world->broad, coming);
         uint32_t slot = stale[i];

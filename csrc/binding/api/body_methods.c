@@ -178,7 +178,7 @@ static int l_is_ignored(lua_State *L) {
     return 1;
 }
 
-static int l_tostring(lua_State *L) {
+static int l_body_tostring(lua_State *L) {
     StcBody *body = stc_self_body(L);
     stc_push_body_name(L, 1);
     const char *name = lua_isnil(L, -1) ? "" : lua_pushfstring(L, " %s", stc_describe(L, -1));
@@ -212,4 +212,4 @@ const luaL_Reg stc_body_methods[] = {
     {NULL, NULL},
 };
 
-const luaL_Reg stc_body_metamethods[] = {{"__tostring", l_tostring}, {"__newindex", l_newindex}, {NULL, NULL}};
+const luaL_Reg stc_body_metamethods[] = {{"__tostring", l_body_tostring}, {"__newindex", l_newindex}, {NULL, NULL}};

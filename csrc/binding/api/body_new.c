@@ -5,12 +5,12 @@
 #include "binding/runtime/tables.h"
 
 /* The stack while a body is made. The first two may be nil. */
-enum { SOURCE = 1, FIELDS, BODY };
+enum { NEW_SOURCE = 1, NEW_FIELDS, NEW_BODY };
 
 enum { SWITCHES = STC_BODY_DISABLED | STC_BODY_CONTINUOUS };
 
 static bool push_field(lua_State *L, const char *name) {
-    return !lua_isnil(L, FIELDS) && stc_push_field(L, FIELDS, name);
+    return !lua_isnil(L, NEW_FIELDS) && stc_push_field(L, NEW_FIELDS, name);
 }
 
 static void read_switch(lua_State *L, StcBody *body, const char *name, const char *what, void (*set)(StcBody *, bool)) {
@@ -23,45 +23,45 @@ static void read_pose_and_switches(lua_State *L, StcBody *body) {
     if (push_field(L, "orientation")) body->transform.orientation = stc_read_quat(L, -1, "field 'orientation'");
     read_switch(L, body, "enabled", "field 'enabled'", stc_body_set_enabled);
     read_switch(L, body, "continuous", "field 'continuous'", stc_body_set_continuous);
-    lua_settop(L, BODY);
+    lua_settop(L, NEW_BODY);
 }
 
 static void read_values(lua_State *L, bool has_source) {
     if (push_field(L, "type")) {
         stc_check_type(L, -1, "field 'type'");
     } else if (has_source) {
-        stc_get_value(L, SOURCE, STC_BODY_VALUE_TYPE);
+        stc_get_value(L, NEW_SOURCE, STC_BODY_VALUE_TYPE);
     } else {
         lua_pushinteger(L, 0);
     }
-    stc_set_value(L, BODY, STC_BODY_VALUE_TYPE);
+    stc_set_value(L, NEW_BODY, STC_BODY_VALUE_TYPE);
 
     if (push_field(L, "name")) {
         stc_check_string(L, -1, "field 'name'");
     } else if (has_source) {
-        stc_push_body_name(L, SOURCE);
+        stc_push_body_name(L, NEW_SOURCE);
     }
-    if (lua_gettop(L) > BODY) stc_set_value(L, BODY, STC_BODY_VALUE_EXTRAS);
+    if (lua_gettop(L) > NEW_BODY) stc_set_value(L, NEW_BODY, STC_BODY_VALUE_EXTRAS);
 
     if (!push_field(L, "data") && has_source) {
-        stc_get_value(L, SOURCE, STC_BODY_VALUE_DATA);
+        stc_get_value(L, NEW_SOURCE, STC_BODY_VALUE_DATA);
         if (stc_is_plain_table(L, -1)) stc_push_copy(L, -1, false);
     }
-    if (lua_gettop(L) > BODY) stc_set_value(L, BODY, STC_BODY_VALUE_DATA);
-    lua_settop(L, BODY);
+    if (lua_gettop(L) > NEW_BODY) stc_set_value(L, NEW_BODY, STC_BODY_VALUE_DATA);
+    lua_settop(L, NEW_BODY);
 }
 
 static int make_body(lua_State *L, const char *what) {
     static const char *const fields[] = {"type", "shapes", "position", "scale",      "orientation",
                                          "data", "name",   "enabled",  "continuous", NULL};
-    lua_settop(L, FIELDS);
-    if (!lua_isnil(L, FIELDS)) stc_check_fields(L, FIELDS, what, fields);
+    lua_settop(L, NEW_FIELDS);
+    if (!lua_isnil(L, NEW_FIELDS)) stc_check_fields(L, NEW_FIELDS, what, fields);
     StcBody *body = stc_new_userdata(L, sizeof *body, STC_BODY_VALUES);
     stc_body_init(body);
     lua_pushvalue(L, STC_UP_BODY_META);
-    lua_setmetatable(L, BODY);
+    lua_setmetatable(L, NEW_BODY);
 
-    const StcBody *source = stc_to_body(L, SOURCE);
+    const StcBody *source = stc_to_body(L, NEW_SOURCE);
     if (source) {
         body->transform = source->transform;
         body->flags = source->flags & SWITCHES;
@@ -69,17 +69,17 @@ static int make_body(lua_State *L, const char *what) {
     read_pose_and_switches(L, body);
     read_values(L, source != NULL);
     if (push_field(L, "shapes")) {
-        stc_add_listed_shapes(L, BODY, BODY + 1);
+        stc_add_listed_shapes(L, NEW_BODY, NEW_BODY + 1);
     } else if (source) {
-        stc_copy_shapes(L, BODY, SOURCE);
+        stc_copy_shapes(L, NEW_BODY, NEW_SOURCE);
     }
-    lua_settop(L, BODY);
+    lua_settop(L, NEW_BODY);
     return 1;
 }
 
 int stc_l_body(lua_State *L) {
     lua_pushnil(L);
-    lua_insert(L, SOURCE);
+    lua_insert(L, NEW_SOURCE);
     return make_body(L, "argument 'fields'");
 }
 

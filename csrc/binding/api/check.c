@@ -8,7 +8,7 @@
 #include "binding/script/call.h"
 
 /* The stack of a check. */
-enum { MANAGER = 1, CALLBACKS, BODIES };
+enum { CHECK_MANAGER = 1, CHECK_CALLBACKS, CHECK_BODIES };
 
 enum { BYTES_WORTH_TELLING = 1 << 15 };
 
@@ -51,7 +51,7 @@ static bool is_checking(lua_State *L, int index) {
     lua_getinfo(thread, "f", &frame);
     bool is_a_check = lua_tocfunction(thread, -1) == stc_l_check_collisions;
     lua_pop(thread, 1);
-    if (!is_a_check || !lua_getlocal(thread, &frame, MANAGER)) return false;
+    if (!is_a_check || !lua_getlocal(thread, &frame, CHECK_MANAGER)) return false;
     bool is_its_check = lua_touserdata(thread, -1) == manager;
     lua_pop(thread, 1);
     return is_its_check;
@@ -105,13 +105,13 @@ static const StcBody *show_side(lua_State *L, const StcWorld *world, uint32_t sl
     const StcBody *body = world->slots.items[slot].body;
     uint32_t part = stc_body_find_part(body, local);
     if (part == STC_NONE) {
-        stc_get_value(L, MANAGER, STC_MANAGER_LOST_SHAPES);
+        stc_get_value(L, CHECK_MANAGER, STC_MANAGER_LOST_SHAPES);
         (void)lua_rawgetp(L, -1, local);
     } else {
-        stc_get_slot(L, BODIES, slot);
+        stc_get_slot(L, CHECK_BODIES, slot);
         stc_push_local_shape(L, -1, part);
     }
-    stc_set_value(L, MANAGER, value);
+    stc_set_value(L, CHECK_MANAGER, value);
     lua_pop(L, 1);
     return body;
 }
@@ -145,7 +145,7 @@ int stc_push_impact(lua_State *L, const StcBody *a, const StcBody *b) {
 /* Lists or unlists the manager where get_contact looks for impacts. */
 static void announce(lua_State *L, bool listed) {
     stc_push_shared(L, STC_SHARED_DELIVERING);
-    lua_pushvalue(L, MANAGER);
+    lua_pushvalue(L, CHECK_MANAGER);
     if (listed) {
         lua_pushboolean(L, true);
     } else {
@@ -161,13 +161,13 @@ STC_INLINE void push_call(lua_State *L, const StcManager *manager, const StcEven
     STC_PREFETCH(&slots[stc_world_coming_slot(&manager->world)]);
     const StcBody *first = slots[event->first].body, *second = slots[event->second].body;
     if (manager->runtime->peeks && first && second) {
-        stc_peek_push_item(L, CALLBACKS, callback);
+        stc_peek_push_item(L, CHECK_CALLBACKS, callback);
         stc_peek_push_object(L, first, STC_BODY_VALUES);
         stc_peek_push_object(L, second, STC_BODY_VALUES);
     } else {
-        (void)lua_rawgeti(L, CALLBACKS, callback);
-        stc_get_slot(L, BODIES, event->first);
-        stc_get_slot(L, BODIES, event->second);
+        (void)lua_rawgeti(L, CHECK_CALLBACKS, callback);
+        stc_get_slot(L, CHECK_BODIES, event->first);
+        stc_get_slot(L, CHECK_BODIES, event->second);
     }
 }
 
@@ -175,7 +175,7 @@ static void deliver(lua_State *L, StcManager *manager) {
     manager->check_depth = stack_depth(L, manager->check_depth);
     manager->checking = true;
     lua_pushthread(L);
-    stc_set_value(L, MANAGER, STC_MANAGER_THREAD);
+    stc_set_value(L, CHECK_MANAGER, STC_MANAGER_THREAD);
     for (StcEvent event; stc_world_next_event(&manager->world, &event);) {
         if (STC_UNLIKELY(event.impact)) show_impact(L, manager, event.impact);
         push_call(L, manager, &event);
@@ -184,15 +184,15 @@ static void deliver(lua_State *L, StcManager *manager) {
     }
     manager->checking = false;
     lua_pushnil(L);
-    stc_set_value(L, MANAGER, STC_MANAGER_THREAD);
+    stc_set_value(L, CHECK_MANAGER, STC_MANAGER_THREAD);
 }
 
 static void forget_impacts(lua_State *L) {
     announce(L, false);
-    drop_lost_shapes(L, MANAGER);
+    drop_lost_shapes(L, CHECK_MANAGER);
     for (int side = 0; side < 2; side++) {
         lua_pushnil(L);
-        stc_set_value(L, MANAGER, STC_MANAGER_IMPACT_SHAPE + side);
+        stc_set_value(L, CHECK_MANAGER, STC_MANAGER_IMPACT_SHAPE + side);
     }
 }
 
@@ -210,12 +210,13 @@ int stc_l_check_collisions(lua_State *L) {
     StcWorld *world = &manager->world;
     stc_check_unlocked(L, manager->runtime);
     stc_check_nesting(L, manager->runtime);
-    if (is_checking(L, MANAGER)) stc_raise(L, "a callback cannot check its own manager: a check is already running");
+    if (is_checking(L, CHECK_MANAGER))
+        stc_raise(L, "a callback cannot check its own manager: a check is already running");
     manager->checking = false;
     manager->impact.a = NULL;
-    lua_settop(L, MANAGER);
+    lua_settop(L, CHECK_MANAGER);
     stc_push_callbacks(L, manager);
-    stc_get_value(L, MANAGER, STC_MANAGER_BODIES);
+    stc_get_value(L, CHECK_MANAGER, STC_MANAGER_BODIES);
     bool may_have_impacts = (world->body_flags & STC_BODY_CONTINUOUS) || world->meetings.count > 0;
     if (may_have_impacts) announce(L, true);
 
@@ -228,7 +229,7 @@ int stc_l_check_collisions(lua_State *L) {
     if (world->pairs.count > 0) deliver(L, manager);
 
     if (may_have_impacts) forget_impacts(L);
-    stc_reclaim_slots(L, MANAGER, world);
+    stc_reclaim_slots(L, CHECK_MANAGER, world);
     tell_collector(L, manager);
     lua_pushinteger(L, touching);
     return 1;

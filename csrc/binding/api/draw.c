@@ -34,7 +34,7 @@ int stc_l_get_wireframe(lua_State *L) {
 }
 
 /* The stack of manager:draw. */
-enum { MANAGER = 1, FUNCTION, BODIES, BODY };
+enum { DRAW_MANAGER = 1, DRAW_FUNCTION, DRAW_BODIES, DRAW_BODY };
 
 typedef struct {
     lua_State *L;
@@ -44,10 +44,10 @@ typedef struct {
 static void call_with_line(void *context, StcDvec from, StcDvec to) {
     const Pen *pen = context;
     lua_State *L = pen->L;
-    lua_pushvalue(L, FUNCTION);
+    lua_pushvalue(L, DRAW_FUNCTION);
     stc_push_vec(L, from);
     stc_push_vec(L, to);
-    lua_pushvalue(L, BODY);
+    lua_pushvalue(L, DRAW_BODY);
     lua_pushboolean(L, pen->touching);
     lua_call(L, 8, 0);
 }
@@ -57,36 +57,36 @@ static bool is_drawn(const StcBody *body, const StcWorld *world, uint32_t part) 
 }
 
 static void draw_body(lua_State *L, const StcWorld *world) {
-    const StcBody *body = stc_to_body(L, BODY);
+    const StcBody *body = stc_to_body(L, DRAW_BODY);
     /* Shapes that are added on the way wait for the next call, so that this one ends. */
     for (uint32_t part = 0, count = body->part_count; part < count && is_drawn(body, world, part); part++) {
         StcCall call;
         stc_begin_call(L, &call, NULL);
-        stc_call_subject(&call, BODY);
+        stc_call_subject(&call, DRAW_BODY);
         stc_end_call(&call);
         if (!is_drawn(body, world, part)) return;
         StcShape shape = *stc_body_shape(body, part);
         stc_call_push_shape(&call, body, part);
         stc_shape_draw(&shape, call_with_line, &(Pen){L, world->slots.items[body->slot].entered > 0});
-        lua_settop(L, BODY);
+        lua_settop(L, DRAW_BODY);
     }
 }
 
 /* manager:draw(fn) */
 int stc_l_draw(lua_State *L) {
     StcWorld *world = &stc_self_manager(L)->world;
-    stc_check_function(L, FUNCTION, "argument 'fn'");
+    stc_check_function(L, DRAW_FUNCTION, "argument 'fn'");
     stc_check_nesting(L, stc_runtime(L));
-    lua_settop(L, FUNCTION);
+    lua_settop(L, DRAW_FUNCTION);
     lua_createtable(L, (int)world->body_count, 0);
     uint32_t first = world->query_ids.count;
     if (!stc_world_list_bodies(world, STC_NONE)) stc_raise_out_of_memory(L);
     uint32_t count = world->query_ids.count - first;
-    stc_fill_with_bodies(L, MANAGER, world, first);
+    stc_fill_with_bodies(L, DRAW_MANAGER, world, first);
     for (uint32_t i = 1; i <= count; i++) {
-        (void)lua_rawgeti(L, BODIES, i);
+        (void)lua_rawgeti(L, DRAW_BODIES, i);
         draw_body(L, world);
-        lua_settop(L, BODIES);
+        lua_settop(L, DRAW_BODIES);
     }
     return 0;
 }

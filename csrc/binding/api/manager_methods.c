@@ -74,7 +74,7 @@ static void let_go_of_all(lua_State *L, const StcWorld *world) {
     lua_pop(L, 1);
 }
 
-static int l_collect(lua_State *L) {
+static int l_manager_collect(lua_State *L) {
     if (stc_runtime(L)->closed) return 0;
     StcManager *manager = stc_self_manager(L);
     if (manager->pins == 0 && !manager->finalized) let_go_of_all(L, &manager->world);
@@ -219,7 +219,7 @@ static int l_length(lua_State *L) {
     return 1;
 }
 
-static int l_tostring(lua_State *L) {
+static int l_manager_tostring(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     int count = (int)manager->world.body_count;
     lua_pushfstring(L, "stc.Manager (%d %s%s): %p", count, count == 1 ? "body" : "bodies",
@@ -234,8 +234,8 @@ const luaL_Reg stc_manager_methods[] = {
 };
 
 const luaL_Reg stc_manager_metamethods[] = {
-    {"__gc", l_collect},
+    {"__gc", l_manager_collect},
     {"__len", l_length},
-    {"__tostring", l_tostring},
+    {"__tostring", l_manager_tostring},
     {NULL, NULL},
 };

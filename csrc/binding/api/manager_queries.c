@@ -7,7 +7,7 @@
 #include "binding/runtime/tables.h"
 #include "binding/script/call.h"
 
-#define FILTER "argument 'filter'"
+#define FILTER_ARGUMENT "argument 'filter'"
 
 int stc_push_body_hit(lua_State *L, const StcBodyHit *hit) {
     stc_push_slot_body(L, 1, hit->slot);
@@ -29,7 +29,7 @@ static int finish_cast(StcCall *call, bool found, const StcBodyHit *hit) {
 }
 
 bool stc_cast_ray(lua_State *L, StcManager *manager, const StcRay *ray, int filter, StcBodyHit *hit) {
-    StcFilter parts = filter ? stc_read_filter(L, filter, FILTER) : (StcFilter){0};
+    StcFilter parts = filter ? stc_read_filter(L, filter, FILTER_ARGUMENT) : (StcFilter){0};
     StcCall call;
     stc_begin_call(L, &call, manager);
     StcQuery query = stc_begin_query(&call, &parts, NULL);
@@ -52,7 +52,7 @@ static int l_raycast_all(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     int index = 2;
     StcRay ray = stc_take_ray(L, &index);
-    StcFilter filter = stc_read_filter(L, index, FILTER);
+    StcFilter filter = stc_read_filter(L, index, FILTER_ARGUMENT);
     lua_newtable(L);
     int flat = lua_gettop(L);
     StcCall call;
@@ -73,7 +73,7 @@ static int l_sweep(lua_State *L) {
     stc_check_subject(L, 2, "argument 'a'");
     int index = 3;
     StcDvec move = stc_widen(stc_take_vec(L, &index, STC_VECTOR_NAMES("move", "dx", "dy", "dz")));
-    StcFilter filter = stc_read_filter(L, index, FILTER);
+    StcFilter filter = stc_read_filter(L, index, FILTER_ARGUMENT);
     StcCall call;
     stc_begin_call(L, &call, manager);
     const StcBody *subject = stc_call_subject(&call, 2);
@@ -106,7 +106,7 @@ static int list_touching(lua_State *L, StcManager *manager, int subject, const S
 static int l_query(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     stc_check_subject(L, 2, "argument 'a'");
-    StcFilter filter = stc_read_filter(L, 3, FILTER);
+    StcFilter filter = stc_read_filter(L, 3, FILTER_ARGUMENT);
     return list_touching(L, manager, 2, &filter);
 }
 
@@ -119,7 +119,7 @@ static int l_query_point(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     int index = 2;
     StcShape point = take_point(L, &index);
-    StcFilter filter = stc_read_filter(L, index, FILTER);
+    StcFilter filter = stc_read_filter(L, index, FILTER_ARGUMENT);
     /* A real shape, as the test of a script-defined one may be handed it. */
     stc_push_shape(L, &point);
     return list_touching(L, manager, lua_gettop(L), &filter);
@@ -139,7 +139,7 @@ static int l_nearest(lua_State *L) {
     int index = 2;
     StcShape point = take_point(L, &index);
     double max_distance = read_max_distance(L, index);
-    StcFilter filter = stc_read_filter(L, index + 1, FILTER);
+    StcFilter filter = stc_read_filter(L, index + 1, FILTER_ARGUMENT);
     StcBody subject;
     stc_body_of_shape(&subject, &point);
     StcCall call;

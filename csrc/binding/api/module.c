@@ -14,7 +14,7 @@
 /* Its address is the key of the shared table in the registry. */
 static const char registry_key = 0;
 
-static const luaL_Reg functions[] = {
+static const luaL_Reg module_functions[] = {
     {"body", stc_l_body},
     {"manager", stc_l_manager},
     {"get_collision", stc_l_get_collision},
@@ -92,7 +92,7 @@ static int l_open(lua_State *L) {
         L, STC_UP_MANAGER_META, "stc.Manager", stc_manager_metamethods,
         (const luaL_Reg *[]){stc_manager_methods, stc_callback_methods, stc_query_methods, stc_inspect_methods, NULL});
     if (stc_runtime(L)->peeks) stc_register(L, stc_quick_manager_methods);
-    push_functions(L, (const luaL_Reg *[]){functions, stc_shape_constructors, stc_script_shape_functions,
+    push_functions(L, (const luaL_Reg *[]){module_functions, stc_shape_constructors, stc_script_shape_functions,
                                            stc_inspect_functions, NULL});
     lua_pushvalue(L, -2);
     lua_setfield(L, -2, "manager_methods");

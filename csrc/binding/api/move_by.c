@@ -5,7 +5,7 @@
 #include "binding/script/call.h"
 #include "mover/mover.h"
 
-enum { MANAGER = 1, BODY = 2, HIT_VALUES = 7, RESULTS = 7 };
+enum { MOVE_MANAGER = 1, MOVE_BODY = 2, HIT_VALUES = 7, RESULTS = 7 };
 
 typedef struct {
     StcMoveOptions move;
@@ -87,7 +87,7 @@ static StcMove plan_move(lua_State *L, StcManager *manager, StcDvec way, const O
     MoveCall move;
     move.accept = options->accept;
     stc_begin_call(L, &move.call, manager);
-    StcQuery query = stc_begin_query(&move.call, &options->filter, stc_call_subject(&move.call, BODY));
+    StcQuery query = stc_begin_query(&move.call, &options->filter, stc_call_subject(&move.call, MOVE_BODY));
     StcMove plan;
     stc_plan_move(&query, way, &options->move, &plan);
     stc_end_call(&move.call);
@@ -98,7 +98,7 @@ static StcMove plan_move(lua_State *L, StcManager *manager, StcDvec way, const O
 static int push_results(lua_State *L, StcDvec gone, const StcMove *plan) {
     stc_push_vec(L, gone);
     if (plan->grounded) {
-        stc_push_slot_body(L, MANAGER, plan->ground.slot);
+        stc_push_slot_body(L, MOVE_MANAGER, plan->ground.slot);
         push_normal(L, plan->ground.normal);
     } else {
         for (int i = 0; i < 4; i++) lua_pushnil(L);
@@ -111,7 +111,7 @@ static int push_results(lua_State *L, StcDvec gone, const StcMove *plan) {
 static void report_hits(lua_State *L, int on_hit, const StcMove *plan) {
     for (uint32_t i = plan->hit_count; i-- > 0;) {
         lua_pushvalue(L, on_hit);
-        stc_push_slot_body(L, MANAGER, plan->hits[i].slot);
+        stc_push_slot_body(L, MOVE_MANAGER, plan->hits[i].slot);
         stc_push_vec(L, plan->hits[i].point);
         push_normal(L, plan->hits[i].normal);
     }
@@ -120,8 +120,8 @@ static void report_hits(lua_State *L, int on_hit, const StcMove *plan) {
 
 int stc_l_move_by(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
-    StcBody *body = stc_read_body(L, BODY, "argument 'body'");
-    int next = BODY + 1;
+    StcBody *body = stc_read_body(L, MOVE_BODY, "argument 'body'");
+    int next = MOVE_BODY + 1;
     StcDvec way = stc_widen(stc_take_vec(L, &next, STC_VECTOR_NAMES("move", "dx", "dy", "dz")));
     if (!lua_checkstack(L, 2 * LUA_MINSTACK)) stc_raise_out_of_memory(L);
     Options options = read_options(L, next);

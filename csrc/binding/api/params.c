@@ -11,7 +11,7 @@ void stc_set_vec_field(lua_State *L, const char *name, vec3s v) {
     lua_setfield(L, -2, name);
 }
 
-static void set_orientation(lua_State *L, versors orientation) {
+static void set_orientation_field(lua_State *L, versors orientation) {
     for (int k = 0; k < 4; k++) orientation.raw[k] += 0.0f;
     stc_push_array(L, orientation.raw, 4);
     lua_setfield(L, -2, "orientation");
@@ -37,7 +37,7 @@ static void set_rod(lua_State *L, const StcRod *rod, float half_height) {
     set_number(L, "radius", rod->radius);
     set_number(L, "height", 2 * half_height);
     stc_set_vec_field(L, "center", rod->center);
-    set_orientation(L, rod->orientation);
+    set_orientation_field(L, rod->orientation);
 }
 
 static void set_hull(lua_State *L, const StcInstance *instance) {
@@ -70,7 +70,7 @@ void stc_push_params(lua_State *L, const StcShape *shape) {
     case STC_OBB:
         stc_set_vec_field(L, "half_extents", shape->obb.half_extents);
         stc_set_vec_field(L, "center", shape->obb.center);
-        set_orientation(L, stc_orientation_of_axes(shape->obb.axes));
+        set_orientation_field(L, stc_orientation_of_axes(shape->obb.axes));
         break;
     case STC_CAPSULE:
         set_rod(L, &shape->rod, shape->rod.half_length + shape->rod.radius);

@@ -24,7 +24,7 @@ STC_INLINE int return_argument(lua_State *L, int index) {
     return 1;
 }
 
-static int l_set_position(lua_State *L) {
+static int l_quick_set_position(lua_State *L) {
     StcBody *body = body_to_change(L, 4);
     if (STC_UNLIKELY(!body)) return stc_l_set_position(L);
     float x = stc_peek_number(L, 2), y = stc_peek_number(L, 3), z = stc_peek_number(L, 4);
@@ -34,7 +34,7 @@ static int l_set_position(lua_State *L) {
     return 1;
 }
 
-static int l_translate(lua_State *L) {
+static int l_quick_translate(lua_State *L) {
     StcBody *body = body_to_change(L, 4);
     if (STC_UNLIKELY(!body)) return stc_l_translate(L);
     float dx = stc_peek_number(L, 2), dy = stc_peek_number(L, 3), dz = stc_peek_number(L, 4);
@@ -47,7 +47,7 @@ static int l_translate(lua_State *L) {
     return 1;
 }
 
-static int l_set_orientation(lua_State *L) {
+static int l_quick_set_orientation(lua_State *L) {
     StcBody *body = body_to_change(L, 5);
     if (STC_UNLIKELY(!body)) return stc_l_set_orientation(L);
     float x = stc_peek_number(L, 2), y = stc_peek_number(L, 3), z = stc_peek_number(L, 4), w = stc_peek_number(L, 5);
@@ -70,7 +70,7 @@ STC_INLINE StcManager *manager_to_change(const lua_State *L, StcBody **body) {
 }
 
 /* Takes a body of a known type, into a slot that has held one before. */
-static int l_add(lua_State *L) {
+static int l_quick_add(lua_State *L) {
     enum { MANAGER = 1, BODY, TYPE_IDS, TYPE, BODIES };
     StcBody *body = NULL;
     StcManager *manager = manager_to_change(L, &body);
@@ -93,7 +93,7 @@ static int l_add(lua_State *L) {
     return return_argument(L, BODY);
 }
 
-static int l_remove(lua_State *L) {
+static int l_quick_remove(lua_State *L) {
     enum { MANAGER = 1, BODY, BODIES };
     StcBody *body = NULL;
     StcManager *manager = manager_to_change(L, &body);
@@ -123,7 +123,7 @@ static int push_hit(lua_State *L, const StcWorld *world, const StcBodyHit *hit) 
     return STC_HIT_FIELDS;
 }
 
-static int l_raycast(lua_State *L) {
+static int l_quick_raycast(lua_State *L) {
     enum { FILTER = 8 };
     StcManager *manager = stc_peek_has(L, FILTER - 1) ? peek_manager(L) : NULL;
     if (!manager || manager->runtime->closed) return stc_l_raycast(L);
@@ -139,15 +139,15 @@ static int l_raycast(lua_State *L) {
 }
 
 const luaL_Reg stc_quick_body_methods[] = {
-    {"set_position", l_set_position},
-    {"translate", l_translate},
-    {"set_orientation", l_set_orientation},
+    {"set_position", l_quick_set_position},
+    {"translate", l_quick_translate},
+    {"set_orientation", l_quick_set_orientation},
     {NULL, NULL},
 };
 
 const luaL_Reg stc_quick_manager_methods[] = {
-    {"add", l_add},
-    {"remove", l_remove},
-    {"raycast", l_raycast},
+    {"add", l_quick_add},
+    {"remove", l_quick_remove},
+    {"raycast", l_quick_raycast},
     {NULL, NULL},
 };

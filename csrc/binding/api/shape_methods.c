@@ -37,12 +37,12 @@ static StcShapeObject *self_shape(lua_State *L) {
     return object;
 }
 
-static int l_get_type(lua_State *L) {
+static int l_shape_get_type(lua_State *L) {
     lua_pushinteger(L, self_shape(L)->shape.type);
     return 1;
 }
 
-static int l_get_name(lua_State *L) {
+static int l_shape_get_name(lua_State *L) {
     self_shape(L);
     stc_get_value(L, 1, STC_SHAPE_NAME);
     return 1;
@@ -100,7 +100,7 @@ static int l_apply_transform(lua_State *L) {
     return stc_return_self(L);
 }
 
-static int l_tostring(lua_State *L) {
+static int l_shape_tostring(lua_State *L) {
     StcShapeObject *self = self_shape(L);
     const char *type = stc_push_shape_type_name(L, self->shape.type);
     if (stc_get_value(L, 1, STC_SHAPE_NAME) == LUA_TNIL) {
@@ -112,12 +112,9 @@ static int l_tostring(lua_State *L) {
 }
 
 const luaL_Reg stc_shape_methods[] = {
-    {"get_type", l_get_type},
-    {"get_name", l_get_name},
-    {"get_params", l_get_params},
-    {"get_transformed_copy", l_get_transformed_copy},
-    {"apply_transform", l_apply_transform},
-    {NULL, NULL},
+    {"get_type", l_shape_get_type},         {"get_name", l_shape_get_name},
+    {"get_params", l_get_params},           {"get_transformed_copy", l_get_transformed_copy},
+    {"apply_transform", l_apply_transform}, {NULL, NULL},
 };
 
-const luaL_Reg stc_shape_metamethods[] = {{"__tostring", l_tostring}, {NULL, NULL}};
+const luaL_Reg stc_shape_metamethods[] = {{"__tostring", l_shape_tostring}, {NULL, NULL}};

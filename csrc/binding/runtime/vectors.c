@@ -3,27 +3,27 @@
 
 static const char *const axis_names[] = {"x", "y", "z", "w"};
 
-typedef enum { ANY_FINITE, COORDINATES, SIZES, FACTORS } Range;
+typedef enum { ANY_FINITE, COORDINATES, SIZES, FACTORS } NumberRange;
 
-static bool is_in_range(double number, Range range) {
+static bool is_in_range(double number, NumberRange range) {
     if (range == ANY_FINITE) return fabs(number) <= DBL_MAX;
     return fabs(number) <= STC_MAX_COORDINATE && (range != SIZES || number >= 0) &&
            (range != FACTORS || (float)number != 0);
 }
 
-static bool try_number(lua_State *L, int index, Range range, double *out) {
+static bool try_number(lua_State *L, int index, NumberRange range, double *out) {
     *out = lua_tonumber(L, index);
     return lua_type(L, index) == LUA_TNUMBER && is_in_range(*out, range);
 }
 
 /* Leaves the wording to the reader of single numbers that objects. */
-static noreturn void refuse_number(lua_State *L, int index, const char *what, Range range) {
+static noreturn void refuse_number(lua_State *L, int index, const char *what, NumberRange range) {
     if (range == SIZES) stc_read_size(L, index, what);
     stc_read_coordinate(L, index, what);
     stc_raise_expected(L, index, what, "a factor other than zero");
 }
 
-static double read_number(lua_State *L, int index, const char *what, Range range) {
+static double read_number(lua_State *L, int index, const char *what, NumberRange range) {
     double number = 0;
     if (!try_number(L, index, range, &number)) refuse_number(L, index, what, range);
     return number;
@@ -43,7 +43,7 @@ static bool pop_is_present(lua_State *L, int type) {
     return type != LUA_TNIL;
 }
 
-static void read_object(lua_State *L, int index, const char *what, int count, Range range, double *out) {
+static void read_object(lua_State *L, int index, const char *what, int count, NumberRange range, double *out) {
     const char *expected = count == 3 ? "a vector, {x, y, z}" : "a quaternion, {x, y, z, w}";
     if (!is_object(L, index)) stc_raise_expected(L, index, what, expected);
     stc_check_nesting(L, stc_runtime(L));
@@ -69,7 +69,8 @@ static void read_object(lua_State *L, int index, const char *what, int count, Ra
     }
 }
 
-static void take(lua_State *L, int *index, const StcVectorNames *names, int count, Range range, double *out) {
+static void take_numbers(lua_State *L, int *index, const StcVectorNames *names, int count, NumberRange range,
+                         double *out) {
     if (lua_type(L, *index) != LUA_TNUMBER && is_object(L, *index)) {
         read_object(L, (*index)++, names->whole, count, range, out);
         return;
@@ -93,7 +94,7 @@ static versors to_quat(lua_State *L, double *q, const char *what) {
     return (versors){{(float)q[0], (float)q[1], (float)q[2], (float)q[3]}};
 }
 
-static vec3s read_three(lua_State *L, int index, const char *what, Range range) {
+static vec3s read_three(lua_State *L, int index, const char *what, NumberRange range) {
     StcDvec v;
     read_object(L, index, what, 3, range, v.raw);
     return stc_to_float(v);
@@ -130,7 +131,7 @@ StcTransform stc_read_transform(lua_State *L, int index) {
 
 vec3s stc_take_any_vec(lua_State *L, int *index, const StcVectorNames *names) {
     StcDvec v;
-    take(L, index, names, 3, COORDINATES, v.raw);
+    take_numbers(L, index, names, 3, COORDINATES, v.raw);
     return stc_to_float(v);
 }
 
@@ -139,7 +140,7 @@ vec3s stc_take_scale(lua_State *L, int *index) {
         return stc_read_scale(L, (*index)++, "argument 'scale'");
     }
     StcDvec v;
-    take(L, index, STC_VECTOR_NAMES("scale", "x", "y", "z"), 3, FACTORS, v.raw);
+    take_numbers(L, index, STC_VECTOR_NAMES("scale", "x", "y", "z"), 3, FACTORS, v.raw);
     return stc_to_float(v);
 }
 
@@ -147,14 +148,14 @@ versors stc_take_quat(lua_State *L, int *index) {
     static const StcVectorNames names = {"argument 'orientation'",
                                          {"argument 'x'", "argument 'y'", "argument 'z'", "argument 'w'"}};
     double q[4];
-    take(L, index, &names, 4, ANY_FINITE, q);
+    take_numbers(L, index, &names, 4, ANY_FINITE, q);
     return to_quat(L, q, "the quaternion in argument 'orientation'");
 }
 
 versors stc_take_angle_axis(lua_State *L, int *index) {
     double half = stc_read_finite(L, (*index)++, "argument 'angle'") / 2;
     StcDvec axis;
-    take(L, index, STC_VECTOR_NAMES("axis", "ax", "ay", "az"), 3, ANY_FINITE, axis.raw);
+    take_numbers(L, index, STC_VECTOR_NAMES("axis", "ax", "ay", "az"), 3, ANY_FINITE, axis.raw);
     normalise(L, axis.raw, 3, "argument 'axis'");
     vec3s v = stc_to_float(stc_scale(axis, sin(half)));
     return (versors){{v.x, v.y, v.z, (float)cos(half)}};
