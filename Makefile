@@ -164,4 +164,4 @@ help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F '|' '{ printf "%-17s%s\n", $$1, $$2 }'
 
 # A source rock holds none of these.
-include $(wildcard .ci/*.mk bench/*.mk spec/native/*.mk spec/frontends/*.mk)
+include $(wildcard mk/*.mk)
