@@ -36,17 +36,21 @@ if_taken = echo 'int stc;' | $(CC) $1 -Werror -fPIC $(LIBFLAG) -x c - -o /dev/nu
 LTO ?= $(call lazy,LTO,$(call if_taken,-flto=auto))
 # On x86, gcc clears small structs with `rep stos`, which is slow to start.
 TUNING ?= $(call lazy,TUNING,$(call if_taken,-mstringop-strategy=libcall))
-COMPILE = $(CC) $(CPPFLAGS) $(CFLAGS) $(STC_CFLAGS) $(LTO) $(TUNING) $(EXTRA_CFLAGS)
+COMPILE = $(CC) $(STC_CFLAGS) $(LTO) $(TUNING) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
 LINK = $(COMPILE) $(LIBFLAG) $(LDFLAGS) $(EXTRA_LDFLAGS)
-SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
+           -DSTC_VALIDATE
 
 SOURCES := $(sort $(wildcard csrc/*/*.c csrc/binding/*/*.c))
 OBJECTS := $(SOURCES:csrc/%.c=$(BUILD)/obj/%.o)
 MODULE := $(BUILD)/stc/core.so
 
+# A target is never named by its absolute path, which may hold spaces. This is for commands, inside quotes.
+absolute = $(if $(filter /%,$(firstword $1)),,$(CURDIR)/)$1
+
 # Put before a command, this makes `require "stc"` load the checkout, in child processes too.
 LUA_ENV = LUA_PATH='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;$(or $(LUA_PATH),;)' \
-          LUA_CPATH='$(if $(filter /%,$(BUILD)),,$(CURDIR)/)$(BUILD)/?.so;$(or $(LUA_CPATH),;)'
+          LUA_CPATH='$(call absolute,$(BUILD))/?.so;$(or $(LUA_CPATH),;)'
 
 MAKEFLAGS += --no-print-directory
 .DELETE_ON_ERROR:
@@ -111,7 +115,7 @@ ASAN_VARIANT = BUILD=$(BUILD)/asan LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) $(SANITIZE
 LUAJIT_VARIANT = BUILD=$(BUILD)/luajit LUA=$(LUAJIT) LUA_INCDIR=$(LUAJIT_INCDIR)
 SCALAR_VARIANT = BUILD=$(BUILD)/scalar EXTRA_CFLAGS='$(EXTRA_CFLAGS) -DSTC_NO_SIMD -DSTC_PUBLIC_API_ONLY'
 
-asan: ## Build with AddressSanitizer and UBSan into build/asan/
+asan: ## Build with AddressSanitizer, UBSan and checks of the invariants into build/asan/
 	@$(MAKE) $(ASAN_VARIANT) all
 
 luajit: ## Build for LuaJIT and LÖVE into build/luajit/
@@ -161,7 +165,9 @@ clean-build:
 	rm -rf $(BUILD)
 
 help: ## List the targets
-	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F '|' '{ printf "%-17s%s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z-]*\):.* ## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F '|' ' \
+	  { name[NR] = $$1; text[NR] = $$2; if (length($$1) > width) width = length($$1) } \
+	  END { for (i = 1; i <= NR; i++) printf "%-" width "s  %s\n", name[i], text[i] }'
 
 # A source rock holds none of these.
 include $(wildcard mk/*.mk)

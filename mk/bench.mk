@@ -4,7 +4,7 @@ PEERS = bullet ode fcl
 PEER_FLAGS = -std=c++17 -O3 -march=native -DNDEBUG
 run_bench = $(LUA_ENV) CC='$(CC)' $(LUA) bench/run.lua --drivers $(BUILD)/bench
 
-.PHONY: setup-bench bench bench-quick bench-docs bench-programs
+.PHONY: setup-bench bench bench-quick bench-docs bench-hostile bench-programs
 
 setup-bench: ## Install Bullet, ODE and FCL, which only the benchmarks use
 	@sh .ci/install base bench
@@ -17,6 +17,9 @@ bench-quick: bench-programs ## Run every benchmark once at a small scale, to che
 
 bench-docs: bench-programs ## Run every benchmark and write the figures into the docs
 	@$(run_bench) --write-docs all
+
+bench-hostile: $(MODULE) ## Time the hostile scenes at 1 and 10 times their size; ARGS='PATTERN SCALE' narrows it
+	@$(LUA_ENV) $(LUA) bench/hostile.lua $(ARGS)
 
 bench-programs: $(MODULE) $(PEERS:%=$(BUILD)/bench/%)
 

@@ -6,9 +6,9 @@ HOST_TESTS ?= out_of_memory closing collector old_age
 COVERAGE_GOAL = 95
 COVERAGE_VARIANT = BUILD=$(BUILD)/coverage LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) -O0 --coverage'
 
-.PHONY: test-native test-host test-host-luajit test-threads run-host coverage
+.PHONY: test-native test-host test-host-luajit test-threads test-invariants run-host run-broken-states coverage
 
-test-native: test-host test-host-luajit test-threads ## Fail allocations, run finalizers, close states and use threads
+test-native: test-host test-host-luajit test-threads test-invariants ## Test from C: failed allocations, threads and more
 
 test-host: asan
 	@$(MAKE) $(ASAN_VARIANT) run-host
@@ -19,6 +19,16 @@ test-host-luajit:
 
 test-threads:
 	@$(MAKE) BUILD=$(BUILD)/tsan LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) -O1 -g -fsanitize=thread' HOST_TESTS=threads run-host
+
+test-invariants: asan
+	@$(MAKE) $(ASAN_VARIANT) run-broken-states
+
+run-broken-states: $(BUILD)/broken_states
+	@$<
+
+$(BUILD)/broken_states: spec/native/broken_states.c $(OBJECTS)
+	@echo "  LINK $@"
+	@$(COMPILE) $(LDFLAGS) -o $@ $< $(OBJECTS) $(HOST_LIBS) -lm
 
 run-host: $(HOST)
 	@$(LUA_ENV) UBSAN_OPTIONS=print_stacktrace=1 $(HOST) spec/native/drive.lua $(HOST_TESTS)

@@ -1,7 +1,7 @@
 # Other compilers and processors. Every build here takes warnings for errors.
 
 PORTS = $(BUILD)/ports
-ARM64_ROOT = $(abspath $(PORTS))/arm64-lua
+ARM64_ROOT = $(PORTS)/arm64-lua
 ARM64_LUA ?= qemu-aarch64 -L /usr/aarch64-linux-gnu \
              -E LD_LIBRARY_PATH=$(ARM64_ROOT)/lib/aarch64-linux-gnu:$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu \
              $(ARM64_ROOT)/usr/bin/lua5.4

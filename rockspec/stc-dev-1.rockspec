@@ -26,7 +26,7 @@ build = {
   -- A folder of its own, removed afterwards, so that `sudo luarocks make` leaves root nothing in the checkout.
   variables = {
     BUILD = "build.rock",
-    CFLAGS = "$(CFLAGS)",
+    CFLAGS = "$(CFLAGS) -O3", -- luarocks has -O2 in its own
     LIBFLAG = "$(LIBFLAG)",
     LUA_INCDIR = "$(LUA_INCDIR)",
     CGLM_INCDIR = "$(CGLM_INCDIR)",
