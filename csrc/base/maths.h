@@ -1,7 +1,13 @@
 /* cglm, and the few helpers that it lacks: chiefly a vector of doubles. */
 #pragma once
 
-#include <cglm/struct.h>
+/* Userdata is not aligned as cglm expects. */
+#ifndef CGLM_ALL_UNALIGNED
+#define CGLM_ALL_UNALIGNED
+#endif
+
+#include <cglm/struct/vec2.h>
+#include <cglm/struct/vec3.h>
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>

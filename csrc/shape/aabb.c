@@ -34,4 +34,9 @@ static void aabb_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     stc_draw_bounds(&shape->aabb, sink, context);
 }
 
-const StcShapeType stc_aabb_type = {"aabb", aabb_transform, aabb_bounds, aabb_raycast, aabb_draw, NULL};
+const StcShapeType stc_aabb_type = {
+    .transform = aabb_transform,
+    .bounds = aabb_bounds,
+    .raycast = aabb_raycast,
+    .draw = aabb_draw,
+};

@@ -37,5 +37,9 @@ static void capsule_draw(const StcShape *shape, StcLineSink *sink, void *context
     stc_draw_rod(&shape->rod, true, sink, context);
 }
 
-const StcShapeType stc_capsule_type = {"capsule",       stc_transform_rod, capsule_bounds,
-                                       capsule_raycast, capsule_draw,      NULL};
+const StcShapeType stc_capsule_type = {
+    .transform = stc_transform_rod,
+    .bounds = capsule_bounds,
+    .raycast = capsule_raycast,
+    .draw = capsule_draw,
+};

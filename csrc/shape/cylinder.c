@@ -39,5 +39,9 @@ static void cylinder_draw(const StcShape *shape, StcLineSink *sink, void *contex
     stc_draw_rod(&shape->rod, false, sink, context);
 }
 
-const StcShapeType stc_cylinder_type = {"cylinder",       stc_transform_rod, cylinder_bounds,
-                                        cylinder_raycast, cylinder_draw,     NULL};
+const StcShapeType stc_cylinder_type = {
+    .transform = stc_transform_rod,
+    .bounds = cylinder_bounds,
+    .raycast = cylinder_raycast,
+    .draw = cylinder_draw,
+};

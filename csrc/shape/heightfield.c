@@ -268,13 +268,13 @@ static void heightfield_draw(const StcShape *shape, StcLineSink *sink, void *con
     }
 }
 
-const StcSurfaceKind stc_heightfield_kind = {heightfield_whole, heightfield_split, heightfield_leaf_triangles,
-                                             heightfield_part_vertices, heightfield_visit_box};
+static const StcSurfaceKind heightfield_kind = {heightfield_whole, heightfield_split, heightfield_leaf_triangles,
+                                                heightfield_part_vertices, heightfield_visit_box};
 
 const StcShapeType stc_heightfield_type = {
-    .name = "heightfield",
     .transform = stc_transform_instance,
     .bounds = stc_surface_bounds,
     .raycast = heightfield_raycast,
     .draw = heightfield_draw,
+    .surface = &heightfield_kind,
 };

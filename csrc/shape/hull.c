@@ -144,4 +144,10 @@ static void hull_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     }
 }
 
-const StcShapeType stc_hull_type = {"hull", stc_transform_instance, hull_bounds, hull_raycast, hull_draw, support};
+const StcShapeType stc_hull_type = {
+    .transform = stc_transform_instance,
+    .bounds = hull_bounds,
+    .raycast = hull_raycast,
+    .draw = hull_draw,
+    .support = support,
+};

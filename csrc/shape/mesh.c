@@ -164,12 +164,13 @@ static void mesh_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     }
 }
 
-const StcSurfaceKind stc_mesh_kind = {mesh_whole, mesh_split, mesh_leaf_triangles, mesh_part_vertices, mesh_visit_box};
+static const StcSurfaceKind mesh_kind = {mesh_whole, mesh_split, mesh_leaf_triangles, mesh_part_vertices,
+                                         mesh_visit_box};
 
 const StcShapeType stc_mesh_type = {
-    .name = "mesh",
     .transform = stc_transform_instance,
     .bounds = stc_surface_bounds,
     .raycast = mesh_raycast,
     .draw = mesh_draw,
+    .surface = &mesh_kind,
 };

@@ -117,4 +117,9 @@ static void obb_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     stc_draw_box(corners, sink, context);
 }
 
-const StcShapeType stc_obb_type = {"obb", obb_transform, obb_bounds, obb_raycast, obb_draw, NULL};
+const StcShapeType stc_obb_type = {
+    .transform = obb_transform,
+    .bounds = obb_bounds,
+    .raycast = obb_raycast,
+    .draw = obb_draw,
+};

@@ -52,4 +52,9 @@ static void plane_draw(const StcShape *shape, StcLineSink *sink, void *context) 
     }
 }
 
-const StcShapeType stc_plane_type = {"plane", plane_transform, plane_bounds, plane_raycast, plane_draw, NULL};
+const StcShapeType stc_plane_type = {
+    .transform = plane_transform,
+    .bounds = plane_bounds,
+    .raycast = plane_raycast,
+    .draw = plane_draw,
+};

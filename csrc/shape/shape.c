@@ -5,13 +5,14 @@
 #include "shape/sphere.h"
 #include "shape/wireframe.h"
 
-const StcShapeType *const stc_shape_types[STC_FIRST_SCRIPT_TYPE] = {
-    [STC_SPHERE] = &stc_sphere_type, [STC_AABB] = &stc_aabb_type,       [STC_PLANE] = &stc_plane_type,
-    [STC_OBB] = &stc_obb_type,       [STC_CAPSULE] = &stc_capsule_type, [STC_CYLINDER] = &stc_cylinder_type,
-    [STC_HULL] = &stc_hull_type,     [STC_MESH] = &stc_mesh_type,       [STC_HEIGHTFIELD] = &stc_heightfield_type,
-};
+#define ROW_ADDRESS(constant, name, traits) [constant] = &stc_##name##_type,
+const StcShapeType *const stc_shape_types[STC_FIRST_SCRIPT_TYPE] = {STC_SHAPE_TYPES(ROW_ADDRESS)};
 
-const char *stc_shape_type_name(uint32_t type) { return stc_shape_types[type]->name; }
+const char *stc_shape_type_name(uint32_t type) {
+#define ROW_NAME(constant, name, traits) [constant] = #name,
+    static const char *const names[STC_FIRST_SCRIPT_TYPE] = {STC_SHAPE_TYPES(ROW_NAME)};
+    return names[type];
+}
 
 void stc_shape_transform(const StcShape *local, const StcTransform *inner, const StcTransform *outer, StcShape *out) {
     if (!inner && local->type == STC_SPHERE) {

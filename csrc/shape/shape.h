@@ -5,16 +5,27 @@
 #include "base/transform.h"
 
 enum {
-    STC_SPHERE = 1,
-    STC_AABB,
-    STC_PLANE,
-    STC_OBB,
-    STC_CAPSULE,
-    STC_CYLINDER,
-    STC_HULL,
-    STC_MESH,
-    STC_HEIGHTFIELD,
-    STC_FIRST_SCRIPT_TYPE /* this and all above are defined by scripts */
+    STC_TRAIT_CONVEX = 1,  /* and bounded: it has a farthest point in every direction */
+    STC_TRAIT_SURFACE = 2, /* made of triangles, and hollow */
+    STC_TRAIT_GEOMETRY = 4 /* an StcInstance, which points to a block that must be kept alive */
+};
+
+/* The built-in types, as ROW(constant, name, traits). Scripts see their numbers, so a new one goes last. */
+#define STC_SHAPE_TYPES(ROW)                                                                                           \
+    ROW(STC_SPHERE, sphere, STC_TRAIT_CONVEX)                                                                          \
+    ROW(STC_AABB, aabb, STC_TRAIT_CONVEX)                                                                              \
+    ROW(STC_PLANE, plane, 0)                                                                                           \
+    ROW(STC_OBB, obb, STC_TRAIT_CONVEX)                                                                                \
+    ROW(STC_CAPSULE, capsule, STC_TRAIT_CONVEX)                                                                        \
+    ROW(STC_CYLINDER, cylinder, STC_TRAIT_CONVEX)                                                                      \
+    ROW(STC_HULL, hull, STC_TRAIT_CONVEX | STC_TRAIT_GEOMETRY)                                                         \
+    ROW(STC_MESH, mesh, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY)                                                        \
+    ROW(STC_HEIGHTFIELD, heightfield, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY)
+
+#define STC_ROW_CONSTANT(constant, name, traits) constant,
+enum {
+    STC_NO_SHAPE_TYPE,
+    STC_SHAPE_TYPES(STC_ROW_CONSTANT) STC_FIRST_SCRIPT_TYPE /* this and all above are defined by scripts */
 };
 
 typedef struct {
@@ -78,13 +89,16 @@ typedef struct {
 
 typedef void StcLineSink(void *context, StcDvec from, StcDvec to);
 
+/* With a constant `trait`, this folds to a comparison or two. A script-defined type has no traits. */
+static inline bool stc_has_trait(const StcShape *shape, uint32_t trait) {
+#define STC_ROW_HAS_TRAIT(constant, name, traits) || ((trait & (traits)) && shape->type == (constant))
+    return false STC_SHAPE_TYPES(STC_ROW_HAS_TRAIT);
+}
+
 static inline bool stc_is_scripted(const StcShape *shape) { return shape->type >= STC_FIRST_SCRIPT_TYPE; }
-static inline bool stc_is_surface(const StcShape *shape) {
-    return shape->type == STC_MESH || shape->type == STC_HEIGHTFIELD;
-}
-static inline bool stc_is_bounded_convex(const StcShape *shape) {
-    return shape->type <= STC_HULL && shape->type != STC_PLANE;
-}
+static inline bool stc_is_surface(const StcShape *shape) { return stc_has_trait(shape, STC_TRAIT_SURFACE); }
+static inline bool stc_is_bounded_convex(const StcShape *shape) { return stc_has_trait(shape, STC_TRAIT_CONVEX); }
+static inline bool stc_has_geometry(const StcShape *shape) { return stc_has_trait(shape, STC_TRAIT_GEOMETRY); }
 
 /* "sphere", "aabb" and so on, for a built-in type. */
 const char *stc_shape_type_name(uint32_t type);

@@ -6,7 +6,6 @@
 
 /* The functions keep the contracts of their namesakes in shape.h. */
 typedef struct {
-    const char *name;
     /* `out` may be `local`. The caller sets out->type. */
     void (*transform)(const StcShape *local, const StcPlacement *placement, StcShape *out);
     StcBox (*bounds)(const StcShape *shape);
@@ -15,10 +14,11 @@ typedef struct {
     /* A point of the shape that lies farthest along `direction`, which may have any length, 0 too. Only for a bounded
      * convex type of which narrow/convex.c has no form of its own. */
     StcDvec (*support)(const StcShape *shape, StcDvec direction);
+    const struct StcSurfaceKind *surface; /* only for a type that is made of triangles */
 } StcShapeType;
 
-extern const StcShapeType stc_sphere_type, stc_aabb_type, stc_plane_type, stc_obb_type, stc_capsule_type,
-    stc_cylinder_type, stc_hull_type, stc_mesh_type, stc_heightfield_type;
+#define STC_ROW_DECLARATION(constant, name, traits) extern const StcShapeType stc_##name##_type;
+STC_SHAPE_TYPES(STC_ROW_DECLARATION)
 
 /* Indexed by type. */
 extern const StcShapeType *const stc_shape_types[STC_FIRST_SCRIPT_TYPE];

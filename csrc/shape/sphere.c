@@ -32,4 +32,9 @@ static void sphere_draw(const StcShape *shape, StcLineSink *sink, void *context)
     }
 }
 
-const StcShapeType stc_sphere_type = {"sphere", sphere_transform, sphere_bounds, sphere_raycast, sphere_draw, NULL};
+const StcShapeType stc_sphere_type = {
+    .transform = sphere_transform,
+    .bounds = sphere_bounds,
+    .raycast = sphere_raycast,
+    .draw = sphere_draw,
+};

@@ -1,10 +1,11 @@
+#include "shape/shape_type.h"
 #include "shape/surface_parts.h"
 
 StcSurface stc_open_surface(const StcShape *shape) {
     const StcInstance *instance = &shape->instance;
     StcBasis basis = stc_widen_basis(instance->basis);
     return (StcSurface){
-        .kind = shape->type == STC_MESH ? &stc_mesh_kind : &stc_heightfield_kind,
+        .kind = stc_shape_types[shape->type]->surface,
         .geometry = instance->geometry,
         .origin = stc_widen(instance->origin),
         .basis = basis,

@@ -19,7 +19,7 @@ typedef struct {
 } StcVertexList;
 
 /* What a kind of surface tells of its geometry, all in the geometry's space. */
-typedef struct {
+typedef struct StcSurfaceKind {
     StcSurfaceNode (*whole)(const void *geometry);
     /* These return how many they wrote. */
     uint32_t (*split)(const void *geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]);
@@ -29,8 +29,6 @@ typedef struct {
     /* Visits the triangles whose boxes overlap `box`. */
     bool (*visit_box)(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context);
 } StcSurfaceKind;
-
-extern const StcSurfaceKind stc_mesh_kind, stc_heightfield_kind;
 
 /* A surface shape, unpacked for a search. */
 typedef struct {

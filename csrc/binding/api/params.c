@@ -78,7 +78,10 @@ void stc_push_params(lua_State *L, const StcShape *shape) {
     case STC_CYLINDER:
         set_rod(L, &shape->rod, shape->rod.half_length);
         break;
-    default:
+    case STC_HULL:
         set_hull(L, &shape->instance);
+        break;
+    default:
+        break;
     }
 }
