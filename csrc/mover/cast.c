@@ -9,14 +9,15 @@ bool stc_approach(const StcMover *mover, StcMoverPart *part, const StcObstacle *
                   StcApproach *approach) {
     double fraction = 0, room = stc_gap_bound(known, approach->from) - approach->least_gap;
     if (room < 0) {
-        if (room >= -mover->noise && -stc_dot(known->normal, approach->move) <= mover->give) return false;
+        if (room >= -mover->tolerance.noise && -stc_dot(known->normal, approach->move) <= mover->tolerance.give)
+            return false;
         stc_measure(part, approach->from, obstacle, known);
         room = known->gap - approach->least_gap;
     }
     for (int step = 0; step < MAX_STEPS; step++) {
         double closing = -stc_dot(known->normal, approach->move);
-        if (closing <= mover->give || closing * (approach->fraction - fraction) <= room) return false;
-        bool arrived = room <= mover->skin / 256;
+        if (closing <= mover->tolerance.give || closing * (approach->fraction - fraction) <= room) return false;
+        bool arrived = room <= stc_arrival(&mover->tolerance);
         if (arrived && step > 0) break;
         if (!arrived) fraction += room / closing;
         stc_measure(part, stc_add_scaled(approach->from, approach->move, fraction), obstacle, known);
@@ -35,12 +36,12 @@ static bool presses_on(StcMover *mover, StcMoverPart *part, StcObstacle *rest, S
         stc_prefer_face(mover, rest);
     }
     double length = stc_length(move), slope = -stc_dot(rest->known.normal, move) / length;
-    if (rest->known.gap > stc_resting_gap(mover) || slope * length <= mover->give) return false;
+    if (rest->known.gap > mover->tolerance.resting || slope * length <= mover->tolerance.give) return false;
     if (rest->plane || stc_is_walkable(mover, rest->known.normal)) return true;
     if (slope < STC_GRAZING) return false;
 
-    double room = stc_max(rest->known.gap - mover->least_gap, mover->noise);
-    double ahead = stc_min(room / slope, stc_max(2 * mover->skin, part->convex.radius / 4));
+    double room = stc_max(rest->known.gap - mover->tolerance.least_gap, mover->tolerance.noise);
+    double ahead = stc_min(room / slope, stc_max(2 * mover->tolerance.skin, part->convex.radius / 4));
     StcSeparation later = {.gap = -INFINITY};
     stc_measure(part, stc_add_scaled(from, move, ahead / length), rest, &later);
     return rest->known.gap - later.gap >= 0.75 * slope * ahead;
@@ -57,7 +58,7 @@ static StcObstacle *first_in_the_way(StcMover *mover, StcDvec from, StcDvec move
     }
 
     StcObstacle *first = NULL;
-    StcApproach approach = {from, move, mover->least_gap, 1};
+    StcApproach approach = {from, move, mover->tolerance.least_gap, 1};
     for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
         StcObstacle *obstacle = &scratch->obstacles.items[i];
         StcMoverPart *part = &scratch->parts.items[obstacle->id.own];
@@ -94,31 +95,32 @@ static double cover_leg(StcMover *mover, StcDvec from, StcDvec heading, double l
     }
 }
 
-bool stc_mover_cast(StcMover *mover, StcDvec move, StcMoverContact *out) {
+bool stc_mover_cast(StcMover *mover, StcDvec start, StcDvec move, StcMoverContact *out) {
     double length = stc_length(move);
     StcDvec heading = stc_unit_or(move, stc_dvec(0, 0, 0));
     for (double left = length; left > 0 && !stc_mover_failed(mover);) {
-        StcDvec from = stc_add_scaled(mover->at, heading, length - left);
+        StcDvec from = stc_add_scaled(start, heading, length - left);
         double leg = cover_leg(mover, from, heading, left);
         left -= leg;
         const StcObstacle *first = first_to_block(mover, from, stc_scale(heading, leg));
         if (!first) continue;
 
-        double gap = stc_gap_bound(&first->known, mover->at), closing = -stc_dot(first->known.normal, heading);
-        if (gap > stc_resting_gap(mover) && closing > 0) {
-            double clear = stc_dot(stc_sub(first->known.at, mover->at), heading);
-            mover->at = stc_add_scaled(mover->at, heading, stc_min((gap - mover->skin) / closing, clear));
+        StcDvec at = start;
+        double gap = stc_gap_bound(&first->known, start), closing = -stc_dot(first->known.normal, heading);
+        if (gap > mover->tolerance.resting && closing > 0) {
+            double clear = stc_dot(stc_sub(first->known.at, start), heading);
+            at = stc_add_scaled(start, heading, stc_min((gap - mover->tolerance.skin) / closing, clear));
         }
-        *out = stc_contact_with(mover, first);
+        *out = stc_contact_with(mover, first, at);
         return true;
     }
-    mover->at = stc_add(mover->at, move);
+    out->at = stc_add(start, move);
     return false;
 }
 
 bool stc_cast_point(StcMover *mover, StcDvec from, StcDvec move, StcInsideRule rule, StcSeparation *out) {
     StcMoverPart point = stc_point_part();
-    StcApproach approach = {from, move, mover->skin / 8, 1};
+    StcApproach approach = {from, move, mover->tolerance.skin / 8, 1};
     bool hit = false;
     for (uint32_t i = 0; i < mover->scratch->obstacles.count; i++) {
         const StcObstacle *obstacle = &mover->scratch->obstacles.items[i];

@@ -23,7 +23,7 @@ static bool cast_down(StcMover *mover, StcDvec from, double bottom, StcSeparatio
 
 /* A ledge rises from the body's foot, or from higher ground right before it: a round body sinks in between stairs. */
 static double base_of_ledge(StcMover *mover, const StcMoverContact *contact, StcDvec before) {
-    double foot = mover->foot + stc_mover_height(mover, contact->at) - mover->skin;
+    double foot = mover->foot + stc_mover_height(mover, contact->at) - mover->tolerance.skin;
     StcSeparation below;
     if (contact->radius == 0 || !cast_down(mover, before, foot, &below)) return foot;
     return stc_is_walkable(mover, below.normal) ? stc_max(foot, stc_mover_height(mover, below.point)) : foot;
@@ -43,23 +43,24 @@ static double cover_up_to(StcMover *mover, StcDvec at, double height, double mar
 static bool find_ledge(StcMover *mover, const StcMoverContact *contact, double rise, Ledge *out) {
     StcDvec point = contact->hit.point, outward = stc_level_part(mover, contact->hit.normal);
     double height = stc_mover_height(mover, point), lift = stc_mover_height(mover, contact->at);
-    if (stc_length_sq(outward) < 1e-4 || height > mover->foot + lift + contact->radius + rise + mover->skin)
+    if (stc_length_sq(outward) < 1e-4 || height > mover->foot + lift + contact->radius + rise + mover->tolerance.skin)
         return false;
     outward = stc_unit_or(outward, outward);
 
     /* Just behind the edge, then farther in, for a ledge with a slanting side. */
-    double near = stc_max(mover->stride / 16, 2 * mover->skin), far = stc_min(mover->options.step_height, mover->size);
+    double near = stc_max(mover->stride / 16, 2 * mover->tolerance.skin),
+           far = stc_min(mover->options.step_height, mover->size);
     const double insets[] = {near, far / 2, far};
-    double margin = stc_max(near, far) + mover->skin;
+    double margin = stc_max(near, far) + mover->tolerance.skin;
     stc_mover_cover(mover, contact->at, contact->at, margin, UINT32_MAX);
 
-    StcDvec before = stc_add_scaled(point, outward, mover->skin / 2);
-    double limit = base_of_ledge(mover, contact, before) + rise + mover->skin / 2 + mover->rounding;
+    StcDvec before = stc_add_scaled(point, outward, mover->tolerance.skin / 2);
+    double limit = base_of_ledge(mover, contact, before) + rise + mover->tolerance.skin / 2 + mover->tolerance.rounding;
     if (height > limit) return false;
     limit = cover_up_to(mover, contact->at, limit, margin);
     StcSeparation hit;
     if (stc_cast_point(mover, before, stc_scale(mover->options.up, limit - height), STC_INSIDE_PASSES, &hit)) {
-        limit = stc_mover_height(mover, hit.at) - mover->skin; /* stay under a ceiling */
+        limit = stc_mover_height(mover, hit.at) - mover->tolerance.skin; /* stay under a ceiling */
     }
     before = at_height(mover, before, limit);
 

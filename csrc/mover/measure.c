@@ -123,7 +123,7 @@ void stc_prefer_face(StcMover *mover, StcObstacle *obstacle) {
     part->convex.center = stc_add(part->home, known->at);
     StcDvec lowest = stc_convex_support(&part->convex, stc_negate(face));
     double gap = stc_dot(stc_sub(lowest, stc_convex_support(&obstacle->convex, face)), face);
-    if (gap < known->gap - mover->noise) return;
+    if (gap < known->gap - mover->tolerance.noise) return;
     known->gap = gap;
     known->normal = face;
 }
@@ -147,12 +147,12 @@ static StcDvec middle_of_contact(StcMoverPart *part, const StcObstacle *obstacle
     return stc_add_scaled(middle, known->normal, stc_dot(stc_sub(known->point, middle), known->normal));
 }
 
-StcMoverContact stc_contact_with(StcMover *mover, const StcObstacle *obstacle) {
+StcMoverContact stc_contact_with(StcMover *mover, const StcObstacle *obstacle, StcDvec at) {
     StcMoverPart *part = &mover->scratch->parts.items[obstacle->id.own];
     StcDvec normal = obstacle->known.normal;
     StcMoverContact contact = {
         .hit = {obstacle->id.slot, obstacle->id.part, part->index, middle_of_contact(part, obstacle), normal},
-        .at = mover->at,
+        .at = at,
         .radius = part->convex.radius,
         .top = INFINITY,
         .is_ground = stc_is_walkable(mover, normal),

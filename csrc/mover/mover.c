@@ -1,9 +1,7 @@
 /* Sizing a move to its body and its place, and making it. */
 #include "mover/state.h"
 #include "world/check.h"
-
-/* Within this, a body of ordinary size near the origin stops short of a surface. */
-#define SKIN 0.002
+#include "world/direct.h"
 
 enum { FIRST_CROWD = 128, MOST_OBSTACLES_KEPT = 4096 };
 
@@ -40,37 +38,36 @@ static bool take_shapes(StcMover *mover, const StcBody *body) {
     return scratch->parts.count > 0;
 }
 
-/* The position is rounded once, and the shapes were rounded before the move and will be after it. */
-static double rounding_at(const StcMover *mover, StcDvec at) {
+/* How far from the origin the position or any shape may lie. */
+static double distance_out(const StcMover *mover, StcDvec at) {
     StcDvec position = stc_widen(mover->query->subject->transform.position), largest;
     for (int k = 0; k < 3; k++) {
         double low = stc_min(mover->bounds.min.raw[k], position.raw[k]) + at.raw[k];
         double high = stc_max(mover->bounds.max.raw[k], position.raw[k]) + at.raw[k];
         largest.raw[k] = stc_max(-low, high);
     }
-    return 1.25 * FLT_EPSILON * stc_length(largest);
+    return stc_length(largest);
 }
 
-static void start_over(StcMover *mover, double rounding) {
+static void start_over(StcMover *mover, double distance) {
     StcDvec size = stc_sub(stc_widen(mover->bounds.max), stc_widen(mover->bounds.min));
     double width = stc_clamp(size.x, stc_min(size.y, size.z), stc_max(size.y, size.z));
     mover->size = stc_length(size);
-    mover->rounding = rounding;
-    mover->skin = stc_max(stc_clamp(mover->size / 200, SKIN / 20, SKIN), 4 * rounding);
-    mover->noise = stc_clamp(1e-5 * mover->size, mover->skin / 100, mover->skin / 16) + rounding;
-    mover->stride = stc_max(stc_max(width / 2, mover->size / 8), 32 * mover->skin);
+    mover->tolerance = stc_tolerances_for(mover->size, distance);
+    mover->stride = stc_max(stc_max(width / 2, mover->size / 8), 32 * mover->tolerance.skin);
 
-    mover->at = mover->high = stc_dvec(0, 0, 0);
+    mover->high = stc_dvec(0, 0, 0);
     mover->low = stc_dvec(INFINITY, 0, 0);
     mover->leg = 4 * mover->stride;
     mover->crowd = FIRST_CROWD;
     mover->rest_count = mover->scratch->refused.count = mover->scratch->hits.count = 0;
 }
 
-void stc_plan_move(const StcQuery *query, StcDvec move, const StcMoveOptions *options, StcMove *out) {
+void stc_plan_move(const StcQuery *query, StcMoverScratch *scratch, StcDvec move, const StcMoveOptions *options,
+                   StcMove *out) {
     StcMover mover;
     mover.query = query;
-    mover.scratch = &query->world->mover;
+    mover.scratch = scratch;
     mover.options = *options;
     /* A slope of just the limit is ground however it was rounded, and an upright wall never is. */
     mover.ground_cosine = stc_max(cos(options->max_slope) - 2e-5, 0.01);
@@ -80,18 +77,19 @@ void stc_plan_move(const StcQuery *query, StcDvec move, const StcMoveOptions *op
     if (!take_shapes(&mover, query->subject)) return;
 
     /* A move that ends where float32 is much coarser is made again, with the skin that it needs there. */
-    double rounding = rounding_at(&mover, stc_dvec(0, 0, 0));
+    StcDvec at = {{0, 0, 0}};
+    double distance = distance_out(&mover, at);
     for (int attempt = 0; attempt < 4; attempt++) {
-        start_over(&mover, rounding);
-        stc_walk(&mover, move, out);
-        rounding = rounding_at(&mover, mover.at);
-        if (3.5 * rounding <= mover.skin) break;
+        start_over(&mover, distance);
+        at = stc_walk(&mover, move, out);
+        distance = distance_out(&mover, at);
+        if (stc_tolerances_hold_at(&mover.tolerance, distance)) break;
     }
-    out->position = stc_add(start, mover.at);
-    out->hits = mover.scratch->hits.items;
-    out->hit_count = mover.scratch->hits.count;
-    if (mover.scratch->obstacles.capacity > MOST_OBSTACLES_KEPT) {
-        stc_array_free(&query->world->allocator, &mover.scratch->obstacles);
+    out->position = stc_add(start, at);
+    out->hits = scratch->hits.items;
+    out->hit_count = scratch->hits.count;
+    if (scratch->obstacles.capacity > MOST_OBSTACLES_KEPT) {
+        stc_array_free(&query->world->allocator, &scratch->obstacles);
     }
 }
 
@@ -105,8 +103,7 @@ bool stc_make_move(StcWorld *world, StcBody *body, const StcMove *move) {
     if (meets && !stc_world_reserve_meetings(world, move->hit_count + 1)) return false;
     vec3s position = stc_to_float(move->position);
     if (!stc_is_zero(stc_sub(stc_widen(position), stc_widen(body->transform.position)))) {
-        body->transform.position = position;
-        stc_body_moved(body);
+        stc_body_set_position(body, position.x, position.y, position.z);
     }
     if (!meets) return true;
 

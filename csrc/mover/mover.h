@@ -1,6 +1,7 @@
 /* Moves a body and slides it along what it meets. */
 #pragma once
 
+#include "mover/scratch.h"
 #include "world/queries.h"
 
 /* A move reports no more surfaces than this, besides its ground. */
@@ -23,13 +24,14 @@ typedef struct {
     StcDvec position; /* it may lie beyond STC_MAX_COORDINATE */
     bool stuck, grounded;
     StcMoveHit ground;
-    const StcMoveHit *hits; /* in the order met; valid until the world's next move */
+    const StcMoveHit *hits; /* in the order met; valid until the scratch is used again */
     uint32_t hit_count;
 } StcMove;
 
 /* Works out a move of the query's subject, which has no plane, mesh or heightfield. It changes nothing. A failure is in
  * the query's hooks. */
-void stc_plan_move(const StcQuery *query, StcDvec move, const StcMoveOptions *options, StcMove *out);
+void stc_plan_move(const StcQuery *query, StcMoverScratch *scratch, StcDvec move, const StcMoveOptions *options,
+                   StcMove *out);
 
 /* Moves the body as planned, and notes its meetings. False, with nothing changed, when out of memory. */
 bool stc_make_move(StcWorld *world, StcBody *body, const StcMove *move);

@@ -60,7 +60,7 @@ static bool add_shape_obstacle(Gathering *gathering, const StcShape *shape, cons
 }
 
 static StcBox reach_of(const StcMover *mover, const StcBox *bounds) {
-    double gap = stc_touching_gap(mover);
+    double gap = mover->tolerance.touching;
     StcDvec margin = stc_dvec(gap, gap, gap);
     return stc_box_around(stc_add(stc_widen(bounds->min), stc_sub(mover->low, margin)),
                           stc_add(stc_widen(bounds->max), stc_add(mover->high, margin)));

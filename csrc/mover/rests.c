@@ -8,14 +8,15 @@ static StcObstacle *rest_obstacle(const StcMover *mover, uint32_t rest) {
 static double gap_to_centre(const StcMover *mover, const StcObstacle *obstacle) {
     StcMoverPart point = stc_point_part();
     StcSeparation known = {.gap = -INFINITY};
-    stc_measure(&point, stc_add(mover->scratch->parts.items[obstacle->id.own].home, mover->at), obstacle, &known);
+    stc_measure(&point, stc_add(mover->scratch->parts.items[obstacle->id.own].home, mover->rested_at), obstacle,
+                &known);
     return known.gap;
 }
 
 /* A box is as near to every tile under it, but only the one under its centre is sure to have the floor's normal. */
 static bool is_nearer(const StcMover *mover, const StcObstacle *a, const StcObstacle *b) {
     bool is_round = mover->scratch->parts.items[a->id.own].convex.radius > 0;
-    if (is_round || fabs(a->known.gap - b->known.gap) > mover->noise) return a->known.gap < b->known.gap;
+    if (is_round || fabs(a->known.gap - b->known.gap) > mover->tolerance.noise) return a->known.gap < b->known.gap;
     return gap_to_centre(mover, a) < gap_to_centre(mover, b);
 }
 
@@ -29,7 +30,7 @@ static bool buries(const StcMover *mover, const StcObstacle *near, const StcObst
         if (far->plane) return false;
         point = stc_convex_support(&far->convex, normal);
     }
-    if (stc_dot(stc_sub(point, near->known.point), normal) > mover->noise) return false;
+    if (stc_dot(stc_sub(point, near->known.point), normal) > mover->tolerance.noise) return false;
     /* Nor does one face bury the next in a blunt corner. */
     return cosine < 0.1 || cosine > 1 - STC_GRAZING * STC_GRAZING ||
            stc_dot(stc_nearest_face(far), far->known.normal) < 1 - 1e-9;
@@ -55,12 +56,12 @@ static void add_rest(StcMover *mover, uint32_t index) {
 
 static void collect_rests(StcMover *mover) {
     StcMoverScratch *scratch = mover->scratch;
-    double touching = stc_touching_gap(mover);
+    double touching = mover->tolerance.touching;
     mover->rest_count = 0;
     for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
         StcObstacle *obstacle = &scratch->obstacles.items[i];
-        if (obstacle->refused || stc_gap_bound(&obstacle->known, mover->at) > touching) continue;
-        stc_measure(&scratch->parts.items[obstacle->id.own], mover->at, obstacle, &obstacle->known);
+        if (obstacle->refused || stc_gap_bound(&obstacle->known, mover->rested_at) > touching) continue;
+        stc_measure(&scratch->parts.items[obstacle->id.own], mover->rested_at, obstacle, &obstacle->known);
         if (obstacle->known.gap > touching || (stc_asks_about_all(mover) && !stc_blocks(mover, obstacle))) continue;
         add_rest(mover, i);
     }
@@ -73,17 +74,18 @@ static bool all_rests_block(StcMover *mover) {
     return true;
 }
 
-StcObstacle *stc_find_rests(StcMover *mover) {
-    stc_mover_cover(mover, mover->at, mover->at, 0, UINT32_MAX);
+StcObstacle *stc_find_rests(StcMover *mover, StcDvec at) {
+    mover->rested_at = at;
+    stc_mover_cover(mover, at, at, 0, UINT32_MAX);
     do {
         collect_rests(mover);
     } while (!all_rests_block(mover));
     for (uint32_t i = 0; i < mover->rest_count; i++) stc_prefer_face(mover, rest_obstacle(mover, i));
-    mover->rested_at = mover->at;
     return mover->rest_count > 0 ? rest_obstacle(mover, 0) : NULL;
 }
 
 uint32_t stc_rest_contacts(StcMover *mover, StcMoverContact out[STC_MAX_RESTS]) {
-    for (uint32_t i = 0; i < mover->rest_count; i++) out[i] = stc_contact_with(mover, rest_obstacle(mover, i));
+    for (uint32_t i = 0; i < mover->rest_count; i++)
+        out[i] = stc_contact_with(mover, rest_obstacle(mover, i), mover->rested_at);
     return mover->rest_count;
 }

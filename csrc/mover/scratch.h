@@ -1,4 +1,4 @@
-/* The memory that a world keeps between moves, so that a steady move allocates nothing. */
+/* The memory that a manager keeps between moves, so that a steady move allocates nothing. */
 #pragma once
 
 #include "base/array.h"

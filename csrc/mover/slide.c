@@ -15,8 +15,8 @@ typedef struct {
     StcLeeway leeway;
 } Surfaces;
 
-static Surface surface_of(const StcMover *mover, StcDvec normal, StcDvec at) {
-    double room = stc_max(stc_dot(normal, stc_sub(mover->at, at)), 0);
+static Surface surface_of(const StcMover *mover, StcDvec normal, StcDvec gone_since) {
+    double room = stc_max(stc_dot(normal, gone_since), 0);
     return (Surface){stc_level_part(mover, normal), stc_mover_height(mover, normal), -room};
 }
 
@@ -24,16 +24,16 @@ static void sort_surfaces(const StcMover *mover, const StcSlide *slide, Surfaces
     out->ground_count = out->wall_count = 0;
     for (uint32_t i = 0; i < slide->count; i++) {
         const StcMoverContact *contact = &slide->contacts[i];
-        StcDvec normal = contact->hit.normal;
+        StcDvec normal = contact->hit.normal, gone_since = stc_sub(slide->at, contact->at);
         if (!stc_is_walkable(mover, normal)) {
-            out->walls[out->wall_count++] = surface_of(mover, normal, contact->at);
+            out->walls[out->wall_count++] = surface_of(mover, normal, gone_since);
             normal = mover->options.up; /* the edge of a ledge is both a wall and level ground */
         }
-        if (contact->is_ground) out->grounds[out->ground_count++] = surface_of(mover, normal, contact->at);
+        if (contact->is_ground) out->grounds[out->ground_count++] = surface_of(mover, normal, gone_since);
     }
     /* Rounding makes a slight wedge of a passage or a level crease. If pressing on into it fails, it is a true one. */
     bool lenient = out->wall_count >= 2 && slide->count <= 4;
-    out->leeway = (StcLeeway){mover->give / 4, lenient ? STC_GRAZING / 4 : 0};
+    out->leeway = (StcLeeway){mover->tolerance.give / 4, lenient ? STC_GRAZING / 4 : 0};
 }
 
 static double height_on(const Surface *surface, StcDvec level) {
@@ -107,7 +107,7 @@ static StcDvec best_move(const StcMover *mover, const StcSlide *slide, StcDvec w
     if (surfaces.ground_count == 0) return move_in_air(mover, &surfaces, level, height);
     /* Short of a jump, ground rules alone. Were gravity to slide the body down a steep slope beside it, walking would
      * take it back up, and so on for ever. */
-    if (height > mover->give) {
+    if (height > mover->tolerance.give) {
         StcDvec move = move_in_air(mover, &surfaces, level, height), way = stc_level_part(mover, move);
         if (stc_mover_height(mover, move) > height_on(highest_ground(&surfaces, way), way)) return move;
     }
@@ -116,28 +116,33 @@ static StcDvec best_move(const StcMover *mover, const StcSlide *slide, StcDvec w
 
 /* False if the body got where it was heading. */
 static bool slide_once(StcMover *mover, StcDvec target, StcSlide *slide) {
-    StcDvec move = best_move(mover, slide, stc_sub(target, mover->at));
-    if (slide->count > 0 && stc_length_sq(move) <= mover->give * mover->give) return false;
+    StcDvec move = best_move(mover, slide, stc_sub(target, slide->at));
+    if (slide->count > 0 && stc_length_sq(move) <= mover->tolerance.give * mover->tolerance.give) return false;
     StcMoverContact *contact = &slide->contacts[slide->count];
-    if (!stc_mover_cast(mover, move, contact)) return false;
+    bool stopped = stc_mover_cast(mover, slide->at, move, contact);
+    slide->at = contact->at;
+    if (!stopped) return false;
     if (!slide->met_ground && stc_mover_height(mover, move) < 0) stc_try_perch(mover, contact);
     slide->met_ground |= contact->is_ground;
     return ++slide->count < STC_MAX_SLIDES;
 }
 
-void stc_slide(StcMover *mover, StcDvec target, const StcMoverContact *ground, StcSlide *out) {
+void stc_slide(StcMover *mover, StcDvec from, StcDvec target, const StcMoverContact *ground, StcSlide *out) {
+    out->at = from;
     out->count = 0;
     out->met_ground = ground != NULL;
     if (ground) out->contacts[out->count++] = *ground;
     while (slide_once(mover, target, out)) continue;
 }
 
-bool stc_land(StcMover *mover, double reach, StcMoverContact *out) {
-    StcDvec target = stc_add_scaled(mover->at, mover->options.up, -(reach + 2 * mover->skin));
+bool stc_land(StcMover *mover, StcDvec from, double reach, StcMoverContact *out) {
+    StcDvec target = stc_add_scaled(from, mover->options.up, -(reach + 2 * mover->tolerance.skin));
     StcSlide slide;
+    slide.at = from;
     slide.count = 0;
     slide.met_ground = false;
     while (slide_once(mover, target, &slide) && !slide.met_ground) continue;
     if (slide.met_ground) *out = slide.contacts[slide.count - 1];
+    out->at = slide.at;
     return slide.met_ground;
 }

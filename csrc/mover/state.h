@@ -1,13 +1,11 @@
 /* What the files of the mover share.
  *
- * A body comes to rest a `skin` away from what it meets, but is stopped only by what it would come much nearer to than
- * that. So it glides over the seam between flush surfaces, and the first thing to stop it has the normal of the level
- * as a whole, never that of an edge buried in it.
- *
- * Every place of the body is an offset, in doubles, from where it started. */
+ * Every place of the body is an offset, in doubles, from where it started. The mover holds none: a trial move
+ * takes one and returns another. */
 #pragma once
 
 #include "mover/mover.h"
+#include "mover/tolerances.h"
 #include "narrow/convex.h"
 
 enum { STC_MAX_RESTS = 8, STC_MAX_SLIDES = 12 };
@@ -72,13 +70,8 @@ typedef struct {
     double head;   /* and of its highest */
     double stride; /* how far a surface is followed before it is looked at again */
 
-    double skin;
-    double rounding;  /* how far float32 may shift the body */
-    double noise;     /* gaps that differ by less are the same */
-    double give;      /* a move that closes a gap by less runs along it */
-    double least_gap; /* that the body may pass an obstacle by */
+    StcTolerances tolerance;
 
-    StcDvec at;
     StcDvec low, high; /* the obstacles for all offsets between these are gathered */
     double leg;        /* how much of a long cast to gather for at a time */
     uint32_t crowd;    /* the number of obstacles from which a shorter leg pays */
@@ -98,12 +91,6 @@ static inline StcDvec stc_level_part(const StcMover *mover, StcDvec v) {
 static inline bool stc_is_walkable(const StcMover *mover, StcDvec normal) {
     return stc_mover_height(mover, normal) >= mover->ground_cosine;
 }
-
-/* The widest gap at which the body touches an obstacle. */
-static inline double stc_touching_gap(const StcMover *mover) { return 2.5 * mover->skin; }
-
-/* The widest gap that counts as one skin. */
-static inline double stc_resting_gap(const StcMover *mover) { return 1.01 * mover->skin + mover->rounding; }
 
 /* The gap at `at` is no less, since a gap is convex in the offset. This spares most measuring. */
 static inline double stc_gap_bound(const StcSeparation *known, StcDvec at) {
@@ -135,7 +122,7 @@ void stc_measure(StcMoverPart *part, StcDvec at, const StcObstacle *obstacle, St
 StcMoverPart stc_point_part(void);
 
 /* For the obstacle as last measured. */
-StcMoverContact stc_contact_with(StcMover *mover, const StcObstacle *obstacle);
+StcMoverContact stc_contact_with(StcMover *mover, const StcObstacle *obstacle, StcDvec at);
 
 /* The normal of the obstacle's face that is nearest to the normal last measured; or zero. */
 StcDvec stc_nearest_face(const StcObstacle *obstacle);
@@ -156,8 +143,8 @@ typedef struct {
 bool stc_approach(const StcMover *mover, StcMoverPart *part, const StcObstacle *obstacle, StcSeparation *known,
                   StcApproach *approach);
 
-/* Moves the body in a straight line. True if something stopped it. */
-bool stc_mover_cast(StcMover *mover, StcDvec move, StcMoverContact *out);
+/* A straight move. True if something stopped it. Either way, out->at is where it ends. */
+bool stc_mover_cast(StcMover *mover, StcDvec from, StcDvec move, StcMoverContact *out);
 
 typedef enum { STC_INSIDE_HITS, STC_INSIDE_PASSES } StcInsideRule;
 
@@ -166,8 +153,8 @@ bool stc_cast_point(StcMover *mover, StcDvec from, StcDvec move, StcInsideRule r
 
 /* rests.c */
 
-/* Finds what the body touches or overlaps where it is. Returns the deepest or nearest of that, or NULL. */
-StcObstacle *stc_find_rests(StcMover *mover);
+/* Finds what the body touches or overlaps there. Returns the deepest or nearest of that, or NULL. */
+StcObstacle *stc_find_rests(StcMover *mover, StcDvec at);
 
 /* Writes the contacts of the rests just found, and returns their count. */
 uint32_t stc_rest_contacts(StcMover *mover, StcMoverContact out[STC_MAX_RESTS]);
@@ -177,7 +164,7 @@ uint32_t stc_rest_contacts(StcMover *mover, StcMoverContact out[STC_MAX_RESTS]);
 typedef enum { STC_WAS_FREE, STC_FREED, STC_STUCK } StcFreedom;
 
 /* Takes the body out of what it overlaps and, if there is room, a skin away. Leaves its rests found. */
-StcFreedom stc_free_body(StcMover *mover);
+StcFreedom stc_free_body(StcMover *mover, StcDvec from, StcDvec *out);
 
 /* ledge.c */
 
@@ -196,15 +183,17 @@ typedef struct {
     StcMoverContact contacts[STC_MAX_SLIDES];
     uint32_t count;
     bool met_ground;
+    StcDvec at; /* where it ends */
 } StcSlide;
 
 /* Takes the body as near to `target` as sliding can. `ground` is what it stands on, or NULL. */
-void stc_slide(StcMover *mover, StcDvec target, const StcMoverContact *ground, StcSlide *out);
+void stc_slide(StcMover *mover, StcDvec from, StcDvec target, const StcMoverContact *ground, StcSlide *out);
 
-/* Lets the body slide down by up to `reach`. True if that brings it onto ground. */
-bool stc_land(StcMover *mover, double reach, StcMoverContact *out);
+/* Lets the body slide down by up to `reach`. True if that brings it onto ground. Either way, out->at is where it
+ * ends. */
+bool stc_land(StcMover *mover, StcDvec from, double reach, StcMoverContact *out);
 
 /* walk.c */
 
-/* Leaves the body's offset in the mover and its hits in the scratch, and sets the rest of *out. */
-void stc_walk(StcMover *mover, StcDvec move, StcMove *out);
+/* Returns the body's offset, leaves its hits in the scratch, and sets the rest of *out. */
+StcDvec stc_walk(StcMover *mover, StcDvec move, StcMove *out);

@@ -31,8 +31,8 @@ static void note_contacts(StcMover *mover, const StcMoverContact *contacts, uint
     }
 }
 
-static double level_distance(const StcMover *mover, StcDvec target) {
-    return stc_length(stc_level_part(mover, stc_sub(target, mover->at)));
+static double level_distance(const StcMover *mover, StcDvec from, StcDvec to) {
+    return stc_length(stc_level_part(mover, stc_sub(to, from)));
 }
 
 /* The height that takes the body's foot over the ledges that stopped a slide; or minus infinity. */
@@ -41,27 +41,24 @@ static double height_to_step_to(StcMover *mover, const StcSlide *slide) {
     for (uint32_t i = 0; i < slide->count; i++) {
         const StcMoverContact *contact = &slide->contacts[i];
         if (stc_is_walkable(mover, contact->hit.normal) || !stc_find_step(mover, contact, &height)) continue;
-        highest = stc_max(highest, height + mover->skin - mover->foot);
+        highest = stc_max(highest, height + mover->tolerance.skin - mover->foot);
     }
     return highest;
 }
 
 /* Tries again from `from` what `blocked` did not achieve: up, across and down. True if that gets farther. */
 static bool step_up(StcMover *mover, StcDvec from, StcDvec target, const StcSlide *blocked, StcMoverContact *landing) {
-    StcDvec stopped = mover->at;
-    double to_beat = level_distance(mover, target) - mover->skin / 4;
+    double to_beat = level_distance(mover, blocked->at, target) - mover->tolerance.skin / 4;
     if (to_beat <= 0 || !blocked->met_ground) return false;
     double lift = height_to_step_to(mover, blocked) - stc_mover_height(mover, from);
     if (lift <= 0) return false;
 
-    StcMoverContact ceiling;
+    StcMoverContact top;
     StcSlide across;
-    mover->at = from;
-    stc_mover_cast(mover, stc_scale(mover->options.up, lift), &ceiling);
-    stc_slide(mover, stc_add(mover->at, stc_level_part(mover, stc_sub(target, mover->at))), NULL, &across);
-    double reach = stc_mover_height(mover, stc_sub(mover->at, from)) + mover->options.step_height;
-    if (!stc_land(mover, reach, landing) || level_distance(mover, target) >= to_beat) {
-        mover->at = stopped;
+    stc_mover_cast(mover, from, stc_scale(mover->options.up, lift), &top);
+    stc_slide(mover, top.at, stc_add(top.at, stc_level_part(mover, stc_sub(target, top.at))), NULL, &across);
+    double reach = stc_mover_height(mover, stc_sub(across.at, from)) + mover->options.step_height;
+    if (!stc_land(mover, across.at, reach, landing) || level_distance(mover, landing->at, target) >= to_beat) {
         return false;
     }
     note_contacts(mover, across.contacts, across.count);
@@ -71,70 +68,59 @@ static bool step_up(StcMover *mover, StcDvec from, StcDvec target, const StcSlid
 
 /* Ground is followed as a plane, which may lead up to a ceiling after the ground itself has levelled out. */
 static bool rose_to_ceiling(const StcMover *mover, StcDvec from, StcDvec target, const StcSlide *slide) {
-    if (!slide->met_ground || stc_mover_height(mover, stc_sub(mover->at, from)) <= mover->skin) return false;
+    if (!slide->met_ground || stc_mover_height(mover, stc_sub(slide->at, from)) <= mover->tolerance.skin) return false;
     bool met_ceiling = false;
     for (uint32_t i = 0; i < slide->count; i++)
         met_ceiling |= stc_mover_height(mover, slide->contacts[i].hit.normal) < -0.5;
-    return met_ceiling && level_distance(mover, target) > mover->skin;
+    return met_ceiling && level_distance(mover, slide->at, target) > mover->tolerance.skin;
 }
 
-static bool set_on_ground(StcMover *mover, StcDvec from, StcMoverContact *landing) {
-    StcDvec top = mover->at;
-    if (stc_land(mover, stc_mover_height(mover, stc_sub(top, from)), landing)) return true;
-    mover->at = top;
-    return false;
-}
-
-/* True if ground bore the body on the way. */
-static bool slide_and_step(StcMover *mover, const Stride *stride, bool may_step) {
+/* Returns where the stride ends. Sets *borne if ground bore the body on the way. */
+static StcDvec slide_and_step(StcMover *mover, const Stride *stride, bool may_step, bool *borne) {
     const StcMoverContact *ground = stride->stands ? &stride->footing : NULL;
     StcMoverContact landing;
+    StcDvec from = stride->from;
     int steps_left = may_step ? MAX_STEPS_IN_A_STRIDE : 0;
     for (int i = 0; i < MAX_SLIDES_IN_A_STRIDE; i++) {
-        StcDvec from = mover->at;
         StcSlide slide;
-        stc_slide(mover, stride->target, ground, &slide);
+        stc_slide(mover, from, stride->target, ground, &slide);
+        *borne |= slide.met_ground;
         if (steps_left > 0 && step_up(mover, from, stride->target, &slide, &landing)) {
-            if (level_distance(mover, stride->target) <= mover->give) break;
+            if (level_distance(mover, landing.at, stride->target) <= mover->tolerance.give) return landing.at;
             steps_left--;
         } else {
             note_contacts(mover, slide.contacts, slide.count);
-            if (rose_to_ceiling(mover, from, stride->target, &slide) && set_on_ground(mover, from, &landing)) {
-                ground = &landing;
-                continue;
+            if (!rose_to_ceiling(mover, from, stride->target, &slide) ||
+                !stc_land(mover, slide.at, stc_mover_height(mover, stc_sub(slide.at, from)), &landing)) {
+                /* A long stride may meet more ground than one slide holds. */
+                if (slide.count < STC_MAX_SLIDES || !slide.contacts[slide.count - 1].is_ground) return slide.at;
+                landing = slide.contacts[slide.count - 1];
             }
-            /* A long stride may meet more ground than one slide holds. */
-            if (slide.count < STC_MAX_SLIDES || !slide.contacts[slide.count - 1].is_ground) return slide.met_ground;
-            landing = slide.contacts[slide.count - 1];
         }
         ground = &landing;
+        from = landing.at;
     }
-    return true;
+    return from;
 }
 
 /* Brings the body down to ground within `reach`, if there is any. A stride that has only taken it from ground onto a
  * steep slope, which sends it back, is undone: it would be made and lost again in every few frames. */
-static bool set_down(StcMover *mover, const Stride *stride, double reach, StcMoverContact *ground) {
-    StcDvec top = mover->at;
-    double distance_at_top = level_distance(mover, stride->target);
-    bool landed = stc_land(mover, reach, ground);
-    double distance = level_distance(mover, stride->target) - mover->give;
-    bool futile = landed
-                      ? distance > stc_length(stc_level_part(mover, stc_sub(stride->target, stride->from)))
-                      : distance > distance_at_top && stc_mover_height(mover, stc_sub(top, stride->from)) > mover->give;
-    if (stride->stands && futile) {
-        mover->at = stride->from;
-        *ground = stride->footing;
-        return true;
-    }
-    if (!landed) mover->at = top;
-    return landed;
+static bool set_down(StcMover *mover, const Stride *stride, StcDvec top, double reach, StcMoverContact *ground) {
+    double distance_at_top = level_distance(mover, top, stride->target);
+    bool landed = stc_land(mover, top, reach, ground);
+    double distance = level_distance(mover, ground->at, stride->target) - mover->tolerance.give;
+    bool futile = landed ? distance > level_distance(mover, stride->from, stride->target)
+                         : distance > distance_at_top &&
+                               stc_mover_height(mover, stc_sub(top, stride->from)) > mover->tolerance.give;
+    if (!stride->stands || !futile) return landed;
+    *ground = stride->footing;
+    return true;
 }
 
 /* Gathers at once for what a short stride is likely to need, which saves doing so for each of its parts. */
-static void prepare_stride(StcMover *mover, StcDvec move) {
+static void prepare_stride(StcMover *mover, StcDvec from, StcDvec move) {
     double length = stc_length(move);
-    mover->give = stc_min(1e-6 * (length + mover->stride), mover->noise / 2);
+    stc_fit_give(&mover->tolerance, length + mover->stride);
     if (length > 2 * mover->stride) return;
     StcDvec up = mover->options.up, level = stc_level_part(mover, move), low, high;
     double height = stc_mover_height(mover, move);
@@ -144,29 +130,28 @@ static void prepare_stride(StcMover *mover, StcDvec move) {
         low.raw[k] = stc_min(level.raw[k], 0) + stc_min(above * up.raw[k], below * up.raw[k]);
         high.raw[k] = stc_max(level.raw[k], 0) + stc_max(above * up.raw[k], below * up.raw[k]);
     }
-    stc_mover_cover(mover, stc_add(mover->at, low), stc_add(mover->at, high), 0, UINT32_MAX);
+    stc_mover_cover(mover, stc_add(from, low), stc_add(from, high), 0, UINT32_MAX);
 }
 
 /* False if the body is stuck. */
-static bool begin_stride(StcMover *mover, StcDvec move, bool rising, Stride *out) {
-    prepare_stride(mover, move);
-    StcFreedom freedom = stc_free_body(mover);
+static bool begin_stride(StcMover *mover, StcDvec from, StcDvec move, bool rising, Stride *out) {
+    prepare_stride(mover, from, move);
+    StcFreedom freedom = stc_free_body(mover, from, &out->from);
     if (freedom == STC_STUCK) return false;
     if (freedom == STC_FREED) {
         StcMoverContact contacts[STC_MAX_RESTS];
         note_contacts(mover, contacts, stc_rest_contacts(mover, contacts));
     }
-    out->from = mover->at;
-    out->target = stc_add(mover->at, move);
+    out->target = stc_add(out->from, move);
     out->stands = !rising && stc_find_ground(mover, &out->footing);
     return true;
 }
 
 /* A surface is followed only for a stride, or a pebble would launch a fast body. Strides lengthen with the way gone, so
  * that the longest move takes under two hundred. */
-void stc_walk(StcMover *mover, StcDvec move, StcMove *out) {
+StcDvec stc_walk(StcMover *mover, StcDvec move, StcMove *out) {
     double length = stc_length(move), done = 0, free_height = 0;
-    StcDvec heading = stc_unit_or(move, stc_dvec(0, 0, 0));
+    StcDvec heading = stc_unit_or(move, stc_dvec(0, 0, 0)), at = {{0, 0, 0}};
     bool rising = stc_mover_height(mover, heading) > 1e-6, borne = false, last = false;
     StcMoverContact ground;
     out->stuck = out->grounded = false;
@@ -175,25 +160,27 @@ void stc_walk(StcMover *mover, StcDvec move, StcMove *out) {
         last = length - done <= way;
         if (last) way = length - done;
         Stride stride;
-        if (!begin_stride(mover, stc_scale(heading, way), rising, &stride)) {
+        if (!begin_stride(mover, at, stc_scale(heading, way), rising, &stride)) {
             out->stuck = done == 0;
             break;
         }
         if (done == 0) free_height = stc_mover_height(mover, stride.from);
         done += way;
         free_height += stc_mover_height(mover, heading) * way;
-        borne |= slide_and_step(mover, &stride, !rising && mover->options.step_height > 0);
-        last |= stc_length(stc_sub(mover->at, stride.from)) <= mover->give;
+        at = slide_and_step(mover, &stride, !rising && mover->options.step_height > 0, &borne);
+        last |= stc_length(stc_sub(at, stride.from)) <= mover->tolerance.give;
 
         /* The height that ground gave the body, or kept it from losing, is given back where the ground falls away. */
-        double reach = borne ? stc_max(stc_mover_height(mover, mover->at) - free_height, 0) : 0;
+        double reach = borne ? stc_max(stc_mover_height(mover, at) - free_height, 0) : 0;
         if (last && !rising) reach += mover->options.snap;
-        out->grounded = reach > mover->give && set_down(mover, &stride, reach, &ground);
-        bool took_off = rising && stc_mover_height(mover, stc_sub(mover->at, stride.from)) > mover->give;
+        out->grounded = reach > mover->tolerance.give && set_down(mover, &stride, at, reach, &ground);
+        if (out->grounded) at = ground.at;
+        bool took_off = rising && stc_mover_height(mover, stc_sub(at, stride.from)) > mover->tolerance.give;
         if (last && !out->grounded && !took_off)
-            out->grounded = stc_find_rests(mover) && stc_find_ground(mover, &ground);
+            out->grounded = stc_find_rests(mover, at) && stc_find_ground(mover, &ground);
     }
-    if (!out->grounded) return;
+    if (!out->grounded) return at;
     out->ground = hit_of(&ground);
     note_hit(mover, &out->ground, STC_MAX_MOVE_HITS + 1);
+    return at;
 }

@@ -70,7 +70,7 @@ static Options read_options(lua_State *L, int table) {
 static void check_movable(lua_State *L, const StcBody *body) {
     for (uint32_t i = 0; i < body->part_count; i++) {
         const StcShape *shape = stc_body_parts(body)[i].local;
-        if (shape->type != STC_PLANE && !stc_is_surface(shape)) continue;
+        if (stc_is_bounded_convex(shape) || stc_is_scripted(shape)) continue;
         stc_raise(L, "argument 'body' must have only bounded convex shapes, but has a %s",
                   stc_shape_type_name(shape->type));
     }
@@ -89,7 +89,7 @@ static StcMove plan_move(lua_State *L, StcManager *manager, StcDvec way, const O
     stc_begin_call(L, &move.call, manager);
     StcQuery query = stc_begin_query(&move.call, &options->filter, stc_call_subject(&move.call, MOVE_BODY));
     StcMove plan;
-    stc_plan_move(&query, way, &options->move, &plan);
+    stc_plan_move(&query, &manager->world.mover, way, &options->move, &plan);
     stc_end_call(&move.call);
     stc_check_alive(L, manager);
     return plan;
