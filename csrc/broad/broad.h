@@ -56,10 +56,9 @@ typedef struct {
     StcMovingIndex index;
     StcNeighbours neighbours;
     uint32_t rest_cursor;
-    uint32_t
-        tree_rounds; /* for how many more rounds its moving boxes are crossed by tree, as a quicker way has failed */
-    bool crossed;    /* its moving boxes were looked at in this round */
-    bool wanted;     /* by the running search, if that is choosy */
+    uint32_t tree_rounds; /* left in which to cross by tree, as a quicker way has failed */
+    bool crossed;         /* its moving boxes were looked at in this round */
+    bool wanted;          /* by the running search, if that is choosy */
 } StcGroup;
 
 enum { STC_ABSENT, STC_RESTING, STC_MOVING, STC_UNBOUNDED };
@@ -73,6 +72,14 @@ typedef struct {
     uint64_t changed, box_tests, tree_edits, boxes_built, fallbacks;
 } StcBroadStats;
 
+/* Nothing in it outlasts the function that fills it. */
+typedef struct {
+    StcIds words;                 /* for any list of numbers */
+    StcIds bucket_starts, sorted; /* see columns.c */
+    StcIdPairs links;             /* the steps of a walk, or the chains of buckets.c */
+    StcIdPairs hits;              /* see tree_pairs.c */
+} StcBroadScratch;
+
 typedef struct {
     StcForest forest;
     STC_ARRAY(StcProxy) proxies;
@@ -82,8 +89,7 @@ typedef struct {
     uint32_t population, arrivals; /* boxes in all; those inserted in this round */
     bool was_loading;              /* the last round replaced most boxes */
     uint32_t settled_population;
-    StcIds work[3]; /* scratch for the strategies */
-    StcIdPairs queues[2];
+    StcBroadScratch scratch;
     StcBroadStats stats;
 } StcBroad;
 
@@ -125,6 +131,14 @@ typedef struct StcSearch {
 bool stc_broad_search_box(StcBroad *broad, const StcBox *box, StcSearch *search);
 bool stc_broad_search_cast(StcBroad *broad, const StcBox *start, StcDvec move, StcSearch *search);
 bool stc_broad_search_near(StcBroad *broad, vec3s point, StcSearch *search);
+
+#ifdef STC_VALIDATE
+/* Says which invariant is broken, or returns NULL. */
+const char *stc_broad_find_fault(const StcBroad *broad);
+
+/* False for an absent id. */
+bool stc_broad_get_box(const StcBroad *broad, uint32_t id, StcBox *box, uint32_t *group);
+#endif
 
 /* For the files of this folder: a moving box's leaf in the index is now out of date. */
 static inline void stc_index_note(StcMovingIndex *index, uint32_t id) {

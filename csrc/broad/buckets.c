@@ -64,7 +64,7 @@ static Buckets plan_buckets(StcSpan few, StcSpan many) {
 }
 
 static StcCrossing enter_few(StcBroad *broad, Buckets *buckets, StcSpan few, size_t budget) {
-    StcIdPairs *entries = &broad->queues[0];
+    StcIdPairs *entries = &broad->scratch.links;
     entries->count = 1;
     for (uint32_t i = 0; i < few.count; i++) {
         int32_t from[4], to[4];
@@ -123,8 +123,9 @@ static uint32_t advance(const Buckets *buckets, StcSpan few, StcSpan many, StcId
 
 StcCrossing stc_cross_in_buckets(StcBroad *broad, StcSpan few, StcSpan many, StcIdPairs *pairs) {
     Buckets buckets = plan_buckets(few, many);
-    if (!stc_array_reserve(broad->forest.allocator, &broad->work[0], buckets.cells)) return STC_CROSSING_NO_MEMORY;
-    buckets.heads = memset(broad->work[0].items, 0, buckets.cells * sizeof *buckets.heads);
+    if (!stc_array_reserve(broad->forest.allocator, &broad->scratch.words, buckets.cells))
+        return STC_CROSSING_NO_MEMORY;
+    buckets.heads = memset(broad->scratch.words.items, 0, buckets.cells * sizeof *buckets.heads);
     size_t budget = TESTS_PER_BOX * ((size_t)few.count + many.count), tests = 0, known = pairs->count;
     StcCrossing outcome = enter_few(broad, &buckets, few, budget);
     for (uint32_t first = 0; first < many.count && outcome == STC_CROSSED; first += BOXES_AT_ONCE) {

@@ -29,14 +29,21 @@ typedef struct {
 /* Side by side, so that the compiler can do four at a time. */
 typedef struct {
     uint32_t *buckets, *ids;
-    uint32_t *highs; /* u and v, in 16 bits each, from the column's corner */
-    uint32_t *lows;  /* u and v in 8 bits each, then the number of further buckets */
+    /* finish_entries turns the first of each union into the second. */
+    union {
+        uint32_t *highs; /* u and v, in 16 bits each, from the column's corner */
+        uint32_t *words; /* low u, low v, 255 - high u and 255 - high v, in 8 bits each */
+    };
+    union {
+        uint32_t *lows; /* u and v in 8 bits each, then the number of further buckets */
+        uint32_t *last_buckets;
+    };
     uint32_t count, room;
 } Entries;
 
 typedef struct {
     uint32_t *starts; /* by bucket */
-    uint32_t *words, *ids, *ends;
+    uint32_t *words, *ids, *last_buckets;
     uint32_t count;
 } Sorted;
 
@@ -159,13 +166,18 @@ STC_INLINE bool continue_entries(Entries *entries, uint32_t axis, uint32_t strid
 }
 
 static StcCrossing make_entries(StcBroad *broad, const Layout *layout, StcSpan span, Entries *entries) {
-    StcIds *memory = &broad->work[0];
+    StcIds *memory = &broad->scratch.words;
     /* Most scenes need far less room than the most that is allowed. */
     for (uint32_t room = span.count / 4 * 5;; room += span.count / 4) {
         if (!stc_array_reserve(broad->forest.allocator, memory, 4 * (size_t)room)) return STC_CROSSING_NO_MEMORY;
         room = stc_minu(memory->capacity / 4, ENTRIES_PER_BOX * span.count);
-        uint32_t *words = memory->items;
-        *entries = (Entries){words, words + room, words + 2 * (size_t)room, words + 3 * (size_t)room, span.count, room};
+        uint32_t *block = memory->items;
+        *entries = (Entries){.buckets = block,
+                             .ids = block + room,
+                             .highs = block + 2 * (size_t)room,
+                             .lows = block + 3 * (size_t)room,
+                             .count = span.count,
+                             .room = room};
         for (uint32_t first = 0; first < span.count; first += AT_ONCE) {
             StcSpan some = {span.items + first, stc_minu(span.count - first, AT_ONCE)};
             enter_boxes(layout, some, entries->buckets + first, entries->highs + first, entries->lows + first);
@@ -178,13 +190,14 @@ static StcCrossing make_entries(StcBroad *broad, const Layout *layout, StcSpan s
     }
 }
 
-/* Turns `highs` into words (low u, low v, 255 - high u, 255 - high v) and `lows` into last buckets. */
+/* In place, which keeps the entries in the cache. */
 static void finish_entries(const uint32_t *restrict buckets, uint32_t *restrict highs, uint32_t *restrict lows,
                            size_t count) {
     for (size_t i = 0; i < count; i++) {
         uint32_t high_u = highs[i] & 0xFF00 ? 255 : highs[i] & 255, high_v = highs[i] >> 24 ? 255 : highs[i] >> 16;
-        highs[i] = (lows[i] & 0xFFFF) | ~(high_u | high_v << 8) << 16;
-        lows[i] = buckets[i] + (lows[i] >> 16);
+        uint32_t word = (lows[i] & 0xFFFF) | ~(high_u | high_v << 8) << 16, last_bucket = buckets[i] + (lows[i] >> 16);
+        highs[i] = word;
+        lows[i] = last_bucket;
     }
 }
 
@@ -196,9 +209,9 @@ static void sort_entries(Entries entries, uint32_t buckets, Sorted sorted) {
     stc_sizes_to_starts(sorted.starts, buckets);
     for (size_t i = 0; i < entries.count; i++) {
         size_t at = sorted.starts[entries.buckets[i]]++;
-        sorted.words[at] = entries.highs[i];
+        sorted.words[at] = entries.words[i];
         sorted.ids[at] = entries.ids[i];
-        sorted.ends[at] = entries.lows[i];
+        sorted.last_buckets[at] = entries.last_buckets[i];
     }
     memset(sorted.words + sorted.count, 0, SWEEP * sizeof *sorted.words);
 }
@@ -231,7 +244,7 @@ static StcCrossing report(StcBroad *broad, const uint32_t *ids, Hits *hits, uint
 
 /* Compares an entry with up to 16 from `first` on. Returns whether more follow. */
 STC_INLINE bool compare(const Sorted *sorted, size_t entry, uint32_t first, Hits **hits) {
-    uint32_t word = sorted->words[entry], left = sorted->starts[sorted->ends[entry]] - first;
+    uint32_t word = sorted->words[entry], left = sorted->starts[sorted->last_buckets[entry]] - first;
     uint32_t bits =
         stc_bytes_within(sorted->words + first, ~(word << 16 | word >> 16)) & ~(~0u << stc_minu(left, SWEEP));
     **hits = (Hits){sorted->ids[entry], first, bits};
@@ -286,12 +299,12 @@ StcCrossing stc_cross_in_columns(StcBroad *broad, StcSpan span, StcIdPairs *pair
     StcCrossing outcome = make_entries(broad, &layout, span, &entries);
     if (outcome != STC_CROSSED) return outcome;
     uint32_t count = entries.count;
-    if (!stc_array_reserve(allocator, &broad->work[1], layout.buckets) ||
-        !stc_array_reserve(allocator, &broad->work[2], 3 * (size_t)count + SWEEP)) {
+    if (!stc_array_reserve(allocator, &broad->scratch.bucket_starts, layout.buckets) ||
+        !stc_array_reserve(allocator, &broad->scratch.sorted, 3 * (size_t)count + SWEEP)) {
         return STC_CROSSING_NO_MEMORY;
     }
-    uint32_t *block = broad->work[2].items, known = pairs->count;
-    Sorted sorted = {broad->work[1].items, block + 2 * (size_t)count, block, block + count, count};
+    uint32_t *block = broad->scratch.sorted.items, known = pairs->count;
+    Sorted sorted = {broad->scratch.bucket_starts.items, block + 2 * (size_t)count, block, block + count, count};
     sort_entries(entries, layout.buckets, sorted);
     outcome = sweep(broad, sorted, (uint64_t)COLUMN_TESTS_PER_BOX * span.count, pairs);
     /* Only a tree can tell whether there really are too many. */

@@ -35,8 +35,8 @@ static float refit(StcTree *tree, uint32_t *order) {
 }
 
 static bool measure_index(StcBroad *broad, StcTree *tree, float *looseness) {
-    if (!stc_array_reserve(broad->forest.allocator, &broad->work[0], tree->nodes.count + 1)) return false;
-    *looseness = refit(tree, broad->work[0].items);
+    if (!stc_array_reserve(broad->forest.allocator, &broad->scratch.words, tree->nodes.count + 1)) return false;
+    *looseness = refit(tree, broad->scratch.words.items);
     return true;
 }
 

@@ -4,7 +4,7 @@
 #include "broad/strategies.h"
 
 enum {
-    LEAST_MOVERS = 8,
+    LEAST_MOVING = 8,
     LEAST_RESTING = 32,
     MOST_NEIGHBOURS = 16, /* for each moving box, on average */
     ROUNDS_OFF = 64,      /* after the moving boxes have proved too fast, or the tree too changeable */
@@ -111,10 +111,10 @@ static StcCrossing cross(StcBroad *broad, StcNeighbours *cache, StcSpan moving, 
     StcAllocator *allocator = broad->forest.allocator;
     if (!stc_array_reserve(allocator, &cache->rooms, moving.count) ||
         !stc_array_reserve(allocator, &cache->renewed, moving.count) ||
-        !stc_array_reserve(allocator, &broad->work[0], moving.count)) {
+        !stc_array_reserve(allocator, &broad->scratch.words, moving.count)) {
         return STC_CROSSING_NO_MEMORY;
     }
-    renew_rooms(cache, moving, broad->work[0].items, ++cache->round);
+    renew_rooms(cache, moving, broad->scratch.words.items, ++cache->round);
     /* A room pays if it lasts more than two rounds. */
     cache->debt = stc_maxf(cache->debt + 2 * (float)cache->renewed.count / (float)moving.count - 1, 0);
     if (cache->debt > 1.5f) return STC_CROSSING_UNSUITED;
@@ -134,7 +134,7 @@ StcCrossing stc_cross_with_resting(StcBroad *broad, StcGroup *group, uint32_t ot
     StcSpan moving = {group->moving.items.items, group->moving.changed};
     const StcGroup *resting = &broad->groups.items[other];
     /* A group has one cache, for the largest tree that it meets. */
-    bool suits = moving.count >= LEAST_MOVERS && resting->resting.leaves >= LEAST_RESTING &&
+    bool suits = moving.count >= LEAST_MOVING && resting->resting.leaves >= LEAST_RESTING &&
                  (other == cache->group || resting->resting.leaves / 2 > cache->leaves);
     if (suits && cache->rounds_off > 0) {
         cache->rounds_off--;

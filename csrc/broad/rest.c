@@ -4,10 +4,10 @@
 
 enum {
     STILL_ROUNDS = 8, /* before a box may rest */
-    FEW_MOVERS = 128, /* so few are not worth presuming to be part of the level */
+    FEW_MOVING = 128, /* so few are not worth presuming to be part of the level */
     LEAST_LOAD = 64,  /* fewer arrivals are no level */
     /* An insertion costs as much as reading some 50 moving boxes, so this share keeps a round within twice its cost. */
-    MOVERS_PER_INSERTION = 64,
+    MOVING_PER_INSERTION = 64,
     LEAST_INSERTIONS = 4,
 };
 
@@ -27,7 +27,7 @@ static uint32_t sort_lively_first(StcBroad *broad, StcBoxList *moving) {
 static void rest_level(StcBroad *broad, StcGroup *group, bool spare_lively) {
     StcItems *moving = &group->moving.items;
     uint32_t kept = spare_lively ? sort_lively_first(broad, &group->moving) : 0, count = moving->count - kept;
-    if (count <= FEW_MOVERS || count <= group->resting.leaves / 4) return;
+    if (count <= FEW_MOVING || count <= group->resting.leaves / 4) return;
     if (!stc_tree_rebuild(&broad->forest, &group->resting, moving->items + kept, count, true)) return;
     group->rest_count++;
     broad->stats.boxes_built += group->resting.leaves;
@@ -76,7 +76,7 @@ static bool rest_one(StcBroad *broad, StcGroup *group, StcTreeItem item) {
 
 static void rest_some(StcBroad *broad, StcGroup *group) {
     const StcBoxList *moving = &group->moving;
-    uint32_t insertions = LEAST_INSERTIONS + moving->items.count / MOVERS_PER_INSERTION;
+    uint32_t insertions = LEAST_INSERTIONS + moving->items.count / MOVING_PER_INSERTION;
     uint32_t looks = stc_minu(8 * insertions, moving->items.count - moving->changed);
     for (; looks > 0 && insertions > 0; looks--) {
         if (group->rest_cursor <= moving->changed || group->rest_cursor > moving->items.count) {

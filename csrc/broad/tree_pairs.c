@@ -48,7 +48,7 @@ static StcCrossing take_batch(StcBroad *broad, StcIdPairs *steps, StcIdPairs *pa
     /* A large world takes room for a full batch at once, and is spared growing in some later frame. */
     size_t most = 4 * (size_t)stc_maxu(*count, stc_minu(broad->population / 64, STEPS_AT_ONCE));
     if (!stc_array_make_room(broad->forest.allocator, steps, most) ||
-        !stc_array_reserve(broad->forest.allocator, &broad->queues[1], most)) {
+        !stc_array_reserve(broad->forest.allocator, &broad->scratch.hits, most)) {
         return STC_CROSSING_NO_MEMORY;
     }
     steps->count -= *count;
@@ -57,7 +57,7 @@ static StcCrossing take_batch(StcBroad *broad, StcIdPairs *steps, StcIdPairs *pa
 
 StcCrossing stc_cross_with_tree(StcBroad *broad, StcSpan span, const StcTree *tree, StcIdPairs *pairs) {
     if (tree->leaves == 0 || span.count == 0) return STC_CROSSED;
-    StcIdPairs *steps = &broad->queues[0];
+    StcIdPairs *steps = &broad->scratch.links;
     if (!stc_array_reserve(broad->forest.allocator, steps, QUERIES_AT_ONCE)) return STC_CROSSING_NO_MEMORY;
     for (uint32_t first = 0; first < span.count; first += QUERIES_AT_ONCE) {
         steps->count = stc_minu(span.count - first, QUERIES_AT_ONCE);
@@ -66,7 +66,7 @@ StcCrossing stc_cross_with_tree(StcBroad *broad, StcSpan span, const StcTree *tr
             uint32_t count = 0;
             StcCrossing outcome = take_batch(broad, steps, pairs, &count);
             if (outcome != STC_CROSSED) return outcome;
-            StcIdPair *hits = broad->queues[1].items;
+            StcIdPair *hits = broad->scratch.hits.items;
             count = descend(tree->nodes.items, span.items, steps->items + steps->count, count, hits);
             sort_hits(tree->nodes.items, span.items, hits, count, steps, pairs);
         }
@@ -106,7 +106,7 @@ static void sort_lane_hits(const StcNode *nodes, const StcIdPair *hits, uint32_t
 /* Starts from the overlaps among the children of each of the nodes from `first` on. */
 static StcCrossing cross_siblings(StcBroad *broad, const StcTree *tree, uint32_t first, StcIdPairs *pairs) {
     const StcNode *nodes = tree->nodes.items;
-    StcIdPairs *steps = &broad->queues[0], *hits = &broad->queues[1];
+    StcIdPairs *steps = &broad->scratch.links, *hits = &broad->scratch.hits;
     uint32_t end = stc_minu(first + QUERIES_AT_ONCE, tree->nodes.count), found = 0, most = 6 * (end - first) + 1;
     steps->count = 0;
     if (!stc_array_reserve(broad->forest.allocator, steps, most) ||
