@@ -1,5 +1,7 @@
 #include "binding/runtime/tables.h"
 
+#include "binding/runtime/arguments.h"
+
 bool stc_is_plain_table(lua_State *L, int index) {
     if (lua_type(L, index) != LUA_TTABLE) return false;
     if (!lua_getmetatable(L, index)) return true;
@@ -96,4 +98,67 @@ void stc_append_record(lua_State *L, int flat, uint32_t record, int fields) {
         lua_rawseti(L, flat, (lua_Integer)record * fields + k + 1);
     }
     lua_settop(L, first - 1);
+}
+
+int stc_push_out(lua_State *L, int index) {
+    int type = lua_type(L, index);
+    if (type == LUA_TTABLE) {
+        lua_pushvalue(L, index);
+    } else if (type == LUA_TNONE || type == LUA_TNIL) {
+        lua_newtable(L);
+    } else {
+        stc_raise_expected(L, index, "argument 'out'", "a table to fill");
+    }
+    return lua_gettop(L);
+}
+
+static void clear_item(lua_State *L, int list, lua_Integer n) {
+    lua_pushnil(L);
+    lua_rawseti(L, list, n);
+}
+
+/* Item by item, since a table with holes may claim any length. */
+void stc_cut_list(lua_State *L, int list, uint32_t count) {
+    for (size_t length; (length = (size_t)lua_rawlen(L, list)) > count;) clear_item(L, list, (lua_Integer)length);
+}
+
+/* Pops the fields of a record into the table under them, and that too. */
+static void pop_into_record(lua_State *L, const StcRecordKind *kind) {
+    for (int k = kind->fields; k > 0; k--) lua_setfield(L, -1 - k, kind->names[k - 1]);
+    lua_pop(L, 1);
+}
+
+/* The fields of a record that has no table yet wait past the end of the list, and its item is false meanwhile. */
+void stc_fill_with_records(lua_State *L, int list, const StcRecordKind *kind, const void *items, uint32_t count) {
+    luaL_checkstack(L, kind->fields + LUA_MINSTACK / 2, NULL);
+    lua_Integer end = count;
+    for (uint32_t i = 0; i < count; i++) {
+        (void)lua_rawgeti(L, list, (lua_Integer)i + 1);
+        bool has_table = stc_is_plain_table(L, -1);
+        kind->push(L, items, i);
+        if (has_table) {
+            pop_into_record(L, kind);
+            continue;
+        }
+        for (int k = kind->fields; k > 0; k--) lua_rawseti(L, list, end + k);
+        end += kind->fields;
+        lua_pop(L, 1);
+        lua_pushboolean(L, false);
+        lua_rawseti(L, list, (lua_Integer)i + 1);
+    }
+    for (lua_Integer n = count; n > 0 && end > count; n--) {
+        bool waits = lua_rawgeti(L, list, n) == LUA_TBOOLEAN;
+        lua_pop(L, 1);
+        if (!waits) continue;
+        lua_createtable(L, 0, kind->fields);
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, list, n);
+        end -= kind->fields;
+        for (int k = 1; k <= kind->fields; k++) {
+            (void)lua_rawgeti(L, list, end + k);
+            clear_item(L, list, end + k);
+        }
+        pop_into_record(L, kind);
+    }
+    stc_cut_list(L, list, count);
 }
