@@ -46,9 +46,3 @@ static inline StcDvec stc_way_from_region(const StcRegion *region, StcDvec point
     }
     return stc_unit_or(way, stc_dvec(0, 1, 0));
 }
-
-/* Unit, or zero if the triangle has no area. */
-static inline StcDvec stc_triangle_normal(const StcTriangle *triangle) {
-    const StcDvec *corners = triangle->corners;
-    return stc_unit_or(stc_cross(stc_sub(corners[1], corners[0]), stc_sub(corners[2], corners[0])), stc_dvec(0, 0, 0));
-}

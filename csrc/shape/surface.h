@@ -11,6 +11,12 @@ typedef struct {
     uint8_t inner_edges_front, inner_edges_back;
 } StcTriangle;
 
+/* Unit, or zero if the triangle has no area. */
+static inline StcDvec stc_triangle_normal(const StcTriangle *triangle) {
+    const StcDvec *corners = triangle->corners;
+    return stc_unit_or(stc_cross(stc_sub(corners[1], corners[0]), stc_sub(corners[2], corners[0])), stc_dvec(0, 0, 0));
+}
+
 /* Returns false to stop. */
 typedef bool StcTriangleVisitor(void *context, const StcTriangle *triangle);
 
