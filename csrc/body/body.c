@@ -87,6 +87,13 @@ void stc_body_place_part(StcBody *body, uint32_t part, StcBox bounds) {
     body->flags |= STC_BODY_RESHAPED;
 }
 
+void stc_body_begin_placing(StcBody *body) { body->flags |= STC_BODY_PLACING; }
+
+void stc_body_end_placing(StcBody *body, bool placed, uint32_t definitions) {
+    body->flags &= (uint16_t) ~(STC_BODY_PLACING | (placed ? STC_BODY_UNPLACED : 0));
+    if (placed && stc_has_block(body)) body->block->definitions = definitions;
+}
+
 static void refresh_block(StcBody *body) {
     StcPartBlock *block = body->block;
     StcTransform at_origin = body->transform;

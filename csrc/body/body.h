@@ -86,7 +86,7 @@ void stc_body_init(StcBody *body);
 /* A stand-in that lets a lone shape be asked all that a body can. */
 void stc_body_of_shape(StcBody *body, const StcShape *shape);
 
-/* Changing the parts leaves telling the body's world to the caller: see stc_body_reshaped. */
+/* These tell no world: see world/changes.h for the ones that do. */
 size_t stc_part_block_size(uint32_t capacity);
 void stc_body_adopt_block(StcBody *body, void *memory, uint32_t capacity); /* moves its parts there */
 void stc_body_add_part(StcBody *body, const StcShape *local);              /* there is room */
@@ -101,6 +101,10 @@ uint32_t stc_body_find_part(const StcBody *body, const StcShape *local);
 
 /* Gives a script-defined part its bounds. */
 void stc_body_place_part(StcBody *body, uint32_t part, StcBox bounds);
+
+/* Round the script that works out all such parts, by that count of definitions. */
+void stc_body_begin_placing(StcBody *body);
+void stc_body_end_placing(StcBody *body, bool placed, uint32_t definitions);
 
 /* Brings the built-in world shapes up to date. All that reads world shapes expects this done. */
 void stc_body_refresh(StcBody *body);

@@ -94,7 +94,7 @@ void stc_plan_move(const StcQuery *query, StcMoverScratch *scratch, StcDvec move
 }
 
 static void note_meeting(StcWorld *world, const StcBody *body, const StcMoveHit *hit) {
-    const StcBody *other = world->slots.items[hit->slot].body;
+    const StcBody *other = stc_slot(world, hit->slot)->body;
     stc_world_note_meeting(world, body, hit->own_part, other, hit->part, hit->point, hit->normal);
 }
 

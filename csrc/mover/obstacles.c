@@ -86,14 +86,14 @@ static bool gather_obstacles(StcMover *mover, uint32_t most) {
     for (uint32_t i = 0; i < mover->rest_count; i++) mover->rests[i].index = STC_NONE;
     if (stc_mover_failed(mover)) return true;
 
-    uint32_t first = world->query_ids.count;
+    uint32_t first = world->scratch.query_ids.count;
     StcBox box = reach_of(mover, &mover->bounds);
     stc_query_box(mover->query, &box);
     bool whole = true;
-    for (uint32_t i = first; whole && i < world->query_ids.count && !stc_mover_failed(mover); i++) {
-        whole = add_body(&gathering, world->slots.items[world->query_ids.items[i]].body);
+    for (uint32_t i = first; whole && i < world->scratch.query_ids.count && !stc_mover_failed(mover); i++) {
+        whole = add_body(&gathering, stc_slot(world, world->scratch.query_ids.items[i])->body);
     }
-    world->query_ids.count = first;
+    world->scratch.query_ids.count = first;
     return whole || stc_mover_failed(mover);
 }
 
@@ -129,8 +129,7 @@ bool stc_blocks(StcMover *mover, StcObstacle *obstacle) {
     StcWorld *world = mover->query->world;
     StcHooks *hooks = mover->query->hooks;
     if (!was_refused(mover->scratch, &obstacle->id)) {
-        if (mover->options.accept(hooks, world->slots.items[obstacle->id.slot].body, obstacle->known.normal))
-            return true;
+        if (mover->options.accept(hooks, stc_slot(world, obstacle->id.slot)->body, obstacle->known.normal)) return true;
         stc_had_memory(hooks, stc_array_push(&world->allocator, &mover->scratch->refused, obstacle->id));
     }
     obstacle->refused = true;

@@ -21,7 +21,9 @@ bool stc_world_next_event(StcWorld *world, StcEvent *event);
  * order, so it is the later one of a pair. */
 static inline uint32_t stc_world_coming_slot(const StcWorld *world) {
     enum { PAIRS_AHEAD = 6 };
-    return world->pairs.items[stc_minu(world->delivered.pair + PAIRS_AHEAD, world->pairs.count - 1)].b;
+    return world->lasting.pairs
+        .items[stc_minu(world->scratch.delivered.pair + PAIRS_AHEAD, world->lasting.pairs.count - 1)]
+        .b;
 }
 
 /* Makes room for `count` calls of stc_world_note_meeting. False when out of memory. */

@@ -26,5 +26,5 @@ void stc_commit_impacts(StcWorld *world);
 static inline StcKeyed stc_found_pair(const StcSlot *slots, uint32_t a, uint32_t b) {
     uint32_t order_a = slots[a].order, order_b = slots[b].order;
     uint32_t swap = (a ^ b) & (0 - (uint32_t)(order_a > order_b));
-    return (StcKeyed){stc_pair_key(stc_minu(order_a, order_b), stc_maxu(order_a, order_b)), a ^ swap, b ^ swap};
+    return (StcKeyed){stc_unordered_key(order_a, order_b), a ^ swap, b ^ swap};
 }

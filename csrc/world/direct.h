@@ -3,7 +3,7 @@
 #pragma once
 
 #include "shape/obb.h"
-#include "world/world.h"
+#include "world/marks.h"
 
 /* How many bodies ahead the next to move is fetched. */
 #define STC_MOVES_AHEAD 4
@@ -24,7 +24,7 @@ STC_INLINE StcCorners stc_direct_box(const StcBody *body, StcF4 center) {
 
 /* Returns the slot of a body that is likely to be moved soon, or STC_NONE. */
 STC_INLINE uint32_t stc_move_box(StcBody *body, float x, float y, float z) {
-    StcBroad *broad = &body->world->broad;
+    StcBroad *broad = &body->world->derived.broad;
     const StcBoxList *moving = stc_broad_try_move(broad, body->slot, stc_direct_box(body, stc_f4_set(x, y, z, 0)));
     if (STC_UNLIKELY(!moving)) {
         stc_body_needs_new_answers(body);
@@ -43,22 +43,26 @@ STC_INLINE const StcBody *stc_body_set_position(StcBody *body, float x, float y,
     *position = stc_vec3(x, y, z);
     if (STC_UNLIKELY(!(body->flags & STC_BODY_DIRECT))) {
         stc_body_moved(body);
+        stc_validate(body->world);
         return NULL;
     }
     body->only.world.anchor = stc_vec3(x, y, z);
     uint32_t next = stc_move_box(body, x, y, z);
-    return next == STC_NONE ? NULL : body->world->slots.items[next].body;
+    stc_validate(body->world);
+    return next == STC_NONE ? NULL : stc_slot(body->world, next)->body;
 }
 
 STC_INLINE void stc_body_set_orientation(StcBody *body, float x, float y, float z, float w) {
     versors *orientation = &body->transform.orientation;
     if (STC_UNLIKELY(orientation->y == y) && orientation->w == w && orientation->x == x && orientation->z == z) return;
     *orientation = (versors){{x, y, z, w}};
-    if (STC_UNLIKELY(!(body->flags & STC_BODY_DIRECT) || body->only.world.type > STC_OBB)) {
+    if (STC_UNLIKELY(!(body->flags & STC_BODY_DIRECT) ||
+                     (body->only.world.type != STC_SPHERE && body->only.world.type != STC_OBB))) {
         stc_body_reshaped(body);
     } else if (body->only.world.type == STC_OBB) {
         stc_axes_of_orientation((versors){{x, y, z, w}}, body->only.world.obb.axes);
         stc_set_reach(body, stc_obb_reach(&body->only.world.obb));
         stc_move_box(body, body->transform.position.x, body->transform.position.y, body->transform.position.z);
     }
+    stc_validate(body->world);
 }

@@ -1,6 +1,7 @@
 /* Types that have rules with the same types share a group of the broad phase. Each class of such types keeps the group
  * of its most populous member, so that a change of rules moves few bodies. */
 #include "world/detection.h"
+#include "world/marks.h"
 
 /* The types, as `a`, in runs of equal signature: a hash of the set of their partners. Should two sets ever share one,
  * their types merely share a group, as the crossings come from the rules themselves. */
@@ -15,7 +16,7 @@ static bool classify_types(StcWorld *world, StcKeyedList *types) {
         types->items[rule->low].key += stc_hash(rule->high + 1);
         if (rule->low != rule->high) types->items[rule->high].key += stc_hash(rule->low + 1);
     }
-    return stc_sort_keyed(&world->allocator, types, &world->sort_spare);
+    return stc_sort_keyed(&world->allocator, types, &world->scratch.sort_spare);
 }
 
 static uint32_t end_of_class(const StcKeyedList *types, uint32_t first) {
@@ -30,9 +31,9 @@ static const StcBodyType *type_at(const StcWorld *world, const StcKeyedList *typ
 
 /* Takes a type's bodies out of the broad phase; the refresh puts them back as changed. */
 static void relist(StcWorld *world, const StcBodyType *type) {
-    for (uint32_t slot = type->first_slot; slot != STC_NONE; slot = world->slots.items[slot].next) {
-        stc_broad_remove(&world->broad, slot);
-        stc_body_needs_new_answers(world->slots.items[slot].body);
+    for (uint32_t slot = type->first_slot; slot != STC_NONE; slot = stc_slot(world, slot)->next) {
+        stc_broad_remove(&world->derived.broad, slot);
+        stc_body_needs_new_answers(stc_slot(world, slot)->body);
     }
 }
 
@@ -61,14 +62,14 @@ static uint32_t kept_group(const StcWorld *world, const StcKeyedList *types, uin
 static bool assign_groups(StcWorld *world, const StcKeyedList *types) {
     uint32_t classes = 1; /* there is always one for types without rules */
     for (uint32_t first = 0; first < types->count; first = end_of_class(types, first)) classes++;
-    uint32_t most = world->broad.groups.count + classes, unowned = 0;
-    if (!stc_array_reserve(&world->allocator, &world->query_ids, most) ||
-        !stc_array_reserve(&world->allocator, &world->broad.groups, most)) {
+    uint32_t most = world->derived.broad.groups.count + classes, unowned = 0;
+    if (!stc_array_reserve(&world->allocator, &world->scratch.group_owners, most) ||
+        !stc_array_reserve(&world->allocator, &world->derived.broad.groups, most)) {
         return false;
     }
-    uint32_t *owners = world->query_ids.items, highest = 0;
+    uint32_t *owners = world->scratch.group_owners.items, highest = 0;
     find_owners(world, types, owners, most);
-    world->ruleless_group = STC_NONE;
+    world->derived.ruleless_group = STC_NONE;
     for (uint32_t first = 0, end = 0; first < types->count; first = end) {
         end = end_of_class(types, first);
         uint32_t group = kept_group(world, types, first, end, owners);
@@ -76,7 +77,7 @@ static bool assign_groups(StcWorld *world, const StcKeyedList *types) {
             while (owners[unowned] != STC_NONE) unowned++;
             group = unowned++;
         }
-        if (types->items[first].key == 0) world->ruleless_group = group;
+        if (types->items[first].key == 0) world->derived.ruleless_group = group;
         highest = stc_maxu(highest, group);
         for (uint32_t at = first; at < end; at++) {
             StcBodyType *type = &world->rules.types.items[types->items[at].a];
@@ -85,25 +86,25 @@ static bool assign_groups(StcWorld *world, const StcKeyedList *types) {
             type->group = group;
         }
     }
-    if (world->ruleless_group == STC_NONE) {
+    if (world->derived.ruleless_group == STC_NONE) {
         while (owners[unowned] != STC_NONE) unowned++;
-        world->ruleless_group = unowned;
+        world->derived.ruleless_group = unowned;
     }
-    return stc_broad_reserve_groups(&world->broad, highest + 1);
+    return stc_broad_reserve_groups(&world->derived.broad, highest + 1);
 }
 
 static bool list_crossings(StcWorld *world, StcKeyedList *list) {
     const StcRuleTable *table = &world->rules;
-    StcIdPairs *crossings = &world->broad.crossings;
+    StcIdPairs *crossings = &world->derived.broad.crossings;
     list->count = crossings->count = 0;
     if (!stc_array_reserve(&world->allocator, list, table->rules.count)) return false;
     for (uint32_t i = 0; i < table->rules.count; i++) {
         const StcRule *rule = &table->rules.items[i];
         if (!stc_rule_exists(rule)) continue;
         uint32_t a = table->types.items[rule->low].group, b = table->types.items[rule->high].group;
-        stc_array_put(list, (StcKeyed){stc_pair_key(stc_minu(a, b), stc_maxu(a, b)), a, b});
+        stc_array_put(list, (StcKeyed){stc_unordered_key(a, b), a, b});
     }
-    if (!stc_sort_keyed(&world->allocator, list, &world->sort_spare)) return false;
+    if (!stc_sort_keyed(&world->allocator, list, &world->scratch.sort_spare)) return false;
     for (uint32_t i = 0; i < list->count; i = end_of_class(list, i)) {
         if (!stc_array_push(&world->allocator, crossings, (StcIdPair){list->items[i].a, list->items[i].b}))
             return false;
@@ -114,8 +115,8 @@ static bool list_crossings(StcWorld *world, StcKeyedList *list) {
 /* The pairs of a new rule have no answers yet, and get them if all bodies of either type count as changed. */
 static bool wake_for_fresh_rules(StcWorld *world) {
     StcRuleTable *table = &world->rules;
-    if (!stc_array_reserve(&world->allocator, &world->query_ids, table->types.count)) return false;
-    uint32_t *woken = world->query_ids.items;
+    if (!stc_array_reserve(&world->allocator, &world->scratch.woken_types, table->types.count)) return false;
+    uint32_t *woken = world->scratch.woken_types.items;
     for (uint32_t type = 0; type < table->types.count; type++) woken[type] = false;
     for (uint32_t i = 0; i < table->rules.count; i++) {
         StcRule *rule = &table->rules.items[i];
@@ -131,7 +132,7 @@ static bool wake_for_fresh_rules(StcWorld *world) {
 }
 
 bool stc_regroup(StcWorld *world) {
-    StcKeyedList *scratch = &world->sorted_slots;
+    StcKeyedList *scratch = &world->scratch.regrouping;
     return classify_types(world, scratch) && assign_groups(world, scratch) && list_crossings(world, scratch) &&
            wake_for_fresh_rules(world);
 }

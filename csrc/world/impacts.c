@@ -1,11 +1,12 @@
 /* Pairs that met on a path or through move_by, and so touch for one check wherever they are now. */
 #include "body/body_pairs.h"
 #include "world/detection.h"
+#include "world/validate.h"
 
 #include <stdlib.h>
 
 static StcImpact impact_between(const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b) {
-    const StcSlot *slots = a->world->slots.items;
+    const StcSlot *slots = a->world->lasting.slots.items;
     return (StcImpact){
         .a = a->slot,
         .b = b->slot,
@@ -18,8 +19,8 @@ static StcImpact impact_between(const StcBody *a, uint32_t part_a, const StcBody
 }
 
 static bool add_impact(StcWorld *world, StcHooks *hooks, StcImpact impact) {
-    impact.key = stc_found_pair(world->slots.items, impact.a, impact.b).key;
-    return stc_had_memory(hooks, stc_array_push(&world->allocator, &world->next_impacts, impact));
+    impact.key = stc_found_pair(world->lasting.slots.items, impact.a, impact.b).key;
+    return stc_had_memory(hooks, stc_array_push(&world->allocator, &world->scratch.next_impacts, impact));
 }
 
 /* Most candidates lie in the box round a path but not on it, and this costs far less than a sweep. */
@@ -55,22 +56,23 @@ bool stc_find_path_impact(StcWorld *world, StcHooks *hooks, const StcBody *a, co
 }
 
 bool stc_world_reserve_meetings(StcWorld *world, uint32_t count) {
-    return stc_array_make_room(&world->allocator, &world->meetings, count) &&
-           stc_map_make_room(&world->allocator, &world->meeting_of, count);
+    return stc_array_make_room(&world->allocator, &world->lasting.meetings, count) &&
+           stc_map_make_room(&world->allocator, &world->derived.meeting_of, count);
 }
 
 void stc_world_note_meeting(StcWorld *world, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b,
                             StcDvec point, StcDvec normal) {
-    uint64_t key = stc_pair_key(stc_minu(a->slot, b->slot), stc_maxu(a->slot, b->slot));
-    uint32_t index = stc_map_get(&world->meeting_of, key);
+    uint64_t key = stc_unordered_key(a->slot, b->slot);
+    uint32_t index = stc_map_get(&world->derived.meeting_of, key);
     if (index == STC_NONE) {
-        index = world->meetings.count++;
-        stc_map_put(&world->meeting_of, key, index);
+        index = world->lasting.meetings.count++;
+        stc_map_put(&world->derived.meeting_of, key, index);
     }
-    StcImpact *meeting = &world->meetings.items[index];
+    StcImpact *meeting = &world->lasting.meetings.items[index];
     *meeting = impact_between(a, part_a, b, part_b);
     meeting->point = point;
     meeting->normal = normal;
+    stc_validate(world);
 }
 
 static bool is_unbroken(const StcSlot *slot, uint16_t breaks) {
@@ -78,15 +80,17 @@ static bool is_unbroken(const StcSlot *slot, uint16_t breaks) {
 }
 
 void stc_find_meetings(StcWorld *world, StcHooks *hooks) {
-    const StcSlot *slots = world->slots.items;
-    if (!stc_had_memory(hooks, stc_array_make_room(&world->allocator, &world->found, world->meetings.count))) return;
-    for (uint32_t i = 0; i < world->meetings.count; i++) {
-        const StcImpact *meeting = &world->meetings.items[i];
+    const StcSlot *slots = world->lasting.slots.items;
+    if (!stc_had_memory(hooks,
+                        stc_array_make_room(&world->allocator, &world->scratch.found, world->lasting.meetings.count)))
+        return;
+    for (uint32_t i = 0; i < world->lasting.meetings.count; i++) {
+        const StcImpact *meeting = &world->lasting.meetings.items[i];
         const StcSlot *a = &slots[meeting->a], *b = &slots[meeting->b];
         if (!meeting->local_a || !is_unbroken(a, meeting->breaks_a) || !is_unbroken(b, meeting->breaks_b)) continue;
         if (stc_rules_find(&world->rules, a->type, b->type) == STC_NONE) continue;
         if (stc_ignore_each_other(hooks, a->body, b->body) || !add_impact(world, hooks, *meeting)) continue;
-        stc_array_put(&world->found, stc_found_pair(slots, meeting->a, meeting->b));
+        stc_array_put(&world->scratch.found, stc_found_pair(slots, meeting->a, meeting->b));
     }
 }
 
@@ -111,31 +115,31 @@ static uint32_t find_touching_pair(const StcPairs *pairs, uint64_t key) {
 }
 
 static void end_paths(StcWorld *world) {
-    for (uint32_t i = 0; i < world->travellers.count; i++) {
-        StcSlot *slot = &world->slots.items[world->travellers.items[i]];
+    for (uint32_t i = 0; i < world->derived.travellers.count; i++) {
+        StcSlot *slot = stc_slot(world, world->derived.travellers.items[i]);
         slot->marks &= (uint8_t) ~(STC_SLOT_TRAVELLED | STC_SLOT_LONG_PATH);
         StcBody *body = slot->body;
         if (body && (body->flags & STC_BODY_CONTINUOUS)) body->path_start = body->transform.position;
     }
-    world->travellers.count = 0;
-    if (world->meetings.count > 0) stc_map_clear(&world->meeting_of);
-    world->meetings.count = 0;
+    world->derived.travellers.count = 0;
+    if (world->lasting.meetings.count > 0) stc_map_clear(&world->derived.meeting_of);
+    world->lasting.meetings.count = 0;
 }
 
 void stc_commit_impacts(StcWorld *world) {
-    STC_SWAP(StcImpacts, world->impacts, world->next_impacts);
-    StcImpacts *impacts = &world->impacts;
+    STC_SWAP(StcImpacts, world->lasting.impacts, world->scratch.next_impacts);
+    StcImpacts *impacts = &world->lasting.impacts;
     if (impacts->count > 1) qsort(impacts->items, impacts->count, sizeof *impacts->items, compare_impacts);
     uint32_t kept = 0;
-    world->path_impacts = 0;
+    world->lasting.path_impacts = 0;
     for (uint32_t i = 0; i < impacts->count; i++) {
         StcImpact impact = impacts->items[i];
-        impact.pair = find_touching_pair(&world->pairs, impact.key);
-        if (impact.pair == STC_NONE || (world->pairs.items[impact.pair].flags & STC_PAIR_IMPACT)) continue;
+        impact.pair = find_touching_pair(&world->lasting.pairs, impact.key);
+        if (impact.pair == STC_NONE || (world->lasting.pairs.items[impact.pair].flags & STC_PAIR_IMPACT)) continue;
         bool on_path = impact.fraction < INFINITY;
-        world->pairs.items[impact.pair].flags |=
+        world->lasting.pairs.items[impact.pair].flags |=
             STC_PAIR_IMPACT | (on_path ? STC_PAIR_ON_PATH : 0u) | kept << STC_PAIR_IMPACT_SHIFT;
-        world->path_impacts += on_path;
+        world->lasting.path_impacts += on_path;
         impacts->items[kept++] = impact;
     }
     impacts->count = kept;

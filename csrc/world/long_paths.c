@@ -15,15 +15,16 @@ typedef struct {
 static void add_candidate(PathCast *cast, uint32_t other) {
     StcWorld *world = cast->world;
     if (cast->hooks->status != STC_OK) return;
-    if (world->candidates.count == STC_MAX_PAIRS) cast->hooks->status = STC_TOO_MANY_PAIRS;
-    stc_had_memory(cast->hooks, stc_array_push(&world->allocator, &world->candidates, (StcIdPair){cast->slot, other}));
+    if (world->scratch.candidates.count == STC_MAX_PAIRS) cast->hooks->status = STC_TOO_MANY_PAIRS;
+    stc_had_memory(cast->hooks,
+                   stc_array_push(&world->allocator, &world->scratch.candidates, (StcIdPair){cast->slot, other}));
 }
 
 static bool has_long_path(const StcSlot *slot) { return slot->body && (slot->marks & STC_SLOT_LONG_PATH); }
 
 static void meet_body(StcSearch *search, uint32_t slot) {
     PathCast *cast = (PathCast *)search;
-    if (!has_long_path(&cast->world->slots.items[slot])) add_candidate(cast, slot);
+    if (!has_long_path(stc_slot(cast->world, slot))) add_candidate(cast, slot);
 }
 
 static StcBox end_of(const StcBody *body) { return stc_padded_box(stc_body_bounds(body)); }
@@ -46,8 +47,8 @@ static bool boxes_meet_in_time(const PathCast *cast, const StcBody *other) {
 static void meet_path(StcSearch *search, uint32_t place) {
     PathCast *cast = (PathCast *)search;
     if (place <= cast->place) return;
-    uint32_t slot = cast->world->travellers.items[place];
-    if (boxes_meet_in_time(cast, cast->world->slots.items[slot].body)) add_candidate(cast, slot);
+    uint32_t slot = cast->world->derived.travellers.items[place];
+    if (boxes_meet_in_time(cast, stc_slot(cast->world, slot)->body)) add_candidate(cast, slot);
 }
 
 static uint32_t group_of(const StcWorld *world, const StcSlot *slot) {
@@ -55,11 +56,12 @@ static uint32_t group_of(const StcWorld *world, const StcSlot *slot) {
 }
 
 static void mark_partners(StcWorld *world, uint32_t group, bool wanted) {
-    for (uint32_t i = 0; i < world->broad.crossings.count; i++) {
-        StcIdPair crossing = world->broad.crossings.items[i];
+    for (uint32_t i = 0; i < world->derived.broad.crossings.count; i++) {
+        StcIdPair crossing = world->derived.broad.crossings.items[i];
         if (crossing.a != group && crossing.b != group) continue;
         uint32_t partner = crossing.a ^ crossing.b ^ group;
-        world->broad.groups.items[partner].wanted = world->long_paths.groups.items[partner].wanted = wanted;
+        world->derived.broad.groups.items[partner].wanted = world->scratch.long_paths.groups.items[partner].wanted =
+            wanted;
     }
 }
 
@@ -67,8 +69,8 @@ static void mark_partners(StcWorld *world, uint32_t group, bool wanted) {
 static StcDvec drift_of(const StcWorld *world) {
     StcDvec sum = stc_dvec(0, 0, 0);
     uint32_t count = 0;
-    for (uint32_t place = 0; place < world->travellers.count; place++) {
-        const StcSlot *slot = &world->slots.items[world->travellers.items[place]];
+    for (uint32_t place = 0; place < world->derived.travellers.count; place++) {
+        const StcSlot *slot = stc_slot(world, world->derived.travellers.items[place]);
         if (!has_long_path(slot)) continue;
         sum = stc_add(sum, stc_body_path(slot->body));
         count++;
@@ -79,35 +81,35 @@ static StcDvec drift_of(const StcWorld *world) {
 /* The long paths, less their drift, go into a broad phase of their own, to be met by each other. Lists their places, by
  * group. */
 static bool gather(StcWorld *world, StcDvec drift, StcKeyedList *list) {
-    for (uint32_t place = 0; place < world->travellers.count; place++) {
-        const StcSlot *slot = &world->slots.items[world->travellers.items[place]];
+    for (uint32_t place = 0; place < world->derived.travellers.count; place++) {
+        const StcSlot *slot = stc_slot(world, world->derived.travellers.items[place]);
         if (!has_long_path(slot)) continue;
         StcBox box = end_of(slot->body);
         box = stc_swept_box(&box, stc_sub(drift, stc_body_path(slot->body)), 0);
         uint32_t group = group_of(world, slot);
-        if (!stc_broad_reserve_ids(&world->long_paths, world->travellers.count) ||
-            !stc_broad_reserve_groups(&world->long_paths, world->broad.groups.count) ||
+        if (!stc_broad_reserve_ids(&world->scratch.long_paths, world->derived.travellers.count) ||
+            !stc_broad_reserve_groups(&world->scratch.long_paths, world->derived.broad.groups.count) ||
             !stc_array_push(&world->allocator, list, (StcKeyed){group, place, 0}) ||
-            !stc_broad_put(&world->long_paths, place, group, stc_corners_of(box), true)) {
+            !stc_broad_put(&world->scratch.long_paths, place, group, stc_corners_of(box), true)) {
             return false;
         }
     }
-    return stc_sort_keyed(&world->allocator, list, &world->sort_spare);
+    return stc_sort_keyed(&world->allocator, list, &world->scratch.sort_spare);
 }
 
 static void cast_path(StcWorld *world, StcHooks *hooks, StcDvec drift, uint32_t place) {
-    uint32_t slot = world->travellers.items[place];
-    const StcBody *body = world->slots.items[slot].body;
+    uint32_t slot = world->derived.travellers.items[place];
+    const StcBody *body = stc_slot(world, slot)->body;
     PathCast cast = {
         {.visit = meet_body, .limit = 1, .choosy = true}, world, hooks, slot, place, end_of(body), stc_body_path(body)};
-    stc_had_memory(hooks, stc_broad_search_cast(&world->broad, &cast.end, stc_negate(cast.path), &cast.search));
+    stc_had_memory(hooks, stc_broad_search_cast(&world->derived.broad, &cast.end, stc_negate(cast.path), &cast.search));
     cast.search.visit = meet_path;
     StcDvec back = stc_sub(drift, cast.path);
-    stc_had_memory(hooks, stc_broad_search_cast(&world->long_paths, &cast.end, back, &cast.search));
+    stc_had_memory(hooks, stc_broad_search_cast(&world->scratch.long_paths, &cast.end, back, &cast.search));
 }
 
 void stc_cast_long_paths(StcWorld *world, StcHooks *hooks) {
-    StcKeyedList *list = &world->sorted_slots;
+    StcKeyedList *list = &world->scratch.long_travellers;
     list->count = 0;
     StcDvec drift = drift_of(world);
     stc_had_memory(hooks, gather(world, drift, list));
@@ -119,5 +121,5 @@ void stc_cast_long_paths(StcWorld *world, StcHooks *hooks) {
         }
         mark_partners(world, group, false);
     }
-    for (uint32_t i = list->count; i-- > 0;) stc_broad_remove(&world->long_paths, list->items[i].a);
+    for (uint32_t i = list->count; i-- > 0;) stc_broad_remove(&world->scratch.long_paths, list->items[i].a);
 }

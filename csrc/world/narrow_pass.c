@@ -9,8 +9,8 @@ enum { BATCH = 256, LOOK_AHEAD = 16, KINDS = STC_FIRST_SCRIPT_TYPE, CLASSES = KI
 
 static bool test_bodies(StcWorld *world, StcHooks *hooks, StcIdPair pair) {
     /* In the order added, so that scripts see the same calls whichever way the pair was found. */
-    StcKeyed ordered = stc_found_pair(world->slots.items, pair.a, pair.b);
-    const StcBody *a = world->slots.items[ordered.a].body, *b = world->slots.items[ordered.b].body;
+    StcKeyed ordered = stc_found_pair(world->lasting.slots.items, pair.a, pair.b);
+    const StcBody *a = stc_slot(world, ordered.a)->body, *b = stc_slot(world, ordered.b)->body;
     unsigned flags = a->flags | b->flags;
     if (stc_ignore_each_other(hooks, a, b)) return false;
     if ((flags & STC_BODY_CONTINUOUS) && stc_find_path_impact(world, hooks, a, b)) return true;
@@ -70,7 +70,7 @@ static void test_by_class(StcWorld *world, StcHooks *hooks, const StcIdPair *pai
 }
 
 static void test_batch(StcWorld *world, StcHooks *hooks, StcIdPair *pairs, uint32_t count) {
-    const StcSlot *slots = world->slots.items;
+    const StcSlot *slots = world->lasting.slots.items;
     Batch batch;
     memset(batch.touching, 0, sizeof batch.touching);
     if (classify(slots, pairs, count, &batch) && batch.classes[0] >= KINDS) {
@@ -83,15 +83,15 @@ static void test_batch(StcWorld *world, StcHooks *hooks, StcIdPair *pairs, uint3
         pairs[kept] = pairs[i];
         kept += batch.touching[i];
     }
-    StcKeyed *found = world->found.items + world->found.count;
+    StcKeyed *found = world->scratch.found.items + world->scratch.found.count;
     for (size_t i = 0; i < kept; i++) found[i] = stc_found_pair(slots, pairs[i].a, pairs[i].b);
-    world->found.count += (uint32_t)kept;
+    world->scratch.found.count += (uint32_t)kept;
 }
 
 void stc_test_candidates(StcWorld *world, StcHooks *hooks) {
-    for (uint32_t first = 0; first < world->candidates.count && hooks->status == STC_OK; first += BATCH) {
-        uint32_t count = stc_minu(world->candidates.count - first, BATCH);
-        if (!stc_had_memory(hooks, stc_array_make_room(&world->allocator, &world->found, count))) return;
-        test_batch(world, hooks, world->candidates.items + first, count);
+    for (uint32_t first = 0; first < world->scratch.candidates.count && hooks->status == STC_OK; first += BATCH) {
+        uint32_t count = stc_minu(world->scratch.candidates.count - first, BATCH);
+        if (!stc_had_memory(hooks, stc_array_make_room(&world->allocator, &world->scratch.found, count))) return;
+        test_batch(world, hooks, world->scratch.candidates.items + first, count);
     }
 }

@@ -20,48 +20,43 @@ typedef struct Finder {
     bool found;
 } Finder;
 
-static void mark_filter(const StcQuery *query, bool on) {
+static void mark_groups(const StcQuery *query, bool wanted) {
     StcWorld *world = query->world;
     for (uint32_t i = 0; i < query->types.count; i++) {
-        StcBodyType *type = &world->rules.types.items[world->query_ids.items[query->types.first + i]];
-        type->wanted = on;
-        if (type->group != STC_NONE) world->broad.groups.items[type->group].wanted = on;
-    }
-    for (uint32_t i = 0; i < query->skipped.count; i++) {
-        StcSlot *slot = &world->slots.items[world->query_ids.items[query->skipped.first + i]];
-        slot->marks = (uint8_t)((slot->marks & ~STC_SLOT_SKIPPED) | (on ? STC_SLOT_SKIPPED : 0));
+        const StcBodyType *type = &world->rules.types.items[world->scratch.query_ids.items[query->types.first + i]];
+        if (type->group != STC_NONE) world->derived.broad.groups.items[type->group].wanted = wanted;
     }
 }
 
 /* The slot's body, if it passes all of the filter but its function. */
 static const StcBody *admit(const StcQuery *query, uint32_t id) {
-    const StcSlot *slot = &query->world->slots.items[id];
-    if (slot->marks & STC_SLOT_SKIPPED) return NULL;
-    if (query->choosy && !query->world->rules.types.items[slot->type].wanted) return NULL;
+    const StcSlot *slot = stc_slot(query->world, id);
+    if (stc_range_has(query->world, query->skipped, id)) return NULL;
+    if (query->choosy && !stc_range_has(query->world, query->types, slot->type)) return NULL;
     /* Listed after a refresh, it awaits a script, from within which this query comes. */
-    if (query->world->stale.count > 0 && (slot->body->flags & STC_BODY_STALE)) return NULL;
+    if (query->world->derived.stale.count > 0 && (slot->body->flags & STC_BODY_STALE)) return NULL;
     if (slot->body == query->subject) return NULL;
     return query->subject && stc_ignore_each_other(query->hooks, query->subject, slot->body) ? NULL : slot->body;
 }
 
 static bool accepts(const StcQuery *query, uint32_t slot) {
-    return !query->hooks->accept || query->hooks->accept(query->hooks, query->world->slots.items[slot].body);
+    return !query->hooks->accept || query->hooks->accept(query->hooks, stc_slot(query->world, slot)->body);
 }
 
 static void fetch_body(StcSearch *search, uint32_t id) {
-    stc_prefetch_body(((Finder *)search)->query->world->slots.items[id].body);
+    stc_prefetch_body(stc_slot(((Finder *)search)->query->world, id)->body);
 }
 
 static bool run(Finder *finder, void (*visit)(StcSearch *, uint32_t), double limit) {
     const StcQuery *query = finder->query;
-    StcBroad *broad = &query->world->broad;
-    finder->search = (StcSearch){visit, limit, fetch_body, query->choosy, query->world->slots.items, sizeof(StcSlot)};
-    bool filters = query->types.count + query->skipped.count > 0;
-    if (filters) mark_filter(query, true);
+    StcBroad *broad = &query->world->derived.broad;
+    finder->search =
+        (StcSearch){visit, limit, fetch_body, query->choosy, query->world->lasting.slots.items, sizeof(StcSlot)};
+    if (query->choosy) mark_groups(query, true);
     bool ok = finder->by == BY_CAST  ? stc_broad_search_cast(broad, &finder->box, finder->move, &finder->search)
               : finder->by == BY_BOX ? stc_broad_search_box(broad, &finder->box, &finder->search)
                                      : stc_broad_search_near(broad, finder->box.min, &finder->search);
-    if (filters) mark_filter(query, false);
+    if (query->choosy) mark_groups(query, false);
     return stc_had_memory(query->hooks, ok) && query->hooks->status == STC_OK;
 }
 
@@ -69,12 +64,12 @@ static void collect_slot(StcSearch *search, uint32_t id) {
     const StcQuery *query = ((Finder *)search)->query;
     if (!admit(query, id)) return;
     fetch_body(search, id);
-    stc_had_memory(query->hooks, stc_array_push(&query->world->allocator, &query->world->query_ids, id));
+    stc_had_memory(query->hooks, stc_array_push(&query->world->allocator, &query->world->scratch.query_ids, id));
 }
 
 static void list_slots(Finder *finder, bool (*keep)(const StcQuery *, uint32_t)) {
     const StcQuery *query = finder->query;
-    StcIds *ids = &query->world->query_ids;
+    StcIds *ids = &query->world->scratch.query_ids;
     uint32_t first = ids->count, kept = first;
     if (run(finder, collect_slot, 1) && stc_had_memory(query->hooks, stc_world_sort_slots(query->world, first))) {
         for (uint32_t i = first, end = ids->count; i < end; i++) {
@@ -90,7 +85,7 @@ void stc_query_box(const StcQuery *query, const StcBox *box) {
 }
 
 static bool touches_subject(const StcQuery *query, uint32_t slot) {
-    const StcBody *subject = query->subject, *body = query->world->slots.items[slot].body;
+    const StcBody *subject = query->subject, *body = stc_slot(query->world, slot)->body;
     if (!((subject->flags | body->flags) & STC_BODY_SCRIPTED)) {
         return stc_bodies_touch(query->hooks, subject, body) && accepts(query, slot);
     }
@@ -114,7 +109,7 @@ static bool measure(const Finder *finder, uint32_t id, StcBodyHit *hit) {
     const StcBody *body = admit(finder->query, id);
     if (!body || !finder->measure(finder, body, hit)) return false;
     hit->slot = id;
-    hit->order = finder->query->world->slots.items[id].order;
+    hit->order = stc_slot(finder->query->world, id)->order;
     return !finder->after || compare_hits(finder->after, hit) < 0;
 }
 
@@ -132,29 +127,29 @@ static void collect_hit(StcSearch *search, uint32_t id) {
     StcWorld *world = finder->query->world;
     StcBodyHit hit;
     if (!measure(finder, id, &hit)) return;
-    stc_had_memory(finder->query->hooks, stc_array_push(&world->allocator, &world->query_hits, hit));
+    stc_had_memory(finder->query->hooks, stc_array_push(&world->allocator, &world->scratch.query_hits, hit));
 }
 
 /* Appends the hits up to `limit` to query_hits, in their order. */
 static void list_hits(Finder *finder, double limit) {
     StcWorld *world = finder->query->world;
-    uint32_t first = world->query_hits.count;
-    if (!run(finder, collect_hit, limit)) world->query_hits.count = first;
-    uint32_t count = world->query_hits.count - first;
-    if (count > 1) qsort(world->query_hits.items + first, count, sizeof(StcBodyHit), compare_hits);
+    uint32_t first = world->scratch.query_hits.count;
+    if (!run(finder, collect_hit, limit)) world->scratch.query_hits.count = first;
+    uint32_t count = world->scratch.query_hits.count - first;
+    if (count > 1) qsort(world->scratch.query_hits.items + first, count, sizeof(StcBodyHit), compare_hits);
 }
 
 /* Asks the filter function about the hits after `refused`, up to `limit`. It ends as the last one refused. */
 static bool ask_about_more(Finder *finder, StcBodyHit *refused, double limit) {
     StcWorld *world = finder->query->world;
-    uint32_t first = world->query_hits.count;
+    uint32_t first = world->scratch.query_hits.count;
     bool accepted = false;
     list_hits(finder, limit);
-    for (uint32_t i = first; i < world->query_hits.count && !accepted; i++) {
-        *refused = *finder->best = world->query_hits.items[i];
+    for (uint32_t i = first; i < world->scratch.query_hits.count && !accepted; i++) {
+        *refused = *finder->best = world->scratch.query_hits.items[i];
         accepted = accepts(finder->query, refused->slot);
     }
-    world->query_hits.count = first;
+    world->scratch.query_hits.count = first;
     return accepted;
 }
 
@@ -175,8 +170,7 @@ static bool find_best(Finder *finder, double limit) {
 }
 
 static bool measure_ray(const Finder *finder, const StcBody *body, StcBodyHit *hit) {
-    /* A hit hands out what the binding keeps just before the body. */
-    STC_PREFETCH((const char *)body - 32);
+    STC_PREFETCH((const char *)body - finder->query->wrapping);
     stc_prefetch_body(body);
     return stc_body_raycast(body, finder->ray, finder->search.limit, &hit->hit, &hit->part);
 }
@@ -201,13 +195,13 @@ void stc_query_ray_all(const StcQuery *query, const StcRay *ray) {
     if (stc_is_zero(ray->delta)) return;
     StcWorld *world = query->world;
     Finder finder = ray_finder(query, ray, NULL);
-    uint32_t kept = world->query_hits.count;
+    uint32_t kept = world->scratch.query_hits.count;
     list_hits(&finder, 1);
-    for (uint32_t i = kept, end = world->query_hits.count; i < end; i++) {
-        StcBodyHit hit = world->query_hits.items[i];
-        if (accepts(query, hit.slot)) world->query_hits.items[kept++] = hit;
+    for (uint32_t i = kept, end = world->scratch.query_hits.count; i < end; i++) {
+        StcBodyHit hit = world->scratch.query_hits.items[i];
+        if (accepts(query, hit.slot)) world->scratch.query_hits.items[kept++] = hit;
     }
-    world->query_hits.count = kept;
+    world->scratch.query_hits.count = kept;
 }
 
 static bool measure_sweep(const Finder *finder, const StcBody *body, StcBodyHit *hit) {

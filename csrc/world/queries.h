@@ -2,20 +2,15 @@
  * takes them off. */
 #pragma once
 
-#include "world/world.h"
-
-/* Entries of world->query_ids. */
-typedef struct {
-    uint32_t first, count;
-} StcIdRange;
+#include "world/lists.h"
 
 typedef struct {
     StcWorld *world;
     StcHooks *hooks;
-    const StcBody *subject; /* finds neither itself nor what it ignores; or NULL */
-    bool choosy;            /* accept only `types` */
-    StcIdRange types;
-    StcIdRange skipped; /* slots */
+    const StcBody *subject;    /* finds neither itself nor what it ignores; or NULL */
+    bool choosy;               /* accept only `types` */
+    StcIdRange types, skipped; /* sorted; the latter are slots */
+    size_t wrapping;           /* the caller reads this far before a body that is hit, so that is fetched with it */
 } StcQuery;
 
 /* Appends to query_ids, in the order added, the slots of the bodies that may overlap `box` and pass the whole filter.

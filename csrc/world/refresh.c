@@ -1,15 +1,11 @@
-/* From changed bodies to world shapes and boxes in the broad phase. */
+#include "world/refresh.h"
+
 #include "world/direct.h"
 
 enum {
     REFRESH_AHEAD = 8,
     LONG_PATH = 24,
-    UNUSUAL = STC_BODY_SCRIPTED | STC_BODY_DISABLED | STC_BODY_CONTINUOUS | STC_BODY_IGNORES,
 };
-
-static bool is_plain(const StcBody *body) {
-    return !(body->flags & UNUSUAL) && !stc_has_block(body) && body->part_count == 1;
-}
 
 /* Works out the shape and reach of a plain body, if it is centred well enough to be direct. */
 static bool make_direct(StcBody *body) {
@@ -35,9 +31,9 @@ static bool make_direct(StcBody *body) {
 }
 
 static bool note_traveller(StcWorld *world, uint32_t slot) {
-    StcSlot *own = &world->slots.items[slot];
+    StcSlot *own = stc_slot(world, slot);
     if (own->marks & STC_SLOT_TRAVELLED) return true;
-    if (!stc_array_push(&world->allocator, &world->travellers, slot)) return false;
+    if (!stc_array_push(&world->allocator, &world->derived.travellers, slot)) return false;
     own->marks |= STC_SLOT_TRAVELLED;
     return true;
 }
@@ -49,12 +45,13 @@ static bool is_long(StcDvec path, const StcBox *box) {
 }
 
 static bool put_box(StcWorld *world, uint32_t slot, StcCorners box) {
-    StcBodyType *type = &world->rules.types.items[world->slots.items[slot].type];
+    StcBodyType *type = &world->rules.types.items[stc_slot(world, slot)->type];
     if (type->group == STC_NONE) {
-        if (!stc_broad_reserve_groups(&world->broad, world->ruleless_group + 1)) return false;
-        type->group = world->ruleless_group;
+        if (!stc_broad_reserve_groups(&world->derived.broad, world->derived.ruleless_group + 1)) return false;
+        type->group = world->derived.ruleless_group;
     }
-    return stc_broad_put(&world->broad, slot, type->group, box, world->slots.items[slot].body->flags & STC_BODY_LIVELY);
+    return stc_broad_put(&world->derived.broad, slot, type->group, box,
+                         stc_slot(world, slot)->body->flags & STC_BODY_LIVELY);
 }
 
 static bool refresh_direct(StcWorld *world, uint32_t slot, StcBody *body) {
@@ -65,19 +62,19 @@ static bool refresh_direct(StcWorld *world, uint32_t slot, StcBody *body) {
 }
 
 static bool refresh_body(StcWorld *world, uint32_t slot, StcBody *body) {
-    bool plain = is_plain(body);
-    world->slots.items[slot].plain_shape = plain ? (uint8_t)body->only.world.type : 0;
+    bool plain = stc_is_plain(body);
+    stc_slot(world, slot)->plain_shape = plain ? (uint8_t)body->only.world.type : 0;
     if (plain && make_direct(body)) return refresh_direct(world, slot, body);
     StcDvec path = stc_body_path(body);
     if (!stc_is_zero(path) && !note_traveller(world, slot)) return false;
     if ((body->flags & STC_BODY_DISABLED) || body->part_count == 0) {
-        stc_broad_remove(&world->broad, slot);
+        stc_broad_remove(&world->derived.broad, slot);
         return true;
     }
     stc_body_refresh(body);
     StcBox box = stc_padded_box(stc_body_bounds(body));
     if (is_long(path, &box)) {
-        world->slots.items[slot].marks |= STC_SLOT_LONG_PATH;
+        stc_slot(world, slot)->marks |= STC_SLOT_LONG_PATH;
     } else if (!stc_is_zero(path)) {
         box = stc_swept_box(&box, stc_negate(path), 0);
     }
@@ -85,13 +82,13 @@ static bool refresh_body(StcWorld *world, uint32_t slot, StcBody *body) {
 }
 
 bool stc_world_refresh_stale(StcWorld *world) {
-    uint32_t *stale = world->stale.items, count = world->stale.count, waiting = 0;
-    StcSlot *slots = world->slots.items;
+    uint32_t *stale = world->derived.stale.items, count = world->derived.stale.count, waiting = 0;
+    StcSlot *slots = world->lasting.slots.items;
     bool ok = true;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t coming = stale[stc_minu(i + REFRESH_AHEAD, count - 1)];
         if (slots[coming].body) stc_prefetch_body(slots[coming].body);
-        stc_broad_expect(&world->broad, coming);
+        stc_broad_expect(&world->derived.broad, coming);
         uint32_t slot = stale[i];
         StcBody *body = slots[slot].body;
         slots[slot].marks &= (uint8_t) ~(STC_SLOT_STALE | STC_SLOT_LONG_PATH);
@@ -104,6 +101,7 @@ bool stc_world_refresh_stale(StcWorld *world) {
             stale[waiting++] = slot;
         }
     }
-    world->stale.count = waiting;
+    world->derived.stale.count = waiting;
+    stc_validate(world);
     return ok;
 }

@@ -31,12 +31,14 @@ void stc_rules_free_type(StcRuleTable *table, uint32_t type) {
     table->types_in_use--;
 }
 
-static uint64_t key_of(uint32_t type_a, uint32_t type_b) {
-    return stc_pair_key(stc_maxu(type_a, type_b), stc_minu(type_a, type_b));
+void stc_rules_declare_type(StcRuleTable *table, uint32_t type) {
+    StcBodyType *record = &table->types.items[type];
+    record->holds += !record->declared;
+    record->declared = true;
 }
 
 uint32_t stc_rules_find(const StcRuleTable *table, uint32_t type_a, uint32_t type_b) {
-    return stc_map_get(&table->by_types, key_of(type_a, type_b));
+    return stc_map_get(&table->by_types, stc_unordered_key(type_a, type_b));
 }
 
 uint32_t stc_rules_require(StcAllocator *allocator, StcRuleTable *table, uint32_t type_a, uint32_t type_b) {
@@ -52,7 +54,7 @@ uint32_t stc_rules_require(StcAllocator *allocator, StcRuleTable *table, uint32_
         return STC_NONE;
     }
     table->rules.items[rule] = (StcRule){stc_minu(type_a, type_b), stc_maxu(type_a, type_b), .fresh = true};
-    stc_map_put(&table->by_types, key_of(type_a, type_b), rule);
+    stc_map_put(&table->by_types, stc_unordered_key(type_a, type_b), rule);
     table->types.items[type_a].holds++;
     table->types.items[type_b].holds++;
     table->changed = true;
@@ -68,7 +70,7 @@ void stc_rules_set_callback(StcRuleTable *table, uint32_t rule, StcEventKind kin
 
 static void free_rule(StcRuleTable *table, uint32_t rule) {
     StcRule *record = &table->rules.items[rule];
-    stc_map_remove(&table->by_types, key_of(record->low, record->high));
+    stc_map_remove(&table->by_types, stc_unordered_key(record->low, record->high));
     table->types.items[record->low].holds--;
     table->types.items[record->high].holds--;
     *record = (StcRule){.low = STC_NONE, .high = table->free_rule};

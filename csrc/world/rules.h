@@ -3,6 +3,12 @@
 
 #include "base/array.h"
 #include "base/map.h"
+#include "base/maths.h"
+
+/* One key for two ids in either order. */
+static inline uint64_t stc_unordered_key(uint32_t a, uint32_t b) {
+    return stc_pair_key(stc_minu(a, b), stc_maxu(a, b));
+}
 
 typedef enum { STC_ENTER, STC_COLLISION, STC_EXIT, STC_EVENT_KINDS } StcEventKind;
 
@@ -11,7 +17,7 @@ typedef struct {
     uint32_t population; /* of bodies */
     uint32_t first_slot; /* heads the list of its bodies; in a free record, the next free one */
     uint32_t group;      /* in the broad phase; STC_NONE until it needs one */
-    bool wanted;         /* by the running query, if that is choosy */
+    bool declared;
 } StcBodyType;
 
 /* It outlives its last callback until the next check starts, so that reloading rules leaves its pairs alone. */
@@ -36,6 +42,9 @@ void stc_rules_free(StcAllocator *allocator, StcRuleTable *table);
 /* A new type that nothing holds yet, or STC_NONE when out of memory. */
 uint32_t stc_rules_new_type(StcAllocator *allocator, StcRuleTable *table);
 void stc_rules_free_type(StcRuleTable *table, uint32_t type);
+
+/* Keeps a type for as long as the table lasts. */
+void stc_rules_declare_type(StcRuleTable *table, uint32_t type);
 
 /* STC_NONE if there is none. */
 uint32_t stc_rules_find(const StcRuleTable *table, uint32_t type_a, uint32_t type_b);

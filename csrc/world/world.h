@@ -4,7 +4,6 @@
 #include "base/sort.h"
 #include "body/hooks.h"
 #include "broad/broad.h"
-#include "mover/scratch.h"
 #include "world/rules.h"
 
 #define STC_MAX_BODIES 16000000
@@ -13,8 +12,7 @@ enum {
     STC_SLOT_BROKEN = 1 << 0,    /* its pairs, since the last detection; it is in the broken list */
     STC_SLOT_STALE = 1 << 1,     /* the stale list holds it for a body that has left */
     STC_SLOT_TRAVELLED = 1 << 2, /* it is in the list of travellers */
-    STC_SLOT_SKIPPED = 1 << 3,   /* by the running query */
-    STC_SLOT_LONG_PATH = 1 << 4, /* of a traveller: see long_paths.c */
+    STC_SLOT_LONG_PATH = 1 << 3, /* of a traveller: see long_paths.c */
 };
 
 /* A slot outlives its body's removal until the exits of its pairs are delivered. */
@@ -72,41 +70,65 @@ typedef struct {
     StcBroadStats broad;
 } StcCheckStats;
 
-typedef struct StcWorld {
-    StcIds stale, broken; /* these have room for every slot, so that marking one cannot fail */
-    StcIds travellers;    /* continuous bodies whose paths end with the next detection */
+/* What a world is, with its bodies: all that a saved state would have to hold. */
+typedef struct {
     STC_ARRAY(StcSlot) slots;
     uint32_t free_slot, released_slot; /* heads of lists */
     uint32_t free_slots, body_count, next_order;
-    uint32_t checks;     /* detections so far, wrapping */
-    unsigned body_flags; /* each of STC_BODY_SCRIPTED and STC_BODY_CONTINUOUS that any body has had */
-
-    StcAllocator allocator;
-    StcRuleTable rules;
-    StcBroad broad, long_paths;
-    uint32_t ruleless_group;
-
-    StcPairs pairs; /* by key; a broken pair comes before its successor */
-    StcIds exits;   /* indices of pairs */
+    uint32_t checks; /* detections so far, wrapping */
+    StcPairs pairs;  /* by key; a broken pair comes before its successor */
     StcImpacts impacts;
     uint32_t path_impacts; /* the first impacts, in their order of delivery */
     StcImpacts meetings;   /* from move_by, for the next check */
+} StcLasting;
+
+/* What follows from that and from the rules, and is kept only for speed. */
+typedef struct {
+    StcIds stale, broken; /* these have room for every slot, so that marking one cannot fail */
+    StcIds travellers;    /* continuous bodies whose paths end with the next detection */
+    unsigned body_flags;  /* each of STC_BODY_SCRIPTED and STC_BODY_CONTINUOUS that any body has had */
+    uint32_t ruleless_group;
+    StcBroad broad;
     StcMap meeting_of;
+} StcDerived;
+
+typedef struct {
+    uint32_t ids, hits;
+} StcStackHeights;
+
+/* What means nothing once the call that wrote it is over. */
+typedef struct {
+    /* Queries nest, so they use these as stacks: see lists.h. */
+    StcIds query_ids;
+    STC_ARRAY(StcBodyHit) query_hits;
+    StcStackHeights floor;
+    StcKeyedList sorted_slots, sort_spare;
+
+    StcKeyedList regrouping;
+    StcIds group_owners, woken_types;
+    StcKeyedList long_travellers;
+    StcBroad long_paths;
+    StcIdPairs candidates;
+    StcKeyedList found;
+    StcPairs next_pairs;
+    StcImpacts next_impacts;
+
+    StcIds exits; /* indices of pairs */
     struct {
         uint32_t exit, impact, pair;
     } delivered;
+} StcScratch;
 
-    StcIdPairs candidates;
-    StcKeyedList found, sorted_slots, sort_spare;
-    StcPairs next_pairs;
-    StcImpacts next_impacts;
-    /* Queries nest, so they use these as stacks. */
-    StcIds query_ids;
-    STC_ARRAY(StcBodyHit) query_hits;
-    StcMoverScratch mover;
-
+typedef struct StcWorld {
+    StcLasting lasting;
+    StcDerived derived;
+    StcScratch scratch;
+    StcRuleTable rules;
+    StcAllocator allocator;
     StcCheckStats stats;
 } StcWorld;
+
+static inline StcSlot *stc_slot(const StcWorld *world, uint32_t slot) { return &world->lasting.slots.items[slot]; }
 
 /* A world must not move in memory. Freeing it takes its bodies out and leaves an empty world. */
 void stc_world_init(StcWorld *world, StcAllocator allocator);
@@ -117,7 +139,8 @@ bool stc_world_make_room(StcWorld *world, uint32_t count);
 
 /* Whether one more can be added without that. */
 static inline bool stc_world_has_room(const StcWorld *world) {
-    return world->free_slots > 0 && world->next_order < UINT32_MAX - 1 && world->body_count < STC_MAX_BODIES;
+    return world->lasting.free_slots > 0 && world->lasting.next_order < UINT32_MAX - 1 &&
+           world->lasting.body_count < STC_MAX_BODIES;
 }
 
 void stc_world_add(StcWorld *world, StcBody *body, uint32_t type);
@@ -131,50 +154,12 @@ uint32_t stc_world_reclaim_slot(StcWorld *world);
 
 /* A break stays on the slot until the next check moves it to the pairs. */
 static inline bool stc_pair_is_broken(const StcWorld *world, const StcPair *pair) {
-    const StcSlot *slots = world->slots.items;
+    const StcSlot *slots = world->lasting.slots.items;
     return (pair->flags & STC_PAIR_BROKEN) || ((slots[pair->a].marks | slots[pair->b].marks) & STC_SLOT_BROKEN);
 }
 
 /* One of the slot's pairs has exited or been forgotten. */
 void stc_world_end_entry(StcWorld *world, uint32_t slot);
-
-bool stc_world_refresh_stale(StcWorld *world);
-
-/* Brings world shapes and the broad phase up to date. Bodies that await a script stay in the stale list. False when out
- * of memory. */
-static inline bool stc_world_refresh(StcWorld *world) {
-    return world->stale.count == 0 || stc_world_refresh_stale(world);
-}
-
-/* Appends the slots of the bodies of a type (STC_NONE: all) to query_ids, in the order added. */
-bool stc_world_list_bodies(StcWorld *world, uint32_t type);
-
-/* Sorts the slots in query_ids from `first` on into the order added. */
-bool stc_world_sort_slots(StcWorld *world, uint32_t first);
-
-static inline void stc_body_mark(StcBody *body, unsigned flags) {
-    if (!(body->flags & STC_BODY_STALE) && body->world) {
-        stc_array_put(&body->world->stale, body->slot);
-        flags |= STC_BODY_STALE;
-    }
-    body->flags = (uint16_t)((body->flags | flags) & ~(unsigned)STC_BODY_DIRECT);
-}
-
-/* One of these follows every change of a body, whether or not it is in a world. */
-static inline void stc_body_moved(StcBody *body) {
-    stc_body_mark(body, STC_BODY_MOVED | STC_BODY_UNPLACED | STC_BODY_LIVELY);
-}
-static inline void stc_body_reshaped(StcBody *body) { stc_body_mark(body, STC_BODY_RESHAPED | STC_BODY_UNPLACED); }
-
-static inline void stc_body_needs_new_answers(StcBody *body) {
-    if (body->world) body->world->body_flags |= body->flags;
-    stc_body_mark(body, 0);
-}
-
-/* For a body with script-defined shapes, whose functions or tests may have been replaced. */
-static inline void stc_body_recheck_definitions(StcBody *body, uint32_t definitions) {
-    stc_body_mark(body, body->block->definitions == definitions ? 0 : STC_BODY_UNPLACED);
-}
 
 /* How far a continuous body has come along its path; zero for any other. */
 static inline StcDvec stc_body_path(const StcBody *body) {
@@ -182,7 +167,10 @@ static inline StcDvec stc_body_path(const StcBody *body) {
     return stc_sub(stc_widen(body->transform.position), stc_widen(body->path_start));
 }
 
-void stc_body_set_type(StcBody *body, uint32_t type); /* it is in a world */
-void stc_body_set_enabled(StcBody *body, bool enabled);
-void stc_body_set_continuous(StcBody *body, bool continuous);
-void stc_body_teleport(StcBody *body, vec3s position);
+/* For the files of this folder: a slot's part in the list of its type, and the breaking of its pairs. */
+void stc_join_type(StcWorld *world, uint32_t slot, uint32_t type);
+void stc_leave_type(StcWorld *world, uint32_t slot);
+void stc_break_pairs(StcWorld *world, uint32_t slot);
+
+/* Breaks its pairs too, and hides a body from checks and queries until it is next refreshed. */
+void stc_withdraw(const StcBody *body);

@@ -97,7 +97,7 @@ static int l_age(lua_State *L) {
     luaL_checktype(L, 1, LUA_TUSERDATA);
     StcWorld *world = lua_touserdata(L, 1); /* the first member of a manager */
     uint32_t order = UINT32_MAX - (uint32_t)luaL_checkinteger(L, 2);
-    if (world->next_order < order) world->next_order = order;
+    if (world->lasting.next_order < order) world->lasting.next_order = order;
     return 0;
 }
 

@@ -1,13 +1,13 @@
 /* Making a body: from fields, from another body, or from both. */
+#include "binding/api/methods.h"
 #include "binding/object/body_object.h"
+#include "binding/object/body_parts.h"
 #include "binding/object/body_types.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
 
 /* The stack while a body is made. The first two may be nil. */
 enum { NEW_SOURCE = 1, NEW_FIELDS, NEW_BODY };
-
-enum { SWITCHES = STC_BODY_DISABLED | STC_BODY_CONTINUOUS };
 
 static bool push_field(lua_State *L, const char *name) {
     return !lua_isnil(L, NEW_FIELDS) && stc_push_field(L, NEW_FIELDS, name);
@@ -18,9 +18,11 @@ static void read_switch(lua_State *L, StcBody *body, const char *name, const cha
 }
 
 static void read_pose_and_switches(lua_State *L, StcBody *body) {
-    if (push_field(L, "position")) body->transform.position = stc_read_vec(L, -1, "field 'position'");
-    if (push_field(L, "scale")) body->transform.scale = stc_read_scale(L, -1, "field 'scale'");
-    if (push_field(L, "orientation")) body->transform.orientation = stc_read_quat(L, -1, "field 'orientation'");
+    StcTransform pose = body->transform;
+    if (push_field(L, "position")) pose.position = stc_read_vec(L, -1, "field 'position'");
+    if (push_field(L, "scale")) pose.scale = stc_read_scale(L, -1, "field 'scale'");
+    if (push_field(L, "orientation")) pose.orientation = stc_read_quat(L, -1, "field 'orientation'");
+    stc_body_set_pose(body, &pose);
     read_switch(L, body, "enabled", "field 'enabled'", stc_body_set_enabled);
     read_switch(L, body, "continuous", "field 'continuous'", stc_body_set_continuous);
     lua_settop(L, NEW_BODY);
@@ -34,14 +36,14 @@ static void read_values(lua_State *L, bool has_source) {
     } else {
         lua_pushinteger(L, 0);
     }
-    stc_set_value(L, NEW_BODY, STC_BODY_VALUE_TYPE);
+    stc_set_body_type(L, NEW_BODY);
 
     if (push_field(L, "name")) {
         stc_check_string(L, -1, "field 'name'");
     } else if (has_source) {
-        stc_push_body_name(L, NEW_SOURCE);
+        stc_get_extra(L, NEW_SOURCE, STC_EXTRA_NAME);
     }
-    if (lua_gettop(L) > NEW_BODY) stc_set_value(L, NEW_BODY, STC_BODY_VALUE_EXTRAS);
+    if (lua_gettop(L) > NEW_BODY) stc_set_extra(L, NEW_BODY, STC_EXTRA_NAME);
 
     if (!push_field(L, "data") && has_source) {
         stc_get_value(L, NEW_SOURCE, STC_BODY_VALUE_DATA);
@@ -51,7 +53,7 @@ static void read_values(lua_State *L, bool has_source) {
     lua_settop(L, NEW_BODY);
 }
 
-static int make_body(lua_State *L, const char *what) {
+static int make_body(lua_State *L, const char *what, bool is_trial) {
     static const char *const fields[] = {"type", "shapes", "position", "scale",      "orientation",
                                          "data", "name",   "enabled",  "continuous", NULL};
     lua_settop(L, NEW_FIELDS);
@@ -62,10 +64,7 @@ static int make_body(lua_State *L, const char *what) {
     lua_setmetatable(L, NEW_BODY);
 
     const StcBody *source = stc_to_body(L, NEW_SOURCE);
-    if (source) {
-        body->transform = source->transform;
-        body->flags = source->flags & SWITCHES;
-    }
+    if (source) stc_body_take_after(body, source);
     read_pose_and_switches(L, body);
     read_values(L, source != NULL);
     if (push_field(L, "shapes")) {
@@ -73,6 +72,8 @@ static int make_body(lua_State *L, const char *what) {
     } else if (source) {
         stc_copy_shapes(L, NEW_BODY, NEW_SOURCE);
     }
+    if (is_trial) return 0;
+    stc_mark_shapes_used(body, 0);
     lua_settop(L, NEW_BODY);
     return 1;
 }
@@ -80,23 +81,24 @@ static int make_body(lua_State *L, const char *what) {
 int stc_l_body(lua_State *L) {
     lua_pushnil(L);
     lua_insert(L, NEW_SOURCE);
-    return make_body(L, "argument 'fields'");
+    return make_body(L, "argument 'fields'", false);
 }
 
 int stc_l_clone(lua_State *L) {
     stc_self_body(L);
-    return make_body(L, "argument 'overrides'");
+    return make_body(L, "argument 'overrides'", false);
 }
 
-/* core.new_body(name, source, fields): stc.body or clone, for a Lua function that wants its own name in errors. */
+/* core.new_body(name, source, fields, trial): stc.body or clone, for a Lua function that wants its own name in errors.
+ * A trial only checks the fields: it uses up no shape, and returns nothing. */
 int stc_l_new_body(lua_State *L) {
     lua_pushliteral(L, "new_body");
     lua_replace(L, STC_UP_NAME);
     stc_check_string(L, 1, "argument 'name'");
-    bool has_source = !lua_isnoneornil(L, 2);
+    bool has_source = !lua_isnoneornil(L, 2), is_trial = lua_toboolean(L, 4);
     if (has_source) stc_read_body(L, 2, "argument 'source'");
     lua_pushvalue(L, 1);
     lua_replace(L, STC_UP_NAME);
     lua_remove(L, 1);
-    return make_body(L, has_source ? "argument 'overrides'" : "argument 'fields'");
+    return make_body(L, has_source ? "argument 'overrides'" : "argument 'fields'", is_trial);
 }

@@ -1,174 +1,18 @@
-/* A body's shapes. Without a block of parts, its STC_BODY_VALUE_SHAPES value is its one shape or nil. With one it is a
- * table: the shapes as a list, the block, the placed script-defined shapes, and from each shape and name to its first
- * place.
- */
+/* The methods for a body's shapes. */
+#include "binding/api/methods.h"
 #include "binding/object/body_object.h"
+#include "binding/object/body_parts.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/suggest.h"
 #include "binding/script/call.h"
 
-enum { BLOCK_KEY = 0, PLACED_KEY = -1 };
-
-static StcBody *body_at(lua_State *L, int index) { return lua_touserdata(L, index); }
-
-void stc_push_local_shape(lua_State *L, int body, uint32_t part) {
-    if (stc_get_value(L, body, STC_BODY_VALUE_SHAPES) != LUA_TTABLE) return;
-    (void)lua_rawgeti(L, -1, (lua_Integer)part + 1);
-    lua_remove(L, -2);
-}
-
-void stc_set_placed_shapes(lua_State *L, int body) {
-    stc_get_value(L, body, STC_BODY_VALUE_SHAPES);
-    lua_insert(L, -2);
-    lua_rawseti(L, -2, PLACED_KEY);
-    lua_pop(L, 1);
-}
-
-void stc_push_world_shape(lua_State *L, int body, uint32_t part) {
-    int result = lua_gettop(L) + 1;
-    const StcShape *shape = stc_body_shape(body_at(L, body), part);
-    bool is_placed = stc_is_scripted(shape) && stc_get_value(L, body, STC_BODY_VALUE_SHAPES) == LUA_TTABLE &&
-                     lua_rawgeti(L, -1, PLACED_KEY) == LUA_TTABLE &&
-                     lua_rawgeti(L, -1, (lua_Integer)part + 1) != LUA_TNIL;
-    /* A script-defined shape is not placed yet only when its own `transform` asks. */
-    if (!is_placed) stc_push_local_shape(L, body, part);
-    stc_push_shape_like(L, shape, -1);
-    lua_replace(L, result);
-    lua_settop(L, result);
-}
-
-/* The part of a body with that shape or name, or STC_NONE. */
-static uint32_t find_part(lua_State *L, int body, int key) {
-    int top = lua_gettop(L);
-    uint32_t part = 0;
-    if (stc_get_value(L, body, STC_BODY_VALUE_SHAPES) == LUA_TTABLE) {
-        lua_pushvalue(L, key);
-        (void)lua_rawget(L, -2);
-        part = (uint32_t)lua_tointeger(L, -1) - 1;
-    }
-    /* An entry may be left over from a shape that is gone, or that memory did not suffice to add. */
-    bool found = part < body_at(L, body)->part_count;
-    if (found) {
-        stc_push_local_shape(L, body, part);
-        if (lua_type(L, key) == LUA_TSTRING) stc_get_value(L, -1, STC_SHAPE_NAME);
-        found = lua_rawequal(L, -1, key);
-    }
-    lua_settop(L, top);
-    return found ? part : STC_NONE;
-}
-
-/* Sets list[shape] and list[its name] to a place, or with 0 to nil. */
-static void index_shape(lua_State *L, int list, int shape, uint32_t place, int unless_in_body) {
-    int top = lua_gettop(L);
-    lua_pushvalue(L, shape);
-    stc_get_value(L, -1, STC_SHAPE_NAME);
-    for (int key = top + 1; key <= top + 2; key++) {
-        if (lua_isnil(L, key) || (unless_in_body && find_part(L, unless_in_body, key) != STC_NONE)) continue;
-        lua_pushvalue(L, key);
-        if (place > 0) {
-            lua_pushinteger(L, place);
-        } else {
-            lua_pushnil(L);
-        }
-        lua_rawset(L, list);
-    }
-    lua_settop(L, top);
-}
-
-static bool has_room(const StcBody *body, uint32_t extra, bool needs_block) {
-    return stc_has_block(body) ? body->part_count + extra <= body->block->capacity
-                               : !needs_block && body->part_count + extra <= 1;
-}
-
-/* The last thing that it does is to find that there is room, so no finalizer can have used that up. */
-static void make_room(lua_State *L, int index, uint32_t extra, bool needs_block) {
-    StcBody *body = body_at(L, index);
-    for (int top = lua_gettop(L); !has_room(body, extra, needs_block); lua_settop(L, top)) {
-        if (body->part_count + extra > STC_MAX_PARTS)
-            stc_raise(L, "more than the limit of %d shapes in a body", STC_MAX_PARTS);
-        uint32_t capacity = stc_minu(body->part_count + stc_maxu(extra, body->part_count / 2), STC_MAX_PARTS);
-        void *memory = stc_new_userdata(L, stc_part_block_size(capacity), 0);
-        lua_createtable(L, stc_has_block(body) ? 0 : (int)capacity, stc_has_block(body) ? 0 : (int)capacity + 2);
-        if (body->part_count > capacity) continue;
-        int list = top + 2;
-        stc_get_value(L, index, STC_BODY_VALUE_SHAPES);
-        if (stc_has_block(body)) {
-            lua_replace(L, list);
-        } else if (body->part_count == 1) {
-            index_shape(L, list, list + 1, 1, 0);
-            lua_rawseti(L, list, 1);
-        }
-        lua_settop(L, list);
-        if (!stc_has_block(body)) {
-            lua_pushboolean(L, false);
-            lua_rawseti(L, list, PLACED_KEY);
-        }
-        lua_pushvalue(L, top + 1);
-        lua_rawseti(L, list, BLOCK_KEY);
-        stc_body_adopt_block(body, memory, capacity);
-        stc_set_value(L, index, STC_BODY_VALUE_SHAPES);
-        stc_body_reshaped(body);
-    }
-}
-
-/* Pops a shape into the body. */
-static void add_shape(lua_State *L, int index, const StcTransform *pose) {
-    StcBody *body = body_at(L, index);
-    int shape = lua_gettop(L);
-    const StcShape *local = &((StcShapeObject *)lua_touserdata(L, shape))->shape;
-    make_room(L, index, 1, pose || stc_is_scripted(local));
-    if (stc_has_block(body)) {
-        stc_get_value(L, index, STC_BODY_VALUE_SHAPES);
-        index_shape(L, shape + 1, shape, body->part_count + 1u, index);
-        lua_insert(L, shape);
-        lua_rawseti(L, shape, body->part_count + 1);
-        lua_pop(L, 1);
-    } else {
-        stc_set_value(L, index, STC_BODY_VALUE_SHAPES);
-    }
-    stc_body_add_part(body, local);
-    if (pose) stc_body_pose_part(body, body->part_count - 1u, pose);
-    stc_body_reshaped(body);
-    stc_body_needs_new_answers(body);
-}
-
-/* A shape is the first member of its object. */
-static void mark_used(const StcBody *body, uint32_t first) {
-    for (uint32_t part = first; part < body->part_count; part++)
-        ((StcShapeObject *)stc_body_parts(body)[part].local)->used = true;
-}
-
-void stc_add_listed_shapes(lua_State *L, int body, int list) {
-    if (stc_to_shape(L, list)) stc_raise(L, "field 'shapes' must be a list of shapes, got one shape (write { shape })");
-    uint32_t count = stc_read_list(L, list, "field 'shapes'", STC_MAX_PARTS);
-    make_room(L, body, count, false);
-    for (uint32_t i = 1; i <= count; i++) {
-        (void)lua_rawgeti(L, list, i);
-        if (!stc_to_shape(L, -1))
-            stc_raise(L, "item %d of field 'shapes' must be a shape, got %s", (int)i, stc_describe(L, -1));
-        add_shape(L, body, NULL);
-    }
-    mark_used(body_at(L, body), 0);
-}
-
-void stc_copy_shapes(lua_State *L, int body, int source) {
-    const StcBody *from = body_at(L, source);
-    make_room(L, body, from->part_count, false);
-    for (uint32_t part = 0; part < from->part_count; part++) {
-        const StcTransform *pose = stc_body_part_pose(from, part);
-        StcTransform copy = pose ? *pose : stc_identity_transform();
-        stc_push_local_shape(L, source, part);
-        add_shape(L, body, pose ? &copy : NULL);
-    }
-}
-
 static int l_add_shape(lua_State *L) {
     const StcBody *body = stc_self_body_to_change(L);
     stc_read_shape(L, 2, "argument 'shape'");
     lua_settop(L, 2);
-    add_shape(L, 1, NULL);
-    mark_used(body, body->part_count - 1u);
+    stc_add_part(L, 1, NULL);
+    stc_mark_shapes_used(body, body->part_count - 1u);
     return 1;
 }
 
@@ -178,61 +22,22 @@ static void check_shape_or_name(lua_State *L) {
     }
 }
 
-/* The body has already lost the part. Only existing keys are written, so this cannot fail. */
-static void close_gap(lua_State *L, int list, int removed, uint32_t part) {
-    uint32_t count = body_at(L, 1)->part_count;
-    for (uint32_t place = part + 1; place <= count + 1; place++) {
-        if (place <= count) {
-            (void)lua_rawgeti(L, list, (lua_Integer)place + 1);
-        } else {
-            lua_pushnil(L);
-        }
-        lua_rawseti(L, list, place);
-    }
-    /* Backwards, so that the first of equals has the last word. */
-    for (uint32_t place = count; place > 0; place--) {
-        (void)lua_rawgeti(L, list, place);
-        index_shape(L, list, lua_gettop(L), place, 0);
-        lua_pop(L, 1);
-    }
-    index_shape(L, list, removed, 0, 1);
-    lua_pushboolean(L, false);
-    lua_rawseti(L, list, PLACED_KEY);
-}
-
 static int l_remove_shape(lua_State *L) {
-    enum { REMOVED = 3, OTHER };
-    StcBody *body = stc_self_body_to_change(L);
+    stc_self_body_to_change(L);
     check_shape_or_name(L);
-    lua_settop(L, 2);
-    uint32_t part = find_part(L, 1, 2);
-    if (part != STC_NONE) {
-        stc_push_local_shape(L, 1, part);
-        if (body->world) {
-            stc_get_value(L, 1, STC_BODY_VALUE_MANAGER);
-            stc_keep_lost_shape(L, OTHER, REMOVED);
-            lua_settop(L, REMOVED);
-        }
-        stc_body_remove_part(body, part);
-        stc_body_reshaped(body);
-        if (stc_get_value(L, 1, STC_BODY_VALUE_SHAPES) == LUA_TTABLE) {
-            close_gap(L, OTHER, REMOVED, part);
-        } else {
-            lua_pushnil(L);
-            stc_set_value(L, 1, STC_BODY_VALUE_SHAPES);
-        }
-    }
+    uint32_t part = stc_find_part(L, 1, 2);
+    if (part != STC_NONE) stc_remove_part(L, 1, part);
     lua_pushboolean(L, part != STC_NONE);
     return 1;
 }
 
 static uint32_t require_part(lua_State *L) {
-    uint32_t part = find_part(L, 1, 2);
+    uint32_t part = stc_find_part(L, 1, 2);
     if (part != STC_NONE) return part;
     if (lua_type(L, 2) != LUA_TSTRING) stc_raise(L, "argument 'shape' is not one of this body's shapes");
     lua_newtable(L);
     int names = lua_gettop(L), count = 0;
-    for (part = 0; part < body_at(L, 1)->part_count; part++, lua_settop(L, names)) {
+    for (part = 0; part < stc_to_body(L, 1)->part_count; part++, lua_settop(L, names)) {
         stc_push_local_shape(L, 1, part);
         if (stc_get_value(L, -1, STC_SHAPE_NAME) == LUA_TNIL) continue;
         count++;
@@ -248,10 +53,9 @@ static int l_set_shape_transform(lua_State *L) {
     StcTransform pose = stc_read_transform(L, 3);
     if (!stc_has_block(body)) {
         require_part(L);
-        make_room(L, 1, 0, true);
+        stc_make_room_for_parts(L, 1, 0, true);
     }
-    stc_body_pose_part(body, require_part(L), &pose);
-    stc_body_reshaped(body);
+    stc_body_pose_shape(body, require_part(L), &pose);
     return stc_return_self(L);
 }
 

@@ -1,6 +1,7 @@
 /* Callbacks sit in the registry, in a table for each manager, keyed by the rule of their pair of types. The registry
  * holds that table weakly and the manager anchors it, so a callback that mentions its manager does not keep it alive.
  */
+#include "binding/api/methods.h"
 #include "binding/object/body_types.h"
 #include "binding/object/manager.h"
 #include "binding/runtime/arguments.h"

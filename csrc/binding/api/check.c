@@ -1,7 +1,10 @@
 /* check_collisions: detection, then the callbacks. They run under plain lua_call, so that a traceback shows them; an
  * error therefore leaves `checking` set, and that counts only while the call that set it is still on its stack. */
 #include "world/check.h"
+#include "binding/api/methods.h"
 #include "binding/object/body_object.h"
+#include "binding/object/body_parts.h"
+#include "binding/object/lost_shapes.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/peek.h"
@@ -57,52 +60,8 @@ static bool is_checking(lua_State *L, int index) {
     return is_its_check;
 }
 
-/* Marks, among the lost shapes on top of the stack, those that the impacts name. */
-static void mark_named_shapes(lua_State *L, const StcImpacts *impacts) {
-    for (uint32_t i = 0; i < 2 * impacts->count; i++) {
-        const StcImpact *impact = &impacts->items[i / 2];
-        (void)lua_rawgetp(L, -1, i % 2 ? impact->local_a : impact->local_b);
-        StcShapeObject *object = lua_touserdata(L, -1);
-        if (object) object->marked = true;
-        lua_pop(L, 1);
-    }
-}
-
-static void drop_lost_shapes(lua_State *L, int index) {
-    StcManager *manager = lua_touserdata(L, index);
-    if (manager->lost_shapes == 0) return;
-    stc_get_value(L, index, STC_MANAGER_LOST_SHAPES);
-    mark_named_shapes(L, &manager->world.meetings);
-    if (manager->checking) mark_named_shapes(L, &manager->world.impacts);
-    manager->lost_shapes = 0;
-    for (lua_pushnil(L); lua_next(L, -2);) {
-        StcShapeObject *object = lua_touserdata(L, -1);
-        lua_pop(L, 1);
-        manager->lost_shapes += object->marked;
-        if (!object->marked) {
-            lua_pushvalue(L, -1);
-            lua_pushnil(L);
-            lua_rawset(L, -4);
-        }
-        object->marked = false;
-    }
-    lua_pop(L, 1);
-}
-
-void stc_keep_lost_shape(lua_State *L, int index, int shape) {
-    StcManager *manager = lua_touserdata(L, index);
-    size_t impacts = (size_t)manager->world.impacts.count + manager->world.meetings.count;
-    if (impacts == 0) return;
-    stc_get_value(L, index, STC_MANAGER_LOST_SHAPES);
-    lua_pushvalue(L, shape);
-    lua_rawsetp(L, -2, lua_touserdata(L, shape));
-    lua_pop(L, 1);
-    /* At most two for each impact stay, so a pass over the impacts comes seldom enough to cost a removal little. */
-    if (++manager->lost_shapes > 4 * impacts) drop_lost_shapes(L, index);
-}
-
 static const StcBody *show_side(lua_State *L, const StcWorld *world, uint32_t slot, const StcShape *local, int value) {
-    const StcBody *body = world->slots.items[slot].body;
+    const StcBody *body = stc_slot(world, slot)->body;
     uint32_t part = stc_body_find_part(body, local);
     if (part == STC_NONE) {
         stc_get_value(L, CHECK_MANAGER, STC_MANAGER_LOST_SHAPES);
@@ -157,7 +116,7 @@ static void announce(lua_State *L, bool listed) {
 
 STC_INLINE void push_call(lua_State *L, const StcManager *manager, const StcEvent *event) {
     lua_Integer callback = stc_callback_index(event->rule, event->kind);
-    const StcSlot *slots = manager->world.slots.items;
+    const StcSlot *slots = manager->world.lasting.slots.items;
     STC_PREFETCH(&slots[stc_world_coming_slot(&manager->world)]);
     const StcBody *first = slots[event->first].body, *second = slots[event->second].body;
     if (manager->runtime->peeks && first && second) {
@@ -189,7 +148,7 @@ static void deliver(lua_State *L, StcManager *manager) {
 
 static void forget_impacts(lua_State *L) {
     announce(L, false);
-    drop_lost_shapes(L, CHECK_MANAGER);
+    stc_drop_lost_shapes(L, CHECK_MANAGER);
     for (int side = 0; side < 2; side++) {
         lua_pushnil(L);
         stc_set_value(L, CHECK_MANAGER, STC_MANAGER_IMPACT_SHAPE + side);
@@ -217,7 +176,7 @@ int stc_l_check_collisions(lua_State *L) {
     lua_settop(L, CHECK_MANAGER);
     stc_push_callbacks(L, manager);
     stc_get_value(L, CHECK_MANAGER, STC_MANAGER_BODIES);
-    bool may_have_impacts = (world->body_flags & STC_BODY_CONTINUOUS) || world->meetings.count > 0;
+    bool may_have_impacts = (world->derived.body_flags & STC_BODY_CONTINUOUS) || world->lasting.meetings.count > 0;
     if (may_have_impacts) announce(L, true);
 
     StcCall call;
@@ -226,7 +185,7 @@ int stc_l_check_collisions(lua_State *L) {
     stc_world_detect(world, &call.hooks);
     stc_end_call(&call);
     uint32_t touching = world->stats.touching;
-    if (world->pairs.count > 0) deliver(L, manager);
+    if (world->lasting.pairs.count > 0) deliver(L, manager);
 
     if (may_have_impacts) forget_impacts(L);
     stc_reclaim_slots(L, CHECK_MANAGER, world);

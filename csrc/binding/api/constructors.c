@@ -1,6 +1,7 @@
 /* stc.sphere, stc.aabb and the other constructors of plain shapes. */
 #include "binding/api/constructors.h"
 
+#include "binding/api/methods.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "shape/obb.h"

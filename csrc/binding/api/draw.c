@@ -2,6 +2,7 @@
  *
  * Scripts run between the lines and may change anything. So what is drawn is a copy of the shape, with its geometry
  * anchored on the stack, and drawing holds nothing that an error could leak. */
+#include "binding/api/methods.h"
 #include "binding/object/body_object.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
@@ -67,7 +68,7 @@ static void draw_body(lua_State *L, const StcWorld *world) {
         if (!is_drawn(body, world, part)) return;
         StcShape shape = *stc_body_shape(body, part);
         stc_call_push_shape(&call, body, part);
-        stc_shape_draw(&shape, call_with_line, &(Pen){L, world->slots.items[body->slot].entered > 0});
+        stc_shape_draw(&shape, call_with_line, &(Pen){L, stc_slot(world, body->slot)->entered > 0});
         lua_settop(L, DRAW_BODY);
     }
 }
@@ -78,10 +79,10 @@ int stc_l_draw(lua_State *L) {
     stc_check_function(L, DRAW_FUNCTION, "argument 'fn'");
     stc_check_nesting(L, stc_runtime(L));
     lua_settop(L, DRAW_FUNCTION);
-    lua_createtable(L, (int)world->body_count, 0);
-    uint32_t first = world->query_ids.count;
+    lua_createtable(L, (int)world->lasting.body_count, 0);
+    uint32_t first = world->scratch.query_ids.count;
     if (!stc_world_list_bodies(world, STC_NONE)) stc_raise_out_of_memory(L);
-    uint32_t count = world->query_ids.count - first;
+    uint32_t count = world->scratch.query_ids.count - first;
     stc_fill_with_bodies(L, DRAW_MANAGER, world, first);
     for (uint32_t i = 1; i <= count; i++) {
         (void)lua_rawgeti(L, DRAW_BODIES, i);

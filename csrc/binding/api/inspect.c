@@ -20,7 +20,7 @@ static int l_get_stats(lua_State *L) {
         const char *name;
         uint64_t value;
     } figures[] = {
-        {"bodies", world->body_count},           {"touching", stats->touching},
+        {"bodies", world->lasting.body_count},   {"touching", stats->touching},
         {"bytes", world->allocator.bytes},       {"refreshed", stats->broad.changed},
         {"candidates", stats->candidates},       {"box_tests", stats->broad.box_tests},
         {"tree_edits", stats->broad.tree_edits}, {"boxes_built", stats->broad.boxes_built},
@@ -68,7 +68,7 @@ static void push_pair(lua_State *L, const StcWorld *world, const StcPair *pair) 
     lua_pushboolean(L, (pair->flags & STC_PAIR_JUST_ENTERED) != 0);
     lua_pushboolean(L, stc_pair_is_broken(world, pair));
     if (pair->flags & STC_PAIR_IMPACT) {
-        stc_push_vec(L, world->impacts.items[pair->flags >> STC_PAIR_IMPACT_SHIFT].point);
+        stc_push_vec(L, world->lasting.impacts.items[pair->flags >> STC_PAIR_IMPACT_SHIFT].point);
     } else {
         lua_settop(L, lua_gettop(L) + 3);
     }
@@ -81,10 +81,10 @@ static int l_get_pairs(lua_State *L) {
     const StcWorld *world = read_world(L);
     lua_settop(L, 1);
     lua_newtable(L);
-    uint32_t count = 0, checks = world->checks;
-    for (uint32_t i = 0; i < world->pairs.count; i++) {
-        if (!(world->pairs.items[i].flags & STC_PAIR_ENTERED)) continue;
-        push_pair(L, world, &world->pairs.items[i]);
+    uint32_t count = 0, checks = world->lasting.checks;
+    for (uint32_t i = 0; i < world->lasting.pairs.count; i++) {
+        if (!(world->lasting.pairs.items[i].flags & STC_PAIR_ENTERED)) continue;
+        push_pair(L, world, &world->lasting.pairs.items[i]);
         stc_append_record(L, FLAT, count++, STC_COUNT_OF(names));
     }
     stc_push_records(L, FLAT, count, names, STC_COUNT_OF(names));
@@ -97,9 +97,9 @@ static bool joins(uint32_t one, uint32_t other, const StcBody *a, const StcBody 
 }
 
 static bool have_meeting(const StcWorld *world, const StcBody *a, const StcBody *b) {
-    const StcSlot *slots = world->slots.items;
-    for (uint32_t i = 0; i < world->meetings.count; i++) {
-        const StcImpact *meeting = &world->meetings.items[i];
+    const StcSlot *slots = world->lasting.slots.items;
+    for (uint32_t i = 0; i < world->lasting.meetings.count; i++) {
+        const StcImpact *meeting = &world->lasting.meetings.items[i];
         if (!meeting->local_a || !joins(meeting->a, meeting->b, a, b)) continue;
         return slots[meeting->a].breaks == meeting->breaks_a && slots[meeting->b].breaks == meeting->breaks_b;
     }

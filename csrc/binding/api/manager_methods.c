@@ -1,30 +1,17 @@
 /* Making and finalizing a manager, and bodies joining and leaving it. */
-#include "binding/object/manager.h"
-
+#include "binding/api/methods.h"
 #include "binding/object/body_object.h"
 #include "binding/object/body_types.h"
 #include "binding/runtime/arguments.h"
 
 enum { MOST_DECLARED_TYPES = 1000000 };
 
-StcManager *stc_self_manager(lua_State *L) {
-    StcManager *manager = stc_to_object(L, 1, STC_UP_MANAGER_META);
-    if (!manager) stc_raise_bad_self(L, "a manager");
-    stc_check_open(L, manager->runtime);
-    return manager;
-}
-
-void stc_check_alive(lua_State *L, const StcManager *manager) {
-    if (STC_UNLIKELY(manager->finalized)) stc_raise(L, "the manager was finalized");
-}
-
 static void declare_types(lua_State *L, StcManager *manager, int list) {
     uint32_t count = stc_read_list(L, list, "field 'types'", MOST_DECLARED_TYPES);
     for (uint32_t i = 1; i <= count; i++) {
         (void)lua_rawgeti(L, list, i);
         stc_check_type(L, -1, "each item of field 'types'");
-        uint32_t id = stc_require_type(L, 1, -1);
-        manager->world.rules.types.items[id].holds = 1;
+        stc_rules_declare_type(&manager->world.rules, stc_require_type(L, 1, -1));
         lua_pop(L, 1);
     }
     manager->typed = true;
@@ -52,17 +39,12 @@ int stc_l_manager(lua_State *L) {
     return 1;
 }
 
-void stc_finalize_manager(StcManager *manager) {
-    manager->finalized = true;
-    if (manager->pins == 0) stc_world_free(&manager->world);
-}
-
 /* Ends the references both ways between the manager at index 1 and all bodies, those owed an exit too. */
 static void let_go_of_all(lua_State *L, const StcWorld *world) {
     stc_get_value(L, 1, STC_MANAGER_BODIES);
-    for (uint32_t slot = 0; slot < world->slots.count; slot++) {
+    for (uint32_t slot = 0; slot < world->lasting.slots.count; slot++) {
         bool is_held = stc_get_slot(L, -1, slot) == LUA_TUSERDATA;
-        if (world->slots.items[slot].body) {
+        if (stc_slot(world, slot)->body) {
             lua_pushnil(L);
             stc_set_value(L, -2, STC_BODY_VALUE_MANAGER);
         }
@@ -80,16 +62,6 @@ static int l_manager_collect(lua_State *L) {
     if (manager->pins == 0 && !manager->finalized) let_go_of_all(L, &manager->world);
     stc_finalize_manager(manager);
     return 0;
-}
-
-void stc_reclaim_slots(lua_State *L, int index, StcWorld *world) {
-    if (world->released_slot == STC_NONE) return;
-    stc_get_value(L, index, STC_MANAGER_BODIES);
-    for (uint32_t slot; (slot = stc_world_reclaim_slot(world)) != STC_NONE;) {
-        lua_pushboolean(L, false);
-        stc_set_slot(L, -2, slot);
-    }
-    lua_pop(L, 1);
 }
 
 static uint32_t require_type_of(lua_State *L, int body) {
@@ -110,13 +82,14 @@ static uint32_t count_newcomers(lua_State *L, const StcWorld *world, int last) {
         }
         count += !body->world;
     }
-    if (world->body_count + count > STC_MAX_BODIES) stc_raise(L, "more than the limit of %d bodies", STC_MAX_BODIES);
+    if (world->lasting.body_count + count > STC_MAX_BODIES)
+        stc_raise(L, "more than the limit of %d bodies", STC_MAX_BODIES);
     return count;
 }
 
 /* Finalizers may run here, and add bodies themselves. */
 static void make_slot_tables(lua_State *L, StcManager *manager, int bodies, uint32_t extra) {
-    while (STC_UNLIKELY(manager->tabled_slots < manager->world.slots.count + extra)) {
+    while (STC_UNLIKELY(manager->tabled_slots < manager->world.lasting.slots.count + extra)) {
         uint32_t first = manager->tabled_slots;
         lua_createtable(L, STC_SLOTS_IN_TABLE, 0);
         if (manager->tabled_slots == first) {
@@ -142,7 +115,7 @@ int stc_l_add(lua_State *L) {
     stc_drop_unused_types(L, 1);
     for (int i = 2; i <= last; i++) last_type = require_type_of(L, i);
     if (!stc_world_make_room(world, count)) stc_raise_out_of_memory(L);
-    for (; manager->listed_slots < world->slots.count; manager->listed_slots++) {
+    for (; manager->listed_slots < world->lasting.slots.count; manager->listed_slots++) {
         lua_pushboolean(L, false);
         stc_set_slot(L, bodies, manager->listed_slots);
     }
@@ -186,19 +159,9 @@ static int l_clear(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     stc_check_unlocked(L, manager->runtime);
     let_go_of_all(L, &manager->world);
+    stc_free_mover_scratch(&manager->world.allocator, &manager->mover);
     stc_world_clear(&manager->world);
     return stc_return_self(L);
-}
-
-void stc_fill_with_bodies(lua_State *L, int index, StcWorld *world, uint32_t first) {
-    uint32_t count = world->query_ids.count - first;
-    world->query_ids.count = first;
-    stc_get_value(L, index, STC_MANAGER_BODIES);
-    for (uint32_t i = 0; i < count; i++) {
-        stc_get_slot(L, -1, world->query_ids.items[first + i]);
-        lua_rawseti(L, -3, (lua_Integer)i + 1);
-    }
-    lua_pop(L, 1);
 }
 
 static int l_get_bodies(lua_State *L) {
@@ -206,22 +169,22 @@ static int l_get_bodies(lua_State *L) {
     lua_settop(L, 2);
     bool all = lua_isnil(L, 2);
     if (!all) stc_check_type(L, 2, "argument 'type'");
-    lua_createtable(L, all ? (int)world->body_count : 0, 0);
-    uint32_t type = all ? STC_NONE : stc_find_type(L, 1, 2), first = world->query_ids.count;
-    if (world->body_count == 0 || (!all && type == STC_NONE)) return 1;
+    lua_createtable(L, all ? (int)world->lasting.body_count : 0, 0);
+    uint32_t type = all ? STC_NONE : stc_find_type(L, 1, 2), first = world->scratch.query_ids.count;
+    if (world->lasting.body_count == 0 || (!all && type == STC_NONE)) return 1;
     if (!stc_world_list_bodies(world, type)) stc_raise_out_of_memory(L);
     stc_fill_with_bodies(L, 1, world, first);
     return 1;
 }
 
 static int l_length(lua_State *L) {
-    lua_pushinteger(L, stc_self_manager(L)->world.body_count);
+    lua_pushinteger(L, stc_self_manager(L)->world.lasting.body_count);
     return 1;
 }
 
 static int l_manager_tostring(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
-    int count = (int)manager->world.body_count;
+    int count = (int)manager->world.lasting.body_count;
     lua_pushfstring(L, "stc.Manager (%d %s%s): %p", count, count == 1 ? "body" : "bodies",
                     manager->finalized ? ", finalized" : "", (void *)manager);
     return 1;

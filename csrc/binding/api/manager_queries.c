@@ -1,7 +1,9 @@
 /* The manager's queries. */
+#include "binding/api/methods.h"
 #include "binding/api/move_by.h"
 #include "binding/api/questions.h"
 #include "binding/object/body_object.h"
+#include "binding/object/body_parts.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
@@ -60,9 +62,10 @@ static int l_raycast_all(lua_State *L) {
     StcQuery query = stc_begin_query(&call, &filter, NULL);
     stc_query_ray_all(&query, &ray);
     stc_end_call(&call);
-    uint32_t count = manager->world.query_hits.count - call.hits_base;
+    uint32_t count = manager->world.scratch.query_hits.count - call.hits_base;
     for (uint32_t i = 0; i < count; i++) {
-        stc_append_record(L, flat, i, stc_push_body_hit(L, &manager->world.query_hits.items[call.hits_base + i]));
+        stc_append_record(L, flat, i,
+                          stc_push_body_hit(L, &manager->world.scratch.query_hits.items[call.hits_base + i]));
     }
     stc_push_records(L, flat, count, names, STC_HIT_FIELDS);
     return 1;
@@ -95,7 +98,7 @@ static int list_touching(lua_State *L, StcManager *manager, int subject, const S
     StcCall call;
     stc_begin_call(L, &call, manager);
     StcQuery query = stc_begin_query(&call, filter, stc_call_subject(&call, subject));
-    uint32_t first = manager->world.query_ids.count;
+    uint32_t first = manager->world.scratch.query_ids.count;
     stc_query_touching(&query);
     stc_end_call(&call);
     lua_settop(L, list);

@@ -1,5 +1,6 @@
 /* require "stc.core" */
 #include "binding/api/inspect.h"
+#include "binding/api/methods.h"
 #include "binding/api/obj.h"
 #include "binding/api/questions.h"
 #include "binding/api/quick_methods.h"
@@ -7,8 +8,8 @@
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/peek.h"
+#include "binding/runtime/pin.h"
 #include "binding/runtime/scratch.h"
-#include "binding/runtime/suggest.h"
 #include "binding/script/script_shapes.h"
 
 /* Its address is the key of the shared table in the registry. */
@@ -20,8 +21,6 @@ static const luaL_Reg module_functions[] = {
     {"get_collision", stc_l_get_collision},
     {"parse_obj", stc_l_parse_obj},
     {"new_body", stc_l_new_body},
-    {"kind_of", stc_l_kind_of},
-    {"suggest", stc_l_suggest},
     {"get_wireframe", stc_l_get_wireframe},
     {NULL, NULL},
 };
@@ -59,7 +58,14 @@ static void share_weak_table(lua_State *L, StcShared which, const char *mode) {
     lua_rawseti(L, STC_UP_SHARED, which);
 }
 
+/* core.SPHERE and so on, and core.shape_types: their names by number. */
 static void set_shape_constants(lua_State *L) {
+    lua_createtable(L, STC_FIRST_SCRIPT_TYPE - 1, 0);
+    for (uint32_t type = STC_SPHERE; type < STC_FIRST_SCRIPT_TYPE; type++) {
+        lua_pushstring(L, stc_shape_type_name(type));
+        lua_rawseti(L, -2, type);
+    }
+    lua_setfield(L, -2, "shape_types");
     for (uint32_t type = STC_SPHERE; type < STC_FIRST_SCRIPT_TYPE; type++) {
         luaL_Buffer name;
         luaL_buffinit(L, &name);
@@ -93,7 +99,7 @@ static int l_open(lua_State *L) {
         (const luaL_Reg *[]){stc_manager_methods, stc_callback_methods, stc_query_methods, stc_inspect_methods, NULL});
     if (stc_runtime(L)->peeks) stc_register(L, stc_quick_manager_methods);
     push_functions(L, (const luaL_Reg *[]){module_functions, stc_shape_constructors, stc_script_shape_functions,
-                                           stc_inspect_functions, NULL});
+                                           stc_inspect_functions, stc_helper_functions, NULL});
     lua_pushvalue(L, -2);
     lua_setfield(L, -2, "manager_methods");
     set_shape_constants(L);
@@ -112,6 +118,7 @@ static int l_close_runtime(lua_State *L) {
 }
 
 static void open_module(lua_State *L) {
+    stc_pin_library(&registry_key);
     StcRuntime *runtime = stc_new_userdata(L, sizeof *runtime, 0);
     *runtime = (StcRuntime){0};
     StcAllocator allocator = {0};

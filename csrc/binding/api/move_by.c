@@ -89,7 +89,7 @@ static StcMove plan_move(lua_State *L, StcManager *manager, StcDvec way, const O
     stc_begin_call(L, &move.call, manager);
     StcQuery query = stc_begin_query(&move.call, &options->filter, stc_call_subject(&move.call, MOVE_BODY));
     StcMove plan;
-    stc_plan_move(&query, &manager->world.mover, way, &options->move, &plan);
+    stc_plan_move(&query, &manager->mover, way, &options->move, &plan);
     stc_end_call(&move.call);
     stc_check_alive(L, manager);
     return plan;

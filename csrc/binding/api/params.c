@@ -1,5 +1,6 @@
 /* The tables of shape:get_params(). */
 #include "binding/api/constructors.h"
+#include "binding/api/methods.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "shape/hull.h"

@@ -1,5 +1,6 @@
 #include "binding/api/questions.h"
 
+#include "binding/api/methods.h"
 #include "binding/object/body_object.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"

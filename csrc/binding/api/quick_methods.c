@@ -1,6 +1,7 @@
 #include "binding/api/quick_methods.h"
 
 #include "binding/api/body_pose.h"
+#include "binding/api/methods.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/peek.h"
 #include "binding/script/call.h"
@@ -75,7 +76,7 @@ static int l_quick_add(lua_State *L) {
     StcBody *body = NULL;
     StcManager *manager = manager_to_change(L, &body);
     if (!manager || body->world || (body->flags & STC_BODY_SCRIPTED) || !stc_world_has_room(&manager->world) ||
-        manager->world.free_slot >= stc_minu(manager->listed_slots, STC_DIRECT_SLOTS)) {
+        manager->world.lasting.free_slot >= stc_minu(manager->listed_slots, STC_DIRECT_SLOTS)) {
         return stc_l_add(L);
     }
     push_user_value(L, MANAGER, STC_MANAGER_TYPE_IDS);
@@ -111,7 +112,7 @@ static int l_quick_remove(lua_State *L) {
 }
 
 static int push_hit(lua_State *L, const StcWorld *world, const StcBodyHit *hit) {
-    const StcBody *body = world->slots.items[hit->slot].body;
+    const StcBody *body = stc_slot(world, hit->slot)->body;
     if (stc_has_block(body)) return stc_push_body_hit(L, hit);
     const StcValue *pushed = stc_peek_top(L);
     stc_peek_push_object(L, body, STC_BODY_VALUES);

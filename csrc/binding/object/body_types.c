@@ -1,5 +1,6 @@
 #include "binding/object/body_types.h"
 
+#include "binding/object/body_object.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/suggest.h"
 
@@ -80,4 +81,16 @@ void stc_drop_unused_types(lua_State *L, int manager) {
         stc_rules_free_type(table, id);
     }
     self->type_threshold = stc_maxu(2 * table->types_in_use + 16, table->types.count / 2);
+}
+
+void stc_set_body_type(lua_State *L, int body) {
+    StcBody *core = lua_touserdata(L, body);
+    if (core->world) {
+        int manager = lua_gettop(L) + 1;
+        stc_get_value(L, body, STC_BODY_VALUE_MANAGER);
+        stc_drop_unused_types(L, manager);
+        stc_body_set_type(core, stc_require_type(L, manager, manager - 1));
+        lua_pop(L, 1);
+    }
+    stc_set_value(L, body, STC_BODY_VALUE_TYPE);
 }

@@ -17,3 +17,6 @@ uint32_t stc_require_type(lua_State *L, int manager, int type);
 void stc_drop_unused_types(lua_State *L, int manager);
 
 void stc_push_type(lua_State *L, int manager, uint32_t id);
+
+/* Pops a checked type into the body at an absolute index. */
+void stc_set_body_type(lua_State *L, int body);

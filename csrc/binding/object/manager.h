@@ -2,10 +2,12 @@
 #pragma once
 
 #include "binding/object/slots.h"
-#include "world/world.h"
+#include "mover/scratch.h"
+#include "world/lists.h"
 
 typedef struct {
     StcWorld world;
+    StcMoverScratch mover;
     StcRuntime *runtime;
     bool typed; /* knows only the types it was made with */
     bool finalized;
@@ -17,7 +19,6 @@ typedef struct {
     int check_depth;         /* of that call, on its thread's stack */
     uint32_t listed_slots, tabled_slots; /* how many slots have an entry among its bodies; a table to be in */
     uint32_t lost_shapes;                /* no fewer than STC_MANAGER_LOST_SHAPES holds */
-    uint32_t ids_floor, hits_floor;      /* how much of the world's stacks belongs to calls that wait for a script */
     size_t bytes_told;                   /* to the collector */
     struct {
         const StcBody *a, *b; /* NULL when the running callback has none */
@@ -57,30 +58,3 @@ void stc_reclaim_slots(lua_State *L, int index, StcWorld *world);
 
 /* Takes the bodies out and frees the core's memory. While the core waits for a script, that is left to stc_end_call. */
 void stc_finalize_manager(StcManager *manager);
-
-/* In check.c. */
-int stc_l_check_collisions(lua_State *L);
-
-/* If a callback for an impact of these two is running, pushes what get_contact returns and returns how many. */
-int stc_push_impact(lua_State *L, const StcBody *a, const StcBody *b);
-
-/* Keeps the shape, which is leaving a body of the manager at `index`, while an impact may name it. Runs no script. */
-void stc_keep_lost_shape(lua_State *L, int index, int shape);
-
-/* In callbacks.c: pushes the table of the manager at index 1, in which stc_callback_index finds each. */
-void stc_push_callbacks(lua_State *L, const StcManager *manager);
-
-static inline lua_Integer stc_callback_index(uint32_t rule, StcEventKind kind) {
-    return (lua_Integer)rule * STC_EVENT_KINDS + kind + 1;
-}
-
-/* In manager_queries.c. `filter` is a stack index, or 0 for none. */
-enum { STC_HIT_FIELDS = 10 };
-bool stc_cast_ray(lua_State *L, StcManager *manager, const StcRay *ray, int filter, StcBodyHit *hit);
-int stc_push_body_hit(lua_State *L, const StcBodyHit *hit);
-int stc_l_raycast(lua_State *L);
-
-int stc_l_add(lua_State *L);
-int stc_l_remove(lua_State *L);
-int stc_l_manager(lua_State *L);
-extern const luaL_Reg stc_manager_methods[], stc_manager_metamethods[], stc_callback_methods[], stc_query_methods[];

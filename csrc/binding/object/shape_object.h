@@ -20,6 +20,11 @@ static inline StcShapeObject *stc_to_shape(lua_State *L, int index) {
     return stc_to_object(L, index, STC_UP_SHAPE_META);
 }
 
+/* A lone script-defined shape is given its bounds by each question about it. */
+static inline void stc_set_script_bounds(StcShapeObject *object, StcBox bounds) {
+    object->shape.script_bounds = bounds;
+}
+
 /* Pushes a new shape with no name and no payload. */
 StcShapeObject *stc_push_shape(lua_State *L, const StcShape *shape);
 
@@ -27,16 +32,3 @@ StcShapeObject *stc_push_shape(lua_State *L, const StcShape *shape);
 StcShapeObject *stc_push_shape_like(lua_State *L, const StcShape *shape, int source);
 
 StcShapeObject *stc_read_shape(lua_State *L, int index, const char *what);
-
-extern const luaL_Reg stc_shape_methods[], stc_shape_metamethods[];
-
-/* In constructors.c: the constructors of the built-in types, for the module's table. */
-extern const luaL_Reg stc_shape_constructors[];
-
-/* In params.c: pushes the table of get_params for a built-in shape, all but its `name`. The shape is a copy that no
- * script can change, and its geometry is anchored. */
-void stc_push_params(lua_State *L, const StcShape *shape);
-
-/* In draw.c: core.get_wireframe(shape) and manager:draw(fn). */
-int stc_l_get_wireframe(lua_State *L);
-int stc_l_draw(lua_State *L);

@@ -41,6 +41,9 @@ StcDvec stc_read_direction(lua_State *L, int index, const char *what); /* normal
 vec3s stc_read_scale(lua_State *L, int index, const char *what);       /* or one number */
 versors stc_read_quat(lua_State *L, int index, const char *what);      /* normalised */
 
+/* The 3 or 4 finite numbers of one, just as they are. */
+void stc_read_numbers(lua_State *L, int index, const char *what, int count, double *out);
+
 /* Three optional arguments from `index` on: position, scale, orientation. */
 StcTransform stc_read_transform(lua_State *L, int index);
 
@@ -94,6 +97,11 @@ uint32_t stc_read_list(lua_State *L, int index, const char *what, uint32_t limit
 static inline int stc_push_vec(lua_State *L, StcDvec v) {
     for (int k = 0; k < 3; k++) lua_pushnumber(L, v.raw[k]);
     return 3;
+}
+
+static inline int stc_push_quat(lua_State *L, versors q) {
+    for (int k = 0; k < 4; k++) lua_pushnumber(L, q.raw[k]);
+    return 4;
 }
 
 /* Pushes the numbers as a new array. */

@@ -32,23 +32,12 @@ static inline bool stc_fits_double(lua_State *L, int index) {
     return !lua_isinteger(L, index) || (lua_tointeger(L, index) >= -limit && lua_tointeger(L, index) <= limit);
 }
 
-/* Whether peek.h may fit at all. -DSTC_PUBLIC_API_ONLY is for a Lua with locks round its API. */
-#if LUA_VERSION_NUM == 504 && !defined(STC_PUBLIC_API_ONLY)
-#define STC_MAY_PEEK (sizeof(void *) == 8 && sizeof(lua_Number) == 8 && sizeof(lua_Integer) == 8)
-#else
-#define STC_MAY_PEEK false
-#endif
-
-static inline const void *stc_call_record(const lua_Debug *frame) { return frame->i_ci; }
-
 /* Lua 5.4 answers -1 inside a finalizer. */
 static inline bool stc_collector_runs(lua_State *L) { return lua_gc(L, LUA_GCISRUNNING) == 1; }
 
 #else
 
 #define STC_USERDATA_METATABLE_OFFSET(values) 16
-#define STC_MAY_PEEK false
-#define stc_call_record(frame) ((const void *)(frame))
 #define lua_rawlen lua_objlen
 
 static inline int lua_absindex(lua_State *L, int index) {

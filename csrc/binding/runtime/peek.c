@@ -1,13 +1,22 @@
 #include "binding/runtime/peek.h"
 
+/* Whether the layout may fit at all. -DSTC_PUBLIC_API_ONLY is for a Lua with locks round its API. */
+#if LUA_VERSION_NUM == 504 && !defined(STC_PUBLIC_API_ONLY)
+#define MAY_PEEK (sizeof(void *) == 8 && sizeof(lua_Number) == 8 && sizeof(lua_Integer) == 8)
+static const void *call_record(const lua_Debug *frame) { return frame->i_ci; }
+#else
+#define MAY_PEEK false
+static const void *call_record(const lua_Debug *frame) { return frame; }
+#endif
+
 enum { SAMPLE_VALUES = 3, SAMPLE_ITEMS = 5 };
 
 static bool stack_holds(lua_State *L) {
     lua_Debug frame;
-    if (!lua_getstack(L, 0, &frame) || stc_peek_pointer(L, STC_PEEK_CALL) != stc_call_record(&frame)) return false;
+    if (!lua_getstack(L, 0, &frame) || stc_peek_pointer(L, STC_PEEK_CALL) != call_record(&frame)) return false;
     uintptr_t before = (uintptr_t)stc_peek_top(L);
     lua_pushnil(L);
-    uintptr_t top = (uintptr_t)stc_peek_top(L), function = (uintptr_t)stc_peek_pointer(stc_call_record(&frame), 0);
+    uintptr_t top = (uintptr_t)stc_peek_top(L), function = (uintptr_t)stc_peek_pointer(call_record(&frame), 0);
     return top == before + STC_PEEK_VALUE_SIZE &&
            top == function + ((uintptr_t)lua_gettop(L) + 1) * STC_PEEK_VALUE_SIZE;
 }
@@ -56,7 +65,7 @@ static bool userdata_hold(lua_State *L) {
 bool stc_can_peek(lua_State *L) {
     int top = lua_gettop(L);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    bool holds = STC_MAY_PEEK && stack_holds(L) && plain_values_hold(L) && tables_hold(L) && userdata_hold(L);
+    bool holds = MAY_PEEK && stack_holds(L) && plain_values_hold(L) && tables_hold(L) && userdata_hold(L);
     lua_settop(L, top);
     return holds;
 }

@@ -94,6 +94,10 @@ static versors to_quat(lua_State *L, double *q, const char *what) {
     return (versors){{(float)q[0], (float)q[1], (float)q[2], (float)q[3]}};
 }
 
+void stc_read_numbers(lua_State *L, int index, const char *what, int count, double *out) {
+    read_object(L, index, what, count, ANY_FINITE, out);
+}
+
 static vec3s read_three(lua_State *L, int index, const char *what, NumberRange range) {
     StcDvec v;
     read_object(L, index, what, 3, range, v.raw);

@@ -1,6 +1,8 @@
 #include "binding/script/call.h"
 
 #include "binding/object/body_object.h"
+#include "binding/object/body_parts.h"
+#include "binding/object/ignores.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "binding/script/script_shapes.h"
@@ -34,12 +36,9 @@ void stc_call_push_shape(const StcCall *call, const StcBody *body, uint32_t part
 bool stc_call_script(StcCall *call, int arguments, int results) {
     StcRuntime *runtime = stc_runtime(call->L);
     StcManager *manager = call->manager;
-    uint32_t ids_floor = 0, hits_floor = 0;
+    StcStackHeights floor = {0};
     if (manager) {
-        ids_floor = manager->ids_floor;
-        hits_floor = manager->hits_floor;
-        manager->ids_floor = manager->world.query_ids.count;
-        manager->hits_floor = manager->world.query_hits.count;
+        floor = stc_world_guard_stacks(&manager->world);
         manager->pins++;
     }
     runtime->lock++;
@@ -47,10 +46,7 @@ bool stc_call_script(StcCall *call, int arguments, int results) {
     runtime->lock--;
     if (manager) {
         manager->pins--;
-        manager->world.query_ids.count = manager->ids_floor;
-        manager->world.query_hits.count = manager->hits_floor;
-        manager->ids_floor = ids_floor;
-        manager->hits_floor = hits_floor;
+        stc_world_unguard_stacks(&manager->world, floor);
     }
     if (!ok || (manager && manager->finalized)) call->hooks.status = STC_SCRIPT_FAILED;
     return call->hooks.status == STC_OK;
@@ -88,8 +84,7 @@ void stc_begin_call(lua_State *L, StcCall *call, StcManager *manager) {
     call->filter = call->subject_count = 0;
     if (!manager) return;
     stc_check_alive(L, manager);
-    call->ids_base = manager->world.query_ids.count = manager->ids_floor;
-    call->hits_base = manager->world.query_hits.count = manager->hits_floor;
+    call->hits_base = stc_world_clear_stacks(&manager->world).hits;
 }
 
 void stc_check_subject(lua_State *L, int index, const char *what) {
@@ -116,8 +111,8 @@ StcBody *stc_call_subject(StcCall *call, int index) {
     if (stc_is_scripted(shape)) {
         stc_place_scripted(call, body);
         stc_end_call(call);
-        body->only.world = *shape;
-    } else if (shape->type >= STC_HULL) {
+        stc_body_of_shape(body, shape); /* which has its bounds now */
+    } else if (stc_has_geometry(shape)) {
         /* A filter may give the shape other geometry. */
         stc_get_value(L, index, STC_SHAPE_PAYLOAD);
     }
@@ -127,18 +122,15 @@ StcBody *stc_call_subject(StcCall *call, int index) {
 void stc_call_place_scripted(StcCall *call) {
     StcManager *manager = call->manager;
     StcWorld *world = &manager->world;
-    if (!(world->body_flags & STC_BODY_SCRIPTED) || manager->placing) return;
+    if (!(world->derived.body_flags & STC_BODY_SCRIPTED) || manager->placing) return;
     if (manager->definitions != manager->runtime->definitions) {
         manager->definitions = manager->runtime->definitions;
-        for (uint32_t slot = 0; slot < world->slots.count; slot++) {
-            StcBody *body = world->slots.items[slot].body;
-            if (body && (body->flags & STC_BODY_SCRIPTED)) stc_body_recheck_definitions(body, manager->definitions);
-        }
+        stc_world_recheck_definitions(world, manager->definitions);
     }
     manager->placing = true;
     /* From the end, since a query within a script moves the bodies that still wait towards the start. */
-    for (uint32_t i = world->stale.count; i > 0; i = stc_minu(i - 1, world->stale.count)) {
-        StcBody *body = world->slots.items[world->stale.items[i - 1]].body;
+    for (uint32_t i = world->derived.stale.count; i > 0; i = stc_minu(i - 1, world->derived.stale.count)) {
+        StcBody *body = stc_slot(world, world->derived.stale.items[i - 1])->body;
         if (body && stc_body_awaits_script(body) && !(body->flags & STC_BODY_DISABLED)) stc_place_scripted(call, body);
     }
     manager->placing = false;

@@ -24,7 +24,7 @@ typedef struct {
     int filter;          /* the index of a filter function */
     int subject_count;
     StcSubject subjects[2];
-    uint32_t ids_base, hits_base; /* where its part of the world's stacks begins; the next call clears that */
+    uint32_t hits_base; /* where its part of the world's stack of hits begins; the next call clears that */
 } StcCall;
 
 void stc_begin_call(lua_State *L, StcCall *call, StcManager *manager);

@@ -3,6 +3,7 @@
 #include "binding/object/body_types.h"
 #include "binding/runtime/arguments.h"
 #include "binding/script/call.h"
+#include "world/refresh.h"
 
 enum { MOST_TYPES = 1000000 };
 
@@ -46,8 +47,8 @@ static uint32_t resolve_body(lua_State *L, const StcWorld *world, const char *wh
 static StcIdRange read_ids(lua_State *L, StcWorld *world, int index, const char *what, uint32_t limit,
                            Resolve *resolve) {
     bool is_list = lua_type(L, index) == LUA_TTABLE;
-    uint32_t count = is_list ? stc_read_list(L, index, what, limit) : 1, first = world->query_ids.count;
-    if (!stc_array_make_room(&world->allocator, &world->query_ids, count)) stc_raise_out_of_memory(L);
+    uint32_t count = is_list ? stc_read_list(L, index, what, limit) : 1, first = world->scratch.query_ids.count;
+    if (!stc_world_make_room_for_ids(world, count)) stc_raise_out_of_memory(L);
     for (uint32_t i = 1; i <= count; i++) {
         if (is_list) {
             (void)lua_rawgeti(L, index, i);
@@ -56,9 +57,9 @@ static StcIdRange read_ids(lua_State *L, StcWorld *world, int index, const char 
         }
         uint32_t id = resolve(L, world, what);
         lua_pop(L, 1);
-        if (id != STC_NONE) stc_array_put(&world->query_ids, id);
+        if (id != STC_NONE) stc_world_push_id(world, id);
     }
-    return (StcIdRange){first, world->query_ids.count - first};
+    return stc_world_sort_ids(world, first);
 }
 
 static bool hook_accept(StcHooks *hooks, const StcBody *body) {
@@ -74,7 +75,11 @@ StcQuery stc_begin_query(StcCall *call, const StcFilter *filter, const StcBody *
     StcWorld *world = &call->manager->world;
     stc_call_place_scripted(call);
     if (!stc_world_refresh(world)) stc_raise_out_of_memory(L);
-    StcQuery query = {.world = world, .hooks = &call->hooks, .subject = subject, .choosy = filter->types != 0};
+    StcQuery query = {.world = world,
+                      .hooks = &call->hooks,
+                      .subject = subject,
+                      .wrapping = STC_BODY_WRAPPING,
+                      .choosy = filter->types != 0};
     if (filter->types) query.types = read_ids(L, world, filter->types, filter->what, MOST_TYPES, resolve_type);
     if (filter->ignore) {
         query.skipped =

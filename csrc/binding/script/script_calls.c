@@ -2,6 +2,7 @@
  * stc_l_place_parts and stc_l_test_parts, under one protected and locked call. The first argument of these two is the
  * name of the public function, for their errors. */
 #include "binding/object/body_object.h"
+#include "binding/object/body_parts.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
@@ -89,7 +90,7 @@ int stc_l_place_parts(lua_State *L) {
     } else if (transform) {
         transform_shape(L, NULL, transform);
     } else {
-        stc_to_shape(L, 2)->shape.script_bounds = bounds_of(L, 2);
+        stc_set_script_bounds(stc_to_shape(L, 2), bounds_of(L, 2));
     }
     return 1;
 }
@@ -131,10 +132,9 @@ void stc_place_scripted(StcCall *call, StcBody *body) {
     if (call->hooks.status != STC_OK || (body->flags & STC_BODY_PLACING)) return;
     push_helper(call->L, STC_SHARED_PLACE_PARTS);
     stc_call_push_body(call, body);
-    body->flags |= STC_BODY_PLACING;
-    bool ok = stc_call_script(call, 2, 0);
-    body->flags &= (uint16_t) ~(STC_BODY_PLACING | (ok ? STC_BODY_UNPLACED : 0));
-    if (ok && stc_has_block(body)) body->block->definitions = stc_runtime(call->L)->definitions;
+    stc_body_begin_placing(body);
+    bool placed = stc_call_script(call, 2, 0);
+    stc_body_end_placing(body, placed, stc_runtime(call->L)->definitions);
 }
 
 bool stc_test_scripted(StcCall *call, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b) {

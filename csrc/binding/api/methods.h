@@ -1,0 +1,47 @@
+/* The tables of functions that module.c registers, and what the files of this folder take from each other. */
+#pragma once
+
+#include "binding/object/manager.h"
+#include "world/queries.h"
+
+extern const luaL_Reg stc_shape_constructors[], stc_shape_methods[], stc_shape_metamethods[];
+extern const luaL_Reg stc_body_methods[], stc_body_metamethods[], stc_body_pose_methods[], stc_body_shape_methods[];
+extern const luaL_Reg stc_manager_methods[], stc_manager_metamethods[], stc_callback_methods[], stc_query_methods[];
+extern const luaL_Reg stc_helper_functions[];
+
+/* body_new.c */
+int stc_l_body(lua_State *L);
+int stc_l_new_body(lua_State *L);
+int stc_l_clone(lua_State *L);
+
+/* params.c: pushes the table of get_params for a built-in shape, all but its `name`. The shape is a copy that no script
+ * can change, and its geometry is anchored. */
+void stc_push_params(lua_State *L, const StcShape *shape);
+
+/* draw.c: core.get_wireframe(shape) and manager:draw(fn). */
+int stc_l_get_wireframe(lua_State *L);
+int stc_l_draw(lua_State *L);
+
+/* manager_methods.c */
+int stc_l_manager(lua_State *L);
+int stc_l_add(lua_State *L);
+int stc_l_remove(lua_State *L);
+
+/* check.c */
+int stc_l_check_collisions(lua_State *L);
+
+/* If a callback for an impact of these two is running, pushes what get_contact returns and returns how many. */
+int stc_push_impact(lua_State *L, const StcBody *a, const StcBody *b);
+
+/* callbacks.c: pushes the table of the manager at index 1, in which stc_callback_index finds each. */
+void stc_push_callbacks(lua_State *L, const StcManager *manager);
+
+static inline lua_Integer stc_callback_index(uint32_t rule, StcEventKind kind) {
+    return (lua_Integer)rule * STC_EVENT_KINDS + kind + 1;
+}
+
+/* manager_queries.c. `filter` is a stack index, or 0 for none. */
+enum { STC_HIT_FIELDS = 10 };
+bool stc_cast_ray(lua_State *L, StcManager *manager, const StcRay *ray, int filter, StcBodyHit *hit);
+int stc_push_body_hit(lua_State *L, const StcBodyHit *hit);
+int stc_l_raycast(lua_State *L);

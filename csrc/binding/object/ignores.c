@@ -1,0 +1,48 @@
+#include "binding/object/ignores.h"
+
+#include "binding/object/body_object.h"
+
+bool stc_bodies_ignore(lua_State *L, int body, int other) {
+    int top = lua_gettop(L);
+    other = lua_absindex(L, other);
+    bool ignored = stc_get_extra(L, body, STC_EXTRA_IGNORES) == LUA_TTABLE;
+    if (ignored) {
+        lua_pushvalue(L, other);
+        (void)lua_rawget(L, -2);
+        ignored = lua_toboolean(L, -1);
+    }
+    lua_settop(L, top);
+    return ignored;
+}
+
+/* Pops the entry of each in the other's set. */
+static void set_entries(lua_State *L, const int bodies[2]) {
+    for (int i = 0; i < 2; i++) {
+        stc_get_extra(L, bodies[i], STC_EXTRA_IGNORES);
+        lua_pushvalue(L, bodies[!i]);
+        lua_pushvalue(L, -3);
+        lua_rawset(L, -3);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+}
+
+void stc_set_ignored(lua_State *L, int body, int other, bool ignored) {
+    const int bodies[] = {body, other};
+    if (lua_rawequal(L, body, other)) return; /* a body never meets itself anyway */
+    for (int i = 0; ignored && i < 2; i++) {
+        stc_push_extra_table(L, bodies[i], STC_EXTRA_IGNORES, true);
+        lua_pop(L, 1);
+    }
+    if (ignored == stc_bodies_ignore(L, body, other)) return;
+    /* Both entries exist, as false, before either is true: only making one can fail. */
+    for (int value = 0; ignored && value <= 1; value++) {
+        lua_pushboolean(L, value);
+        set_entries(L, bodies);
+    }
+    if (!ignored) {
+        lua_pushnil(L);
+        set_entries(L, bodies);
+    }
+    for (int i = 0; i < 2; i++) stc_body_note_ignoring(lua_touserdata(L, bodies[i]));
+}

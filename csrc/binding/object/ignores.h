@@ -1,0 +1,10 @@
+/* The bodies that a body ignores: a weak set among its extras. The arguments are stack indices. */
+#pragma once
+
+#include "binding/runtime/runtime.h"
+
+/* Allocates nothing. */
+bool stc_bodies_ignore(lua_State *L, int body, int other);
+
+/* Both ways. The indices are absolute. */
+void stc_set_ignored(lua_State *L, int body, int other, bool ignored);

@@ -1,0 +1,233 @@
+#include "world/validate.h"
+
+#ifdef STC_VALIDATE
+
+#include "world/refresh.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_SLOTS_IN_SMALL_WORLD = 300 };
+
+#define REQUIRE(condition, fault)                                                                                      \
+    if (!(condition)) return fault
+
+/* Two bags of numbers that give the same sum are the same bag, so lists can be compared with no memory to work in. */
+static uint64_t print_of(uint64_t number) { return stc_hash(number + 1); }
+
+static uint64_t print_of_list(const StcIds *ids) {
+    uint64_t print = 0;
+    for (uint32_t i = 0; i < ids->count; i++) print += print_of(ids->items[i]);
+    return print;
+}
+
+/* The length of a list of slots that are linked by `next`; more than there are slots if it loops or strays. */
+static uint32_t follow_slots(const StcWorld *world, uint32_t slot, uint64_t *print) {
+    uint32_t length = 0, count = world->lasting.slots.count;
+    for (; slot != STC_NONE && length <= count; slot = stc_slot(world, slot)->next, length++) {
+        if (slot >= count) return count + 1;
+        *print += print_of(slot);
+    }
+    return length;
+}
+
+static const char *find_slot_fault(const StcWorld *world) {
+    const StcLasting *lasting = &world->lasting;
+    uint64_t unused = 0, listed = 0, entries = 0;
+    uint32_t bodies = 0;
+    for (uint32_t i = 0; i < lasting->slots.count; i++) {
+        const StcSlot *slot = stc_slot(world, i);
+        REQUIRE(!slot->body || (slot->body->world == world && slot->body->slot == i), "a body denies its slot");
+        bodies += slot->body != NULL;
+        unused += !slot->body && slot->entered == 0 ? print_of(i) : 0;
+        entries += slot->entered * print_of(i);
+    }
+    REQUIRE(bodies == lasting->body_count, "the count of bodies is wrong");
+    REQUIRE(follow_slots(world, lasting->free_slot, &listed) == lasting->free_slots,
+            "the count of free slots is wrong");
+    follow_slots(world, lasting->released_slot, &listed);
+    REQUIRE(listed == unused, "the free and released slots are not the unused ones");
+    for (uint32_t i = 0; i < lasting->pairs.count; i++) {
+        const StcPair *pair = &lasting->pairs.items[i];
+        entries -= pair->flags & STC_PAIR_ENTERED ? print_of(pair->a) + print_of(pair->b) : 0;
+    }
+    REQUIRE(entries == 0, "a slot miscounts its entered pairs");
+    REQUIRE(stc_minu(world->derived.stale.capacity, world->derived.broken.capacity) >= lasting->slots.count,
+            "a list of marks has no room for every slot");
+    return NULL;
+}
+
+static const char *find_mark_fault(const StcWorld *world) {
+    uint64_t stale = 0, broken = 0, travelled = 0;
+    for (uint32_t i = 0; i < world->lasting.slots.count; i++) {
+        const StcSlot *slot = stc_slot(world, i);
+        stale += (slot->body ? slot->body->flags & STC_BODY_STALE : slot->marks & STC_SLOT_STALE) ? print_of(i) : 0;
+        broken += slot->marks & STC_SLOT_BROKEN ? print_of(i) : 0;
+        travelled += slot->marks & STC_SLOT_TRAVELLED ? print_of(i) : 0;
+        REQUIRE(!(slot->marks & STC_SLOT_LONG_PATH) || (slot->marks & STC_SLOT_TRAVELLED),
+                "a long path is untravelled");
+    }
+    REQUIRE(stale == print_of_list(&world->derived.stale), "the stale list disagrees with the marks");
+    REQUIRE(broken == print_of_list(&world->derived.broken), "the broken list disagrees with the marks");
+    REQUIRE(travelled == print_of_list(&world->derived.travellers), "the travellers disagree with the marks");
+    REQUIRE(world->scratch.long_paths.population == 0, "a long path is left over");
+    return NULL;
+}
+
+static const char *find_flag_fault(const StcWorld *world, const StcBody *body) {
+    unsigned flags = body->flags;
+    bool takes_part = !(flags & STC_BODY_DISABLED) && body->part_count > 0;
+    REQUIRE(!takes_part || !(flags & (STC_BODY_MOVED | STC_BODY_RESHAPED)) || (flags & STC_BODY_STALE),
+            "a changed body is not stale");
+    REQUIRE(stc_has_block(body) || (body->part_count <= 1 && !(flags & STC_BODY_SCRIPTED)), "a body lacks its block");
+    REQUIRE(!(flags & (STC_BODY_SCRIPTED | STC_BODY_CONTINUOUS) & ~world->derived.body_flags),
+            "the world does not know a body's flags");
+    if (!(flags & STC_BODY_DIRECT)) return NULL;
+    REQUIRE(stc_is_plain(body) && !(flags & STC_BODY_STALE), "a direct body is stale or not plain");
+    REQUIRE(glms_vec3_eqv(body->only.world.anchor, body->transform.position), "a direct body has left its shape");
+    return NULL;
+}
+
+static const char *find_box_fault(const StcWorld *world, uint32_t index) {
+    const StcSlot *slot = stc_slot(world, index);
+    const StcBody *body = slot->body;
+    StcBox box;
+    uint32_t group = 0;
+    bool has_box = stc_broad_get_box(&world->derived.broad, index, &box, &group);
+    if (!body || (body->flags & STC_BODY_DISABLED)) return has_box ? "a removed or disabled body has a box" : NULL;
+    REQUIRE(!has_box || group == world->rules.types.items[slot->type].group, "a box is in the wrong group");
+    if (body->flags & STC_BODY_STALE) return NULL;
+    REQUIRE(has_box == (body->part_count > 0), "a body's box is missing or left over");
+    StcBox bounds = stc_body_bounds(body);
+    REQUIRE(!has_box || stc_box_holds(&box, &bounds), "a box does not hold its body");
+    REQUIRE(slot->plain_shape == (stc_is_plain(body) ? body->only.world.type : 0), "a slot has the wrong plain shape");
+    REQUIRE(stc_is_zero(stc_body_path(body)) || (slot->marks & STC_SLOT_TRAVELLED), "a path has no traveller");
+    return NULL;
+}
+
+static const char *find_body_fault(const StcWorld *world) {
+    const char *fault = NULL;
+    for (uint32_t i = 0; i < world->lasting.slots.count && !fault; i++) {
+        if (stc_slot(world, i)->body) fault = find_flag_fault(world, stc_slot(world, i)->body);
+        if (!fault) fault = find_box_fault(world, i);
+    }
+    return fault ? fault : stc_broad_find_fault(&world->derived.broad);
+}
+
+static const char *find_rule_fault(const StcWorld *world) {
+    const StcRuleTable *table = &world->rules;
+    uint64_t holds = 0;
+    uint32_t bodies = 0;
+    for (uint32_t id = 0; id < table->types.count; id++) {
+        const StcBodyType *type = &table->types.items[id];
+        if (type->holds == STC_NONE) continue;
+        REQUIRE(follow_slots(world, type->first_slot, &(uint64_t){0}) == type->population,
+                "a type miscounts its bodies");
+        for (uint32_t i = type->first_slot, previous = STC_NONE; i != STC_NONE; i = stc_slot(world, i)->next) {
+            const StcSlot *slot = stc_slot(world, i);
+            REQUIRE(slot->body && slot->type == id && slot->previous == previous, "a type's list is linked wrongly");
+            previous = i;
+        }
+        bodies += type->population;
+        holds += (type->holds - type->population - type->declared) * print_of(id);
+    }
+    REQUIRE(bodies == world->lasting.body_count, "a body is in no type's list");
+    for (uint32_t i = 0; i < table->rules.count; i++) {
+        const StcRule *rule = &table->rules.items[i];
+        if (!stc_rule_exists(rule)) continue;
+        REQUIRE(stc_rules_find(table, rule->low, rule->high) == i, "a rule cannot be found");
+        holds -= print_of(rule->low) + print_of(rule->high);
+    }
+    REQUIRE(holds == 0, "a type miscounts what holds it");
+    return NULL;
+}
+
+static const char *find_live_pair_fault(const StcWorld *world, const StcPair *pair) {
+    const StcSlot *a = stc_slot(world, pair->a), *b = stc_slot(world, pair->b);
+    REQUIRE(a->body && b->body, "an unbroken pair lacks a body");
+    REQUIRE(a->order < b->order && pair->key == stc_pair_key(a->order, b->order), "a pair has the wrong key");
+    REQUIRE(pair->rule == stc_rules_find(&world->rules, a->type, b->type), "a pair has the wrong rule");
+    return NULL;
+}
+
+static const char *find_pair_fault(const StcWorld *world) {
+    const StcLasting *lasting = &world->lasting;
+    for (uint32_t i = 0; i < lasting->pairs.count; i++) {
+        const StcPair *pair = &lasting->pairs.items[i];
+        unsigned flags = pair->flags, impact = flags >> STC_PAIR_IMPACT_SHIFT;
+        REQUIRE(i == 0 || pair[-1].key < pair->key || (pair[-1].key == pair->key && (pair[-1].flags & STC_PAIR_BROKEN)),
+                "the pairs are out of order");
+        REQUIRE(!(flags & STC_PAIR_JUST_ENTERED) || (flags & STC_PAIR_ENTERED), "a pair has just entered, but has not");
+        REQUIRE(!(flags & STC_PAIR_ON_PATH) || (flags & STC_PAIR_IMPACT), "a pair on a path has no impact");
+        REQUIRE(!(flags & STC_PAIR_IMPACT) ||
+                    (impact < lasting->impacts.count && lasting->impacts.items[impact].pair == i),
+                "an impact denies its pair");
+        REQUIRE(!(flags & STC_PAIR_IMPACT) || (impact < lasting->path_impacts) == ((flags & STC_PAIR_ON_PATH) != 0),
+                "the impacts of paths do not come first");
+        if (!(flags & (STC_PAIR_TOUCHING | STC_PAIR_ENTERED)) || stc_pair_is_broken(world, pair)) continue;
+        const char *fault = find_live_pair_fault(world, pair);
+        if (fault) return fault;
+    }
+    REQUIRE(world->derived.meeting_of.count == lasting->meetings.count, "the meetings and their index disagree");
+    for (uint32_t i = 0; i < lasting->meetings.count; i++) {
+        const StcImpact *meeting = &lasting->meetings.items[i];
+        REQUIRE(stc_map_get(&world->derived.meeting_of, stc_unordered_key(meeting->a, meeting->b)) == i,
+                "a meeting cannot be found");
+    }
+    return NULL;
+}
+
+const char *stc_world_find_fault(const StcWorld *world) {
+    static const char *(*const finders[])(const StcWorld *) = {find_slot_fault, find_mark_fault, find_rule_fault,
+                                                               find_body_fault, find_pair_fault};
+    const char *fault = NULL;
+    for (size_t i = 0; i < STC_COUNT_OF(finders) && !fault; i++) fault = finders[i](world);
+    return fault;
+}
+
+/* The crossings are sorted. */
+static bool are_crossed(const StcWorld *world, uint32_t group_a, uint32_t group_b) {
+    const StcIdPair *crossings = world->derived.broad.crossings.items;
+    uint64_t key = stc_unordered_key(group_a, group_b);
+    uint32_t count = world->derived.broad.crossings.count;
+    for (uint32_t half; (half = count / 2) > 0; count -= half) {
+        crossings += stc_unordered_key(crossings[half].a, crossings[half].b) <= key ? half : 0;
+    }
+    return count > 0 && stc_unordered_key(crossings->a, crossings->b) == key;
+}
+
+const char *stc_world_find_fault_after_detection(const StcWorld *world) {
+    const char *fault = stc_world_find_fault(world);
+    if (fault) return fault;
+    const StcDerived *derived = &world->derived;
+    REQUIRE(derived->stale.count + derived->broken.count + derived->travellers.count + world->lasting.meetings.count ==
+                0,
+            "the detection has left work undone");
+    uint64_t exits = 0;
+    for (uint32_t i = 0; i < world->lasting.pairs.count; i++) {
+        unsigned state = world->lasting.pairs.items[i].flags & (STC_PAIR_ENTERED | STC_PAIR_TOUCHING);
+        exits += state == STC_PAIR_ENTERED ? print_of(i) : 0;
+    }
+    REQUIRE(exits == print_of_list(&world->scratch.exits), "the exits are not those of the pairs that have parted");
+    const StcBodyType *types = world->rules.types.items;
+    for (uint32_t i = 0; i < world->rules.rules.count; i++) {
+        const StcRule *rule = &world->rules.rules.items[i];
+        REQUIRE(!stc_rule_exists(rule) || are_crossed(world, types[rule->low].group, types[rule->high].group),
+                "the groups of a rule are not crossed");
+    }
+    return NULL;
+}
+
+static void abort_on(const char *fault) {
+    if (!fault) return;
+    fprintf(stderr, "stc: broken invariant: %s\n", fault);
+    abort();
+}
+
+void stc_validate(const StcWorld *world) {
+    if (world && world->lasting.slots.count <= MOST_SLOTS_IN_SMALL_WORLD) abort_on(stc_world_find_fault(world));
+}
+
+void stc_validate_detection(const StcWorld *world) { abort_on(stc_world_find_fault_after_detection(world)); }
+
+#endif
