@@ -101,7 +101,8 @@ describe("a body with any history acts as one built afresh", function()
             found[a][b], found[b][a] = true, true
           end)
         end
-        for frame = 0, 200 do
+        for frame = 0, 2000 do
+          if frame > 200 and touching > 100 then break end
           -- Some changes leave a body on the general path for good, so new ones keep coming.
           for i = 1, 20 do
             if not bodies[i] or random:chance(0.01) then

@@ -24,7 +24,8 @@ end
 describe("a sweep of one body of many shapes at another", function()
   it("stops where the first pair of their shapes would", function()
     local hits = 0
-    for trial = 1, 150 do
+    for trial = 1, 1500 do
+      if trial > 150 and hits > 75 then break end
       local random = new_random(trial)
       local side = random:pick({ -1, 1 })
       local movers, obstacles = cloud(random, 0), cloud(random, 12 * side)

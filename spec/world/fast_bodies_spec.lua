@@ -322,7 +322,8 @@ describe("a continuous body", function()
     stage:add("mesh", "thing", -3, { shapes = { stc.mesh({ vertices = { 0, -9, -9, 0, 9, -9, 1, 0, 9 } }) } })
     stage:add("land", "thing", 0, { scale = 6, shapes = { stc.heightfield({ heights = { { 0, 1 }, { -1, 0.5 } } }) } })
     manager:on_exit("shot", "thing", false)
-    for _ = 1, 60 do
+    for trial = 1, 600 do
+      if trial > 60 and total > 100 then break end
       local y, z, dy, dz = random:integer(-8, 8), random:integer(-8, 8), random:integer(-9, 9), random:integer(-9, 9)
       shot:remove_shape(shot:get_shapes()[1])
       shot:add_shape(random_shape()):teleport(-20, y, z)

@@ -61,7 +61,8 @@ describe("continuous bodies on long slanting paths", function()
         end)
       end
       local meetings = 0
-      for frame = 1, 12 do
+      for frame = 1, 120 do
+        if frame > 12 and meetings > 300 then break end
         for _, member in ipairs(members) do
           step(member, random, frame % 4 == 0 and 60 or 0)
         end

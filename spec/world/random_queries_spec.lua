@@ -212,7 +212,8 @@ describe("each query, with each form of filter, equals a loop over the bodies", 
     end
 
     it(name .. ", after single changes with no check", function()
-      for _ = 1, 150 do
+      for trial = 1, 1500 do
+        if trial > 150 and hits > 50 then break end
         change_and_ask()
       end
       assert.is_true(hits > 50)
@@ -227,7 +228,8 @@ describe("each query, with each form of filter, equals a loop over the bodies", 
       manager:on_collision("a", "b", callback)
       manager:on_collision("c", "c", callback)
       manager:on_collision("a", 1, callback)
-      for frame = 1, 300 do
+      for frame = 1, 3000 do
+        if frame > 300 and hits > 50 then break end
         budget = frame > 130 and 1 or 0
         manager:check_collisions()
       end
