@@ -1,6 +1,7 @@
 #include "binding/object/manager.h"
 
 #include "binding/runtime/arguments.h"
+#include "binding/runtime/tables.h"
 
 StcManager *stc_self_manager(lua_State *L) {
     StcManager *manager = stc_to_object(L, 1, STC_UP_MANAGER_META);
@@ -38,4 +39,5 @@ void stc_fill_with_bodies(lua_State *L, int index, StcWorld *world, uint32_t fir
         lua_rawseti(L, -3, (lua_Integer)i + 1);
     }
     lua_pop(L, 1);
+    stc_cut_list(L, lua_gettop(L), slots.count);
 }
