@@ -25,18 +25,18 @@ for seed, kinds in ipairs(random_shapes.pairs_of(random_shapes.ALL)) do
   local two_planes = kind_a == "plane" and kind_b == "plane"
   local depth_share = (kind_a == "cylinder" or kind_b == "cylinder") and 1e-2 or 1e-3
 
-  -- Calls `check` on random pairs until it has seen enough that touch and enough that do not.
-  local function for_pairs(check)
+  -- Calls `check` on random pairs until it has seen enough that touch and enough that do not, and `wants_more` is done.
+  local function for_pairs(check, wants_more)
     local random, seen = new_random(seed), { [true] = 0, [false] = 0 }
     for _ = 1, 100 * ROUNDS do
       local a, b = random_shapes.body(random, kind_a, 1.5), random_shapes.body(random, kind_b, 0.5)
       if two_planes and random:chance(0.5) then b = a:clone({ position = random:vec(-1, 1) }) end
       local touching = stc.get_collision(a, b)
-      if seen[touching] < ROUNDS then
+      if seen[touching] < ROUNDS or (wants_more and wants_more()) then
         seen[touching] = seen[touching] + 1
         check(a, b, touching, random)
       end
-      if seen[true] + seen[false] == 2 * ROUNDS then return end
+      if math.min(seen[true], seen[false]) >= ROUNDS and not (wants_more and wants_more()) then return end
     end
     error(("only %d pairs touched and %d did not"):format(seen[true], seen[false]))
   end
@@ -162,8 +162,7 @@ for seed, kinds in ipairs(random_shapes.pairs_of(random_shapes.ALL)) do
           assert.near(0, a:get_distance(b), TOLERANCE)
           assert.near(0, distance_to({ x, y, z }, a), TOLERANCE)
           assert.near(0, distance_to({ x, y, z }, b), TOLERANCE)
-        end)
-        assert.is_true(hits >= 5)
+        end, function() return hits < 5 end)
       end)
     end
   end)

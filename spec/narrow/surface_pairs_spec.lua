@@ -58,9 +58,10 @@ for _, kind in ipairs({ "mesh", "heightfield" }) do
   describe("a " .. kind, function()
     for seed, other in ipairs(ALL) do
       it("is as near to a " .. other .. " as its nearest triangle, and as deep as its deepest", function()
-        local random, touches = new_random(seed), 0
+        local random, seen = new_random(seed), {}
         local is_surface = other == "mesh" or other == "heightfield"
-        for _ = 1, 30 do
+        for round = 1, 300 do
+          if round > 30 and seen.touching and seen.apart then break end
           local surface, triangles = model.random_surface(random, kind, is_surface and 40 or 200)
           local shape, pieces
           if is_surface then
@@ -79,15 +80,16 @@ for _, kind in ipairs({ "mesh", "heightfield" }) do
           local expected = brute_force(pieces or { shape }, hulls_of(triangles))
           check_pair(shape, surface, expected)
           check_pair(surface, shape, expected)
-          if expected <= 0 then touches = touches + 1 end
+          seen[expected <= 0 and "touching" or "apart"] = true
         end
-        assert.is_true(touches > 0 and touches < 30)
+        assert.is_true(seen.touching and seen.apart)
       end)
     end
 
     it("stops a sweep where its first triangle does", function()
       local random, hits = new_random(11), 0
-      for _ = 1, 20 do
+      for round = 1, 200 do
+        if round > 20 and hits > 20 then break end
         local surface, triangles = model.random_surface(random, kind, 200)
         local whole, pieces = manager_of({ surface }), manager_of(hulls_of(triangles))
         for _, other in ipairs(CONVEX) do

@@ -17,6 +17,17 @@ local function sorted_keys(points)
   return keys
 end
 
+-- A hull takes two faces for one if their normals differ by 1e-5 or less. On a convex shape they are neighbours.
+local function count_flat_creases(faces)
+  local count = 0
+  for i = 1, #faces do
+    for j = 1, i - 1 do
+      if model.length(model.add(faces[i].normal, faces[j].normal, -1)) <= 1e-5 then count = count + 1 end
+    end
+  end
+  return count
+end
+
 local function on_circle(random, y)
   local angle = random:number(0, 2 * math.pi)
   return { math.cos(angle), y, math.sin(angle) }
@@ -46,8 +57,8 @@ describe("a hull", function()
       local points = list_of(random:integer(4, 14), function()
         return list_of(3, function() return random:integer(-2 ^ 20, 2 ^ 20) / 2 ^ 20 end)
       end)
-      local is_corner, corners = {}, {}
-      for _, face in ipairs(model.hull_faces(points)) do
+      local is_corner, corners, faces = {}, {}, model.hull_faces(points)
+      for _, face in ipairs(faces) do
         for _, index in ipairs(face) do
           if not is_corner[index] then corners[#corners + 1] = points[index] end
           is_corner[index] = true
@@ -55,7 +66,7 @@ describe("a hull", function()
       end
       local hull = stc.hull({ points = points })
       assert.same(sorted_keys(corners), sorted_keys(vertices_of(hull)))
-      assert.equal(3 * #corners - 6, count_of(hull).edges)
+      assert.equal(3 * #corners - 6 - count_flat_creases(faces), count_of(hull).edges)
     end
   end)
 
@@ -63,8 +74,13 @@ describe("a hull", function()
     local random = new_random(2)
     for _ = 1, 10 do
       for dimensions, expected in ipairs({ { 2, 1 }, { 4, 4 }, { 8, 12 } }) do
-        local points = list_of(600, function()
+        local first_corner = random:integer(1, 593)
+        local points = list_of(600, function(i)
           local a, b, c = random:integer(0, 3), random:integer(0, 3), random:integer(0, 3)
+          local corner = i - first_corner
+          if corner >= 0 and corner < 8 then
+            a, b, c = corner % 2 * 3, corner % 4 < 2 and 0 or 3, corner < 4 and 0 or 3
+          end
           b, c = dimensions > 1 and b or 0, dimensions > 2 and c or 0
           return { a + b, a - b + c, 3 * a + c }
         end)

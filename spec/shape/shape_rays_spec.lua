@@ -30,7 +30,8 @@ describe("a ray", function()
   for _, kind in ipairs({ "sphere", "aabb", "plane", "obb", "capsule", "cylinder", "hull" }) do
     it("hits a " .. kind .. " where stepping along it does", function()
       local random, hits = new_random(#kind), 0
-      for _ = 1, 25 do
+      for round = 1, 250 do
+        if round > 25 and hits > 30 then break end
         local shape = stc[kind](model.random_fields(random, kind))
         shape = shape:get_transformed_copy(nil, { -1, random:number(0.5, 2), 1 }, random:orientation())
         local height = model.height_above(kind, shape:get_params())

@@ -27,7 +27,8 @@ describe("a ray", function()
   for _, kind in ipairs({ "mesh", "heightfield" }) do
     it("hits the nearest triangle of a " .. kind .. ", and tells which", function()
       local random, hits = new_random(#kind), 0
-      for _ = 1, 30 do
+      for round = 1, 300 do
+        if round > 30 and hits > 150 then break end
         local surface, triangles = model.random_surface(random, kind, 300)
         for _ = 1, 40 do
           local from, to = random:vec(-4, 4), random:vec(-3, 3)
