@@ -28,16 +28,18 @@ endif
 CFLAGS ?= -g
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow
 INCLUDES = -Icsrc $(patsubst %,-isystem %,$(filter-out /usr/include /usr/include/.,$(LUA_INCDIR) $(CGLM_INCDIR)))
-# Without contraction, every build rounds alike and gives the same events. Userdata is not aligned as cglm expects.
-STC_CFLAGS = -std=c11 -O3 -fPIC -fno-plt -fno-math-errno -ffp-contract=off -fvisibility=hidden -DCGLM_ALL_UNALIGNED \
-             $(WARNINGS) $(INCLUDES)
+# Without contraction, every build rounds alike and gives the same events.
+STC_CFLAGS = -std=c11 -O3 -fPIC -fno-plt -fno-math-errno -ffp-contract=off -fvisibility=hidden $(WARNINGS) $(INCLUDES)
 # A command that prints a flag if the compiler and the linker both take it.
 if_taken = echo 'int stc;' | $(CC) $1 -Werror -fPIC $(LIBFLAG) -x c - -o /dev/null 2> /dev/null && echo $1
 LTO ?= $(call lazy,LTO,$(call if_taken,-flto=auto))
 # On x86, gcc clears small structs with `rep stos`, which is slow to start.
 TUNING ?= $(call lazy,TUNING,$(call if_taken,-mstringop-strategy=libcall))
 COMPILE = $(CC) $(STC_CFLAGS) $(LTO) $(TUNING) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
-LINK = $(COMPILE) $(LIBFLAG) $(LDFLAGS) $(EXTRA_LDFLAGS)
+# LuaJIT unloads a module before the last finalizers, which may call it. Windows and macOS have runtime/pin.c instead.
+PIN ?= $(call lazy,PIN,$(call if_taken,$(nodelete)))
+nodelete = -Wl,-z,nodelete
+LINK = $(COMPILE) $(LIBFLAG) $(PIN) $(LDFLAGS) $(EXTRA_LDFLAGS)
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
            -DSTC_VALIDATE
 
@@ -109,8 +111,8 @@ $(BUILD)/obj/link-command: FORCE
 
 # Variants ------------------------------------------------------------------------------------------------------------
 
-# The interpreter is not instrumented, so the runtime is preloaded. `nodelete` keeps the names in leak reports.
-ASAN_VARIANT = BUILD=$(BUILD)/asan LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) $(SANITIZE)' EXTRA_LDFLAGS=-Wl,-z,nodelete \
+# The interpreter is not instrumented, so the runtime is preloaded.
+ASAN_VARIANT = BUILD=$(BUILD)/asan LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) $(SANITIZE)' \
                TEST_ENV="LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) UBSAN_OPTIONS=print_stacktrace=1"
 LUAJIT_VARIANT = BUILD=$(BUILD)/luajit LUA=$(LUAJIT) LUA_INCDIR=$(LUAJIT_INCDIR)
 SCALAR_VARIANT = BUILD=$(BUILD)/scalar EXTRA_CFLAGS='$(EXTRA_CFLAGS) -DSTC_NO_SIMD -DSTC_PUBLIC_API_ONLY'

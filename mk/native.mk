@@ -37,9 +37,8 @@ $(HOST): spec/native/host.c $(MODULE)
 	@echo "  LINK $@"
 	@$(COMPILE) -pthread $(LDFLAGS) -o $@ $< $(HOST_LIBS)
 
-# Unloading the module would write its counts anew for each of thousands of states.
 coverage: ## Fail unless the specs and the C host run 95% of the lines of csrc/
 	@rm -f $(BUILD)/coverage/*.gcda $(SOURCES:csrc/%.c=$(BUILD)/coverage/obj/%.gcda)
-	@$(MAKE) $(COVERAGE_VARIANT) EXTRA_LDFLAGS=-Wl,-z,nodelete test run-host
+	@$(MAKE) $(COVERAGE_VARIANT) test run-host
 	@gcov --stdout $(SOURCES:csrc/%.c=$(BUILD)/coverage/obj/%.o) \
 	  | $(LUA) spec/native/coverage.lua $(COVERAGE_GOAL) $(BUILD)/coverage/unrun.txt

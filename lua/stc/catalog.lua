@@ -1,8 +1,9 @@
-local check = require("stc.check")
-local core = require("stc.core")
-local sorted_keys = require("stc.sorted_keys")
+local root = (...):match("^(.*)%.")
+local check = require(root .. ".check") ---@module "stc.check"
+local core = require(root .. ".native") ---@type stc.Core
+local sorted_keys = require(root .. ".sorted_keys") ---@module "stc.sorted_keys"
 
-local pairs = require("stc.traversal").pairs
+local pairs = require(root .. ".traversal").pairs
 
 ---Named kinds of body, for loading levels.
 ---@class stc.Catalog
@@ -12,9 +13,11 @@ Catalog.__index = Catalog
 
 local function is_catalog(value) return rawequal(getmetatable(value), Catalog) end
 
+local function entry_context(function_name, name) return function_name .. ": entry '" .. name .. "'" end
+
 -- Returns as pcall does. The clone has its own `data`, so later edits of `fields` do not reach the catalog.
 local function try_template(function_name, name, fields)
-  local context = function_name .. ": entry '" .. name .. "'"
+  local context = entry_context(function_name, name)
   local ok, body = pcall(core.new_body, context, nil, fields)
   if not ok then return ok, body end
   return pcall(core.new_body, context, body, nil)
@@ -42,7 +45,7 @@ function Catalog:create(name, overrides)
   check.value(overrides == nil or type(overrides) == "table", "create", "argument 'overrides'", "a table", overrides)
   local template = self.templates[name]
   if not template then
-    error("create: unknown name '" .. name .. "'" .. check.suggestion(name, self:get_names(), "the names are"), 2)
+    error("create: unknown name '" .. name .. "'" .. core.suggestion(name, self:get_names(), "the names are"), 2)
   end
   local body = check.result(pcall(core.new_body, "create", template, overrides))
   return body
@@ -70,11 +73,15 @@ local function catalog(entries)
   for name in pairs(entries) do
     check.value(type(name) == "string", "catalog", "the name of an entry", "a string", name)
   end
-  local templates = {}
-  for _, name in ipairs(sorted_keys(entries)) do
+  local names, templates = sorted_keys(entries), {}
+  -- A shape that a body has used can no longer be changed, so all entries are tried before any is made.
+  for _, name in ipairs(names) do
     local fields = entries[name]
     check.value(type(fields) == "table", "catalog", "entry '" .. name .. "'", "a table", fields)
-    templates[name] = check.result(try_template("catalog", name, fields))
+    check.result(pcall(core.new_body, entry_context("catalog", name), nil, fields, true))
+  end
+  for _, name in ipairs(names) do
+    templates[name] = check.result(try_template("catalog", name, entries[name]))
   end
   return setmetatable({ templates = templates }, Catalog)
 end

@@ -1,10 +1,9 @@
 -- manager:explain: the first true reason why two bodies do or don't get a callback, and what to do about it.
-local check = require("stc.check")
-local core = require("stc.core")
+local root = (...):match("^(.*)%.")
+local check = require(root .. ".check") ---@module "stc.check"
+local core = require(root .. ".native") ---@type stc.Core
 
-local next = require("stc.traversal").next
-
-local SHAPE_NAMES = { "sphere", "aabb", "plane", "obb", "capsule", "cylinder", "hull", "mesh", "heightfield" }
+local next = require(root .. ".traversal").next
 
 local function type_text(body_type) return type(body_type) == "string" and body_type or ("%.0f"):format(body_type) end
 
@@ -23,7 +22,7 @@ local function show_body(body, ordinal)
 end
 
 local function show_shape(shape)
-  local kind, name = SHAPE_NAMES[shape:get_type()] or "script-defined shape", shape:get_name()
+  local kind, name = core.shape_types[shape:get_type()] or "script-defined shape", shape:get_name()
   return name and kind .. " " .. check.quote(name) or kind
 end
 
@@ -100,7 +99,7 @@ local function find_entered_pair(manager, a, b)
   return nil
 end
 
-local function is_built_in(shape) return SHAPE_NAMES[shape:get_type()] ~= nil end
+local function is_built_in(shape) return core.shape_types[shape:get_type()] ~= nil end
 
 -- Script-defined shapes have no distance.
 local function list_measurable_shapes(body)
@@ -132,7 +131,7 @@ local function find_nearest_shapes(a, b)
 end
 
 local function is_within_mesh_bounds(shape, mesh)
-  if SHAPE_NAMES[mesh:get_type()] ~= "mesh" then return false end
+  if mesh:get_type() ~= core.MESH then return false end
   local inner, outer = { shape:get_bounds() }, { mesh:get_bounds() }
   for axis = 1, 3 do
     if inner[axis] < outer[axis] or inner[axis + 3] > outer[axis + 3] then return false end

@@ -2,10 +2,11 @@
 --
 -- Every change of pose is made on a body first and then copied to the node, so the C module checks the arguments and
 -- does the maths. An object without a body borrows a shapeless one for that.
-local check = require("stc.check")
-local core = require("stc.core")
+local root = (...):match("^(.*)%.")
+local check = require(root .. ".check") ---@module "stc.check"
+local core = require(root .. ".native") ---@type stc.Core
 
-local next = require("stc.traversal").next
+local next = require(root .. ".traversal").next
 
 ---@class stc.GameObjectFields
 ---@field body? stc.Body
@@ -27,7 +28,6 @@ GameObject.__index = GameObject
 
 local POSITION, SCALE, ORIENTATION = 1, 2, 3
 local PART_NAMES = { "position", "scale", "orientation" }
-local FORMS = { "three finite numbers", "one or three finite numbers", "four finite numbers" }
 local OBJECT = "a game object"
 
 local spare_body = core.body {}
@@ -38,30 +38,15 @@ local function is_object(value) return type(value) == "table" and rawget(value, 
 
 local function is_plain_table(value) return type(value) == "table" and getmetatable(value) == nil end
 
--- Raw first, then by name, as the C module reads it: a vector library's __index may refuse numbers.
-local function is_array(value) return type(value) == "table" and (rawget(value, 1) ~= nil or value.x == nil) end
+local uniform_scale = { 1, 1, 1 }
 
--- The numbers of a vec, a quat or a scale, in any of their forms.
-local function components(value, part)
-  if type(value) == "number" then return value, value, value end
-  local x, y, z, w
-  if is_array(value) then
-    x, y, z, w = value[1], value[2], value[3], part == ORIENTATION and value[4]
-  else
-    x, y, z, w = value.x, value.y, value.z, part == ORIENTATION and value.w
+-- The numbers of a vec, a quat or a scale, in any of their forms. Returns as pcall does.
+local function try_read(name, what, part, value)
+  if part == SCALE and type(value) == "number" then
+    uniform_scale[1], uniform_scale[2], uniform_scale[3] = value, value, value
+    value = uniform_scale
   end
-  if part == ORIENTATION then return x, y, z, w end
-  return x, y, z
-end
-
-local HAS_FIELDS = { table = true, userdata = true, cdata = true }
-
-local function is_finite(value) return type(value) == "number" and value - value == 0 end
-
-local function is_part(value, part)
-  if not HAS_FIELDS[type(value)] then return part == SCALE and is_finite(value) end
-  local ok, x, y, z, w = pcall(components, value, part)
-  return ok and is_finite(x) and is_finite(y) and is_finite(z) and (part ~= ORIENTATION or is_finite(w))
+  return pcall(part == ORIENTATION and core.read_quaternion or core.read_vector, name, what, value)
 end
 
 local GETTERS = { spare_body.get_position, spare_body.get_scale, spare_body.get_orientation }
@@ -104,7 +89,7 @@ local function why_not_free(body, object, manager)
   if is_object(data) then
     if data._body == body and not rawequal(data, object) then return "already belongs to another game object" end
   elseif data ~= nil and not is_plain_table(data) then
-    return "must have no data, or a table with no metatable as its data, got " .. check.describe(data)
+    return "must have no data, or a table with no metatable as its data, got " .. core.describe(data)
   end
   if manager and home and home ~= manager then return "belongs to another manager" end
 end
@@ -198,14 +183,23 @@ function GameObject:read_node()
   return node.position, node.scale, node.orientation
 end
 
-local function can_write(node, part, value) return rawequal(node[PART_NAMES[part]], value) or is_part(value, part) end
+local HAS_FIELDS = { table = true, userdata = true, cdata = true }
+local ARGUMENTS = { "argument 'position'", "argument 'scale'", "argument 'orientation'" }
+
+-- Raw first, then by name: a vector library's __index may refuse numbers.
+local function is_array(value) return type(value) == "table" and (rawget(value, 1) ~= nil or value.x == nil) end
+
+-- A part that is the node's own gives no numbers, since there is nothing to write.
+local function try_argument(node, part, value)
+  if rawequal(node[PART_NAMES[part]], value) then return true end
+  return try_read("write_node", ARGUMENTS[part], part, value)
+end
 
 -- Writes in place, since the game may hold on to the node's arrays.
-local function write_part(node, part, value)
+local function write_part(node, part, x, y, z, w)
+  if not x then return end
   local key = PART_NAMES[part]
   local target = node[key]
-  if rawequal(target, value) then return end
-  local x, y, z, w = components(value, part)
   if not HAS_FIELDS[type(target)] then
     node[key] = { x, y, z, w }
   elseif is_array(target) then
@@ -224,13 +218,12 @@ end
 function GameObject:write_node(position, scale, orientation)
   check.self(is_object(self), "write_node", OBJECT, self)
   local node = self._node
-  check.value(can_write(node, POSITION, position), "write_node", "argument 'position'", FORMS[POSITION], position)
-  check.value(can_write(node, SCALE, scale), "write_node", "argument 'scale'", FORMS[SCALE], scale)
-  local is_quat = can_write(node, ORIENTATION, orientation)
-  check.value(is_quat, "write_node", "argument 'orientation'", FORMS[ORIENTATION], orientation)
-  write_part(node, POSITION, position)
-  write_part(node, SCALE, scale)
-  write_part(node, ORIENTATION, orientation)
+  local x, y, z = check.result(try_argument(node, POSITION, position))
+  local sx, sy, sz = check.result(try_argument(node, SCALE, scale))
+  local qx, qy, qz, qw = check.result(try_argument(node, ORIENTATION, orientation))
+  write_part(node, POSITION, x, y, z)
+  write_part(node, SCALE, sx, sy, sz)
+  write_part(node, ORIENTATION, qx, qy, qz, qw)
 end
 
 ---@return stc.Body?
@@ -285,9 +278,9 @@ local function getter(name, part)
   return function(self)
     check.self(is_object(self), name, OBJECT, self)
     if self._body then return GETTERS[part](self._body) end
-    local value = select(part, self:read_node())
-    check.value(is_part(value, part), name, what, FORMS[part], value)
-    return components(value, part)
+    local x, y, z, w = check.result(try_read(name, what, part, (select(part, self:read_node()))))
+    if part == ORIENTATION then return x, y, z, w end
+    return x, y, z
   end
 end
 

@@ -1,6 +1,7 @@
 -- Wavefront OBJ files. The text itself is read in C.
-local check = require("stc.check")
-local core = require("stc.core")
+local root = (...):match("^(.*)%.")
+local check = require(root .. ".check") ---@module "stc.check"
+local core = require(root .. ".native") ---@type stc.Core
 
 local obj = {}
 

@@ -3,13 +3,14 @@
 -- A frame holds only what changed: looks (a body's name, type, state and shapes), poses, and pairs that entered or
 -- exited. A frame past the limit is folded into `start`, the state before the oldest frame kept. Frames name a body by
 -- its track, which does not keep the body or its data alive.
-local check = require("stc.check")
-local core = require("stc.core")
-local encode = require("stc.replay.encode")
-local moves = require("stc.replay.moves")
-local page = require("stc.replay.page")
+local root = (...):match("^(.*)%.")
+local check = require(root .. ".check") ---@module "stc.check"
+local core = require(root .. ".native") ---@type stc.Core
+local encode = require(root .. ".replay.encode") ---@module "stc.replay.encode"
+local moves = require(root .. ".replay.moves") ---@module "stc.replay.moves"
+local page = require(root .. ".replay.page") ---@module "stc.replay.page"
 
-local pairs = require("stc.traversal").pairs
+local pairs = require(root .. ".traversal").pairs
 
 ---@class stc.RecorderOptions
 ---@field title? string
@@ -34,7 +35,6 @@ local Recorder = { __name = "stc.Recorder" }
 Recorder.__index = Recorder
 
 local OPTIONS = { "title", "fps", "max_frames" }
-local LAST_BUILT_IN_SHAPE = 9
 local RECORDER = "a recorder"
 
 local function is_recorder(value) return rawequal(getmetatable(value), Recorder) end
@@ -56,7 +56,7 @@ local function read_parts(body)
   local parts = { shapes = body:get_shapes(), poses = core.get_shape_poses(body) }
   local world_shapes
   for i, shape in ipairs(parts.shapes) do
-    if shape:get_type() > LAST_BUILT_IN_SHAPE then
+    if not core.shape_types[shape:get_type()] then
       world_shapes = world_shapes or body:get_world_shapes()
       parts.bounds = parts.bounds or {}
       parts.bounds[i] = { world_shapes[i]:get_bounds() }

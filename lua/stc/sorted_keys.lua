@@ -1,4 +1,5 @@
-local pairs = require("stc.traversal").pairs
+local root = (...):match("^(.*)%.")
+local pairs = require(root .. ".traversal").pairs
 
 ---A table's keys in an order that is the same on every run.
 ---@generic K

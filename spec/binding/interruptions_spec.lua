@@ -130,17 +130,35 @@ describe("a finalized manager", function()
   end)
 
   it("may be finalized by the collector while a filter of its own runs", function()
-    local saved
+    local mode = not jit and collectgarbage("incremental")
+    collectgarbage()
+    collectgarbage("stop")
+    finally(function()
+      collectgarbage("restart")
+      if mode then collectgarbage(mode) end
+    end)
+    -- Finalizers run newest first, some in each step. The last one made hands over a manager whose own is still due.
+    local manager, bodies
     coroutine.wrap(function()
-      local stage, bodies = populate()
-      meddler.finalizer(function() saved = { stage.manager, bodies } end)
+      local stage, its_bodies = populate()
+      for _ = 1, 20000 do
+        meddler.finalizer(function() end)
+      end
+      meddler.finalizer(function()
+        manager, bodies = stage.manager, its_bodies
+      end)
     end)()
-    local other = populate().manager
-    assert.equal(3, #other:query_point(1, 0, 0, function()
+    for _ = 1, 1e6 do
+      if manager then break end
+      collectgarbage("step", 0)
+    end
+    assert.equal(3, #manager)
+    local function collect()
       collectgarbage()
       return true
-    end))
-    expect_harmless(saved[1], saved[2])
+    end
+    expect.error(function() manager:query_point(1, 0, 0, collect) end, "was finalized")
+    expect_harmless(manager, bodies)
   end)
 end)
 

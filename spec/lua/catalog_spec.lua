@@ -33,6 +33,17 @@ describe("a catalog", function()
     assert.same({}, stc.catalog():get_names())
   end)
 
+  it("leaves the shapes of a call that fails free to be changed", function()
+    local first, second = stc.sphere { radius = 1 }, stc.sphere { radius = 1 }
+    local entries = { a = { shapes = { first } }, b = { shapes = { second, "no shape" } } }
+    assert.error_matches(function() stc.catalog(entries) end, "entry 'b'")
+    assert.error_matches(function() catalog:define("b", entries.b) end, "entry 'b'")
+    for _, shape in ipairs { first, second } do
+      shape:apply_transform(ball, { 5, 0, 0 })
+      assert.same({ 4, -1, -1, 6, 1, 1 }, { shape:get_bounds() })
+    end
+  end)
+
   it("refuses bad input at the caller's line, and changes nothing", function()
     for statement, text in pairs {
       ["c:create('gobiln')"] = "create: unknown name 'gobiln' (did you mean 'goblin'?)",

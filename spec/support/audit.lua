@@ -21,7 +21,10 @@ return function(manager)
     assert(not place[body] and manager:has(body) and body:get_manager() == manager, "a body is listed wrongly")
     place[body], types[body:get_type()] = i, true
   end
-  if #bodies == 0 then return assert(select(2, pcall(manager.check_collisions, manager))) end
+  if #bodies == 0 then
+    local _, result = pcall(manager.check_collisions, manager)
+    return assert(result == 0 or tostring(result):find("was finalized"), "an empty manager gave " .. tostring(result))
+  end
 
   local expected = touching_pairs(bodies)
   manager:clear_callbacks()

@@ -112,8 +112,13 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@class stc.Core: stc.Api
 ---@field manager_methods table<string, function>
 ---@field kind_of fun(value: any): "shape"|"body"|"manager"|nil
+---@field shape_types string[] the names of the built-in types, by number
+---@field describe fun(value: any): string what a message says it got
+---@field suggestion fun(word: any, candidates: string[], heading: string): string " (did you mean 'x'?)" or the like
+---@field read_vector fun(function_name: string, what: string, value: any): number, number, number
+---@field read_quaternion fun(function_name: string, what: string, value: any): number, number, number, number
 ---@field suggest fun(word: string, candidates: string[]): string?
----@field new_body fun(function_name: string, template: stc.Body?, fields: stc.BodyFields?): stc.Body
+---@field new_body fun(function_name: string, template: stc.Body?, fields: stc.BodyFields?, trial: boolean?): stc.Body
 ---@field get_rules fun(manager: stc.Manager): table[]
 ---@field get_outlook fun(manager: stc.Manager, a: stc.Body, b: stc.Body): boolean, boolean
 ---@field get_pairs fun(manager: stc.Manager): stc.core.Pair[], integer

@@ -6,14 +6,13 @@
 --           a part: { shape, pose } (pose as position, scale, orientation), or { bounds } for a script-defined shape
 --           poses: a frame, then [position, orientation, scale] as far as it changed, and so on
 --   events  [frame, kind, a, b, point]: a kind is "enter", "exit", or "touch" for a pair older than the first frame
-local core = require("stc.core")
-local json = require("stc.replay.json")
-local moves = require("stc.replay.moves")
-local sorted_keys = require("stc.sorted_keys")
+local root = (...):match("^(.*)%.replay%.")
+local core = require(root .. ".native") ---@type stc.Core
+local json = require(root .. ".replay.json") ---@module "stc.replay.json"
+local moves = require(root .. ".replay.moves") ---@module "stc.replay.moves"
+local sorted_keys = require(root .. ".sorted_keys") ---@module "stc.sorted_keys"
 
-local pairs = require("stc.traversal").pairs
-
-local HULL = 7
+local pairs = require(root .. ".traversal").pairs
 
 -- A list that takes each key once, and gives its index.
 local function new_index(describe)
@@ -34,7 +33,7 @@ local function by_bodies(p, q) return p.a.id < q.a.id or (p.a == q.a and p.b.id 
 
 local function encode_shape(shape)
   local kind = shape:get_type()
-  if kind ~= HULL then return { kind = kind, params = shape:get_params() } end
+  if kind ~= core.HULL then return { kind = kind, params = shape:get_params() } end
   return { kind = kind, params = { name = shape:get_name(), wireframe = core.get_wireframe(shape) } }
 end
 

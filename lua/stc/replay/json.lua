@@ -1,8 +1,9 @@
 -- JSON that is safe inside an HTML script element, and the same in every locale.
-local check = require("stc.check")
-local sorted_keys = require("stc.sorted_keys")
+local root = (...):match("^(.*)%.replay%.")
+local check = require(root .. ".check") ---@module "stc.check"
+local sorted_keys = require(root .. ".sorted_keys") ---@module "stc.sorted_keys"
 
-local next = require("stc.traversal").next
+local next = require(root .. ".traversal").next
 
 local json = {}
 

@@ -1,4 +1,6 @@
 -- Puts the viewer's source files and a recording together into one page, and writes it.
+local module_name = ...
+
 local page = {}
 
 local IS_WINDOWS = package and package.config:sub(1, 1) == "\\"
@@ -14,7 +16,7 @@ end
 -- The viewer lies beside this file's folder: on disk, or inside a LÖVE game, which may be a zip.
 local function read_viewer_file(name)
   local this_file = debug and debug.getinfo(1, "S").source:match("^@(.*)")
-  this_file = this_file or package.searchpath("stc.replay.page", package.path) or "stc/replay/page.lua"
+  this_file = this_file or package.searchpath(module_name, package.path) or "stc/replay/page.lua"
   local path = this_file:gsub("replay[/\\]page%.lua$", "viewer/") .. name
   local love = rawget(_G, "love")
   return love and love.filesystem and love.filesystem.read(path) or read_file(path), path
