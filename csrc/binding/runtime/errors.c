@@ -58,6 +58,11 @@ const char *stc_describe(lua_State *L, int index) {
         return lua_tostring(L, -1);
     case LUA_TSTRING:
         return quote_with(L, index, '"');
+    case LUA_TTABLE: /* a game object or the like has a name */
+        if (!luaL_getmetafield(L, index, "__name")) return lua_pushfstring(L, "a table");
+        lua_pushfstring(L, "a %s", lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "table");
+        lua_remove(L, -2);
+        return lua_tostring(L, -1);
     default:
         return lua_pushfstring(L, "a %s", kind_of(L, index) ? kind_of(L, index) : luaL_typename(L, index));
     }
