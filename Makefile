@@ -151,7 +151,7 @@ uninstall: ## Remove what `make install` installed
 # A source rock is a zip of the rockspec and its archive. `luarocks pack` would need this machine's path in the former.
 rock: ## Pack the source rock stc-dev-1.src.rock
 	@rm -rf build/stc-dev && mkdir -p build/stc-dev
-	@cp -R csrc lua rockspec Makefile LICENSE $(wildcard README.md docs examples) build/stc-dev
+	@cp -R csrc lua rockspec Makefile LICENSE $(wildcard README.md CHANGELOG.md docs examples) build/stc-dev
 	@tar -C build -czf build/stc-dev.tar.gz stc-dev && rm -rf build/stc-dev
 	@rm -f stc-dev-1.src.rock
 	zip -q -j stc-dev-1.src.rock $(ROCKSPEC) build/stc-dev.tar.gz

@@ -54,7 +54,8 @@ local function missing_from(text, members, prefixes)
 end
 
 describe("the reference", function()
-  local NOT_REFERENCE = { "README", "tutorial", "recipes", "original%-stc", "architecture", "testing", "performance" }
+  local NOT_REFERENCE =
+    { "README", "CHANGELOG", "tutorial", "recipes", "original%-stc", "architecture", "testing", "performance" }
   local lines = {}
   for _, page in ipairs(manual.pages()) do
     local is_reference = true

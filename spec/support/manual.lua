@@ -22,6 +22,7 @@ end
 function manual.pages()
   local paths = manual.files_in("docs", ".md")
   table.insert(paths, 1, "README.md")
+  table.insert(paths, "CHANGELOG.md")
   return paths
 end
 
