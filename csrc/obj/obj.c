@@ -12,8 +12,7 @@
 #define TEXT(macro) TEXT_OF(macro)
 
 typedef struct {
-    uint32_t corner_count, line;
-    uint32_t group; /* or STC_NONE */
+    uint32_t corner_count, line, group;
 } Face;
 
 typedef struct {
@@ -84,8 +83,7 @@ static bool read_corner(StcObjWord word, int64_t *index) {
 }
 
 static bool read_face(Parser *parser) {
-    uint32_t groups = parser->obj->groups.count;
-    Face face = {0, parser->text.line, groups > 0 ? groups - 1 : STC_NONE};
+    Face face = {0, parser->text.line, parser->obj->groups.count - 1};
     for (StcObjWord word; next_numeric_word(parser, &word); face.corner_count++) {
         int64_t index = 0;
         if (!read_corner(word, &index)) return fail_at(parser, word, "is not an index (v, v/vt, v//vn or v/vt/vn)");
@@ -109,21 +107,28 @@ static void drop_group_without_faces(Parser *parser) {
     obj->names.count = obj->groups.items[--obj->groups.count].name_start;
 }
 
-static bool read_group(Parser *parser) {
-    static const char unnamed[] = "default";
+static const char unnamed_group[] = "default";
+#define UNNAMED_GROUP ((StcObjWord){unnamed_group, unnamed_group + sizeof unnamed_group - 1})
+
+/* Its name is `word`, and if `named` the words that follow. */
+static bool begin_group(Parser *parser, StcObjWord word, bool named) {
     StcObj *obj = parser->obj;
     drop_group_without_faces(parser);
     uint32_t start = obj->names.count;
-    StcObjWord word;
-    if (!stc_obj_next_word_of_name(&parser->text, &word)) word = (StcObjWord){unnamed, unnamed + strlen(unnamed)};
     do {
         if (!stc_array_make_room(parser->allocator, &obj->names, (size_t)(word.end - word.start) + 1))
             return stc_obj_fail_for_memory(parser->error);
         if (obj->names.count > start) stc_array_put(&obj->names, ' ');
         while (word.start < word.end) stc_array_put(&obj->names, *word.start++);
-    } while (stc_obj_next_word_of_name(&parser->text, &word));
+    } while (named && stc_obj_next_word_of_name(&parser->text, &word));
     StcObjGroup group = {start, obj->names.count - start, 0, 0};
     return stc_array_push(parser->allocator, &obj->groups, group) || stc_obj_fail_for_memory(parser->error);
+}
+
+static bool read_group(Parser *parser) {
+    StcObjWord word;
+    bool named = stc_obj_next_word_of_name(&parser->text, &word);
+    return begin_group(parser, named ? word : UNNAMED_GROUP, named);
 }
 
 static bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
@@ -183,7 +188,6 @@ static bool cut_faces(Parser *parser) {
         if (result == STC_FACE_CROSSES_ITSELF)
             return stc_obj_fail(parser->error, read.line, "the face's outline crosses itself; export it as triangles");
 
-        if (read.group == STC_NONE) continue;
         StcObjGroup *group = &obj->groups.items[read.group];
         if (group->end == 0) group->first = first;
         group->end = obj->indices.count;
@@ -198,8 +202,8 @@ bool stc_obj_parse(StcAllocator *allocator, const char *text, size_t length, Stc
         return stc_obj_fail(error, 1, "larger than the limit of " TEXT(STC_OBJ_MAX_MIB) " MiB");
 
     Parser parser = {.allocator = allocator, .obj = obj, .error = error};
-    bool ok = stc_obj_open_text(allocator, &parser.text, text, length, error) && read_statements(&parser) &&
-              cut_faces(&parser);
+    bool ok = stc_obj_open_text(allocator, &parser.text, text, length, error) &&
+              begin_group(&parser, UNNAMED_GROUP, false) && read_statements(&parser) && cut_faces(&parser);
     if (ok && obj->vertices.count == 0) ok = stc_obj_fail(error, 1, "the file is empty, or has no vertices");
     stc_array_free(allocator, &parser.text.converted);
     stc_array_free(allocator, &parser.corners);

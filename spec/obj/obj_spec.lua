@@ -111,8 +111,16 @@ describe("parse_obj", function()
       local faces = "v 5 5 5\nf 1 2 3\no empty\ng left  wall\nf 4 3 2\ng\nf 1 2 3\no Box#2\nf 1 2 3\ng last\n"
       local model, groups = parse(CORNERS .. faces)
       assert.equal(12, #model.indices)
-      assert.same({ name = "left wall", vertices = { 5, 5, 5, 0, 1, 0, 1, 0, 0 }, indices = { 1, 2, 3 } }, groups[1])
-      assert.same({ 3, "default", "Box#2" }, { #groups, groups[2].name, groups[3].name })
+      assert.same({ name = "left wall", vertices = { 5, 5, 5, 0, 1, 0, 1, 0, 0 }, indices = { 1, 2, 3 } }, groups[2])
+      assert.same({ 4, "default", "Box#2" }, { #groups, groups[3].name, groups[4].name })
+    end)
+
+    it("begin with one named default, for the faces above the first o or g", function()
+      local first = { name = "default", vertices = { 0, 0, 0, 1, 0, 0, 0, 1, 0 }, indices = { 1, 2, 3 } }
+      assert.same({ first }, select(2, parse(CORNERS .. "f 1 2 3\n")))
+      local _, groups = parse(CORNERS .. "f 1 2 3\no lid\nf 3 2 1\n")
+      assert.same({ first, 2, "lid" }, { groups[1], #groups, groups[2].name })
+      assert.same({}, select(2, parse(CORNERS)))
     end)
 
     it("keep a number after # in their names, but no comment", function()
