@@ -3,7 +3,8 @@
 #include "shape/wireframe.h"
 
 StcRod stc_rod_along(vec3s center, versors orientation, float half_length, float radius) {
-    return (StcRod){center, stc_to_float(stc_rotation_basis(orientation).columns[1]), half_length, radius, orientation};
+    return (StcRod){center, stc_to_float(stc_rotation_basis(orientation).columns[1]), half_length, radius, orientation,
+                    false};
 }
 
 /* Gives the rod a new unit axis, turning its orientation the short way. Either end may be called the top. */
@@ -60,8 +61,15 @@ void stc_transform_rod(const StcShape *local, const StcPlacement *placement, Stc
         aim(&rod, stc_unit_or(image, stc_dvec(0, 1, 0)));
     }
     rod.center = stc_saturate_vec(stc_placed_point(placement, rod.center));
-    rod.half_length = stc_saturate(rod.half_length * along);
-    rod.radius = stc_saturate(rod.radius * across);
+    double half_length = rod.half_length * along, radius = rod.radius * across;
+    /* A scale that is even but for rounding leaves the proportions exact. */
+    if (rod.by_tips && fabs(along - across) > 1e-12 * along) {
+        double half_height = half_length + rod.radius * along;
+        radius = stc_min(radius, half_height);
+        half_length = half_height - radius;
+    }
+    rod.half_length = stc_saturate(half_length);
+    rod.radius = stc_saturate(radius);
     out->rod = rod;
 }
 

@@ -51,6 +51,7 @@ typedef struct {
     vec3s axis; /* unit */
     float half_length, radius;
     versors orientation; /* takes +y to `axis` */
+    bool by_tips; /* a capsule given by its height: a stretch along it moves its tips, not the centres of its caps */
 } StcRod;
 
 /* A hull, mesh or heightfield: shared geometry, whose point p lies at origin + basis * p. */
@@ -113,8 +114,8 @@ void stc_shape_translate(const StcShape *shape, vec3s move, StcShape *out);
 /* Tight, never NaN, and infinite along the axes where a plane is unbounded. Script-defined shapes too. */
 StcBox stc_shape_bounds(const StcShape *shape);
 
-/* The first hit at a fraction of at most `limit`; a miss leaves *out alone. The ray has a length. Script-defined shapes
- * are never hit. */
+/* The first hit at a fraction of at most `limit`; a miss leaves *out alone. The ray has a length. The point is as
+ * back_off.h says. Script-defined shapes are never hit. */
 bool stc_shape_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out);
 
 /* The lines of a wireframe. A script-defined shape draws its bounds. */

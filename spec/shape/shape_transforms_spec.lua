@@ -134,7 +134,10 @@ describe("a transformed shape", function()
     for i = 1, 100 do
       local kind = i % 2 == 0 and "capsule" or "cylinder"
       local fields, t = model.random_fields(random, kind), random_transform(random)
-      local params = copy(stc[kind](fields), t):get_params()
+      local half = model.rotate(fields.orientation, { 0, fields.height / 2 - fields.radius, 0 })
+      local ends =
+        { radius = fields.radius, from = model.add(fields.center, half, -1), to = model.add(fields.center, half, 1) }
+      local params = copy(stc[kind](kind == "capsule" and ends or fields), t):get_params()
       local function axis_of(rod)
         local height = rod.height - (kind == "capsule" and 2 * rod.radius or 0)
         return { radius = 0, height = height, center = rod.center, orientation = rod.orientation }
@@ -146,6 +149,32 @@ describe("a transformed shape", function()
         widest = math.max(widest, model.length(model.stretch(t.scale, model.rotate(fields.orientation, spoke))))
       end
       assert.near(fields.radius * widest, params.radius, 2e-4)
+    end
+  end)
+
+  it("moves the tips of a capsule given by its height, whose radius shrinks to fit", function()
+    local random = new_random(12)
+    for _ = 1, 100 do
+      local fields, t = model.random_fields(random, "capsule"), random_transform(random)
+      local tips = { radius = 0, height = fields.height, center = fields.center, orientation = fields.orientation }
+      local params, direction = copy(stc.capsule(fields), t):get_params(), random:direction()
+      local radius = params.radius
+      params.radius = 0
+      is_exact(exact_reach("capsule", tips, { t }, direction), model.reach("capsule", params, direction))
+      assert.near(math.min(copy(stc.cylinder(fields), t):get_params().radius, params.height / 2), radius, 1e-5)
+    end
+  end)
+
+  it("keeps a capsule's form in its copies", function()
+    local tall, beam =
+      stc.capsule({ radius = 1, height = 4 }), stc.capsule({ radius = 1, from = { 0, -1, 0 }, to = { 0, 1, 0 } })
+    for capsule, height in pairs({ [tall] = 12, [beam] = 8 }) do
+      local overwritten = (capsule == tall and beam or tall):get_transformed_copy()
+      overwritten:apply_transform(capsule)
+      local in_world = stc.body({ shapes = { capsule } }):get_world_shapes()[1]
+      for _, same in ipairs({ capsule, capsule:get_transformed_copy({ 5, 0, 0 }), overwritten, in_world }) do
+        assert.equal(height, same:get_transformed_copy(nil, { 1, 3, 1 }):get_params().height)
+      end
     end
   end)
 

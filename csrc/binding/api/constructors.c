@@ -157,6 +157,7 @@ static int l_capsule(lua_State *L) {
         float height = read_height(L);
         if (height < 2 * radius) stc_raise_expected(L, -1, "field 'height'", "at least 2 * radius (it is tip to tip)");
         shape.rod = read_posed_rod(L, height / 2 - radius, radius);
+        shape.rod.by_tips = true;
     }
     return stc_finish_shape(L, &shape);
 }

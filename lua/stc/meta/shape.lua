@@ -27,7 +27,7 @@
 ---@field center? stc.Vec
 ---@field orientation? stc.Quat
 
----Give `height` for a capsule along local y, or `from` and `to`.
+---Give `height` for a capsule along local y, or `from` and `to`. A scale applies to the numbers given.
 ---@class stc.CapsuleFields: stc.ShapeFields
 ---@field radius number
 ---@field height? number from tip to tip
