@@ -5,9 +5,13 @@
 #include "shape/surface_parts.h"
 
 /* Shares of the numbers in play: what doubles may have lost, a safe distance from that, and the tolerance. */
-#define LOST_IN_DOUBLES 1e-13
-#define CLEAR_OF_DOUBLES 1e-10
+#define LOST_IN_DOUBLES 2e-14
+#define CLEAR_OF_DOUBLES 2e-13
 #define MOST_BACKING 1.5e-6
+
+/* A ray that starts beside a triangle takes a share of the triangle's size, or of its own if that is less, for noise.
+ */
+static double noise_of_surface(double size) { return 5 * LOST_IN_DOUBLES * stc_min(size, 4 * STC_MAX_COORDINATE); }
 
 static double largest_size(StcDvec v) { return stc_max(stc_max(fabs(v.x), fabs(v.y)), fabs(v.z)); }
 
@@ -60,15 +64,17 @@ static double room_needed(const StcShape *shape, StcDvec point, StcDvec normal) 
     return stc_is_surface(shape) ? rounding + blur_along(&shape->instance, point, normal) : rounding;
 }
 
-/* `magnitude` is that of the numbers that went into the point. */
-static StcDvec backed_off(const StcShape *shape, StcDvec point, StcDvec normal, double error, double magnitude) {
-    magnitude += stc_sum_of_sizes(point) + stc_sum_of_sizes(stc_widen(shape->anchor));
+/* `way` is the size of the caster's numbers that went into the point. */
+static StcDvec backed_off(const StcShape *shape, StcDvec point, StcDvec normal, double error, double way) {
+    double magnitude =
+        stc_sum_of_sizes(point) + stc_min(stc_sum_of_sizes(stc_widen(shape->anchor)), 3 * STC_MAX_COORDINATE);
+    double noise = LOST_IN_DOUBLES * (magnitude + way);
     StcDvec exact = point;
-    if (!stc_is_surface(shape) && snap_to_float(&exact, normal, LOST_IN_DOUBLES * magnitude) &&
-        is_on_solid(shape, exact, normal, magnitude)) {
+    if (!stc_is_surface(shape) && snap_to_float(&exact, normal, noise) &&
+        is_on_solid(shape, exact, normal, magnitude + way)) {
         return exact;
     }
-    double room = room_needed(shape, point, normal) + error + CLEAR_OF_DOUBLES * magnitude + 1e-30;
+    double room = room_needed(shape, point, normal) + error + noise + CLEAR_OF_DOUBLES * magnitude + 1e-30;
     return stc_add_scaled(point, normal, room);
 }
 
@@ -83,7 +89,7 @@ StcDvec stc_back_off(const StcShape *struck, StcDvec point, StcDvec normal, doub
         error += 2 * FLT_EPSILON * size;
     } else if (stc_is_surface(struck)) {
         StcSurface surface = stc_open_surface(struck);
-        size = stc_surface_magnitude(&surface);
+        error += noise_of_surface(stc_surface_magnitude(&surface));
     }
     return backed_off(struck, point, normal, error, size);
 }
@@ -127,6 +133,7 @@ void stc_back_off_ray(const StcShape *struck, const StcRay *ray, StcHit *hit) {
 }
 
 void stc_back_off_surface_ray(const StcShape *struck, const StcRay *ray, double size, bool by_edge, StcHit *hit) {
-    StcDvec point = backed_off(struck, hit->point, hit->normal, 0, size + magnitude_of_ray(ray, hit->fraction));
+    StcDvec point =
+        backed_off(struck, hit->point, hit->normal, noise_of_surface(size), magnitude_of_ray(ray, hit->fraction));
     hit->point = by_edge ? out_of_crease(struck, ray, hit, point) : point;
 }

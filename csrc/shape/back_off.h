@@ -11,5 +11,5 @@ StcDvec stc_back_off(const StcShape *struck, StcDvec point, StcDvec normal, doub
 /* The same for the hit of a ray, which needs less room. */
 void stc_back_off_ray(const StcShape *struck, const StcRay *ray, StcHit *hit);
 
-/* And for one on a mesh or heightfield, given the size of the triangle and whether the hit is all but on its edge. */
+/* And for one on a mesh or heightfield, given its size, and whether the hit is all but on a triangle's edge. */
 void stc_back_off_surface_ray(const StcShape *struck, const StcRay *ray, double size, bool by_edge, StcHit *hit);

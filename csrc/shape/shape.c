@@ -1,5 +1,6 @@
 #include "shape/shape.h"
 
+#include "shape/back_off.h"
 #include "shape/obb.h"
 #include "shape/shape_type.h"
 #include "shape/sphere.h"
@@ -31,7 +32,10 @@ StcBox stc_shape_bounds(const StcShape *shape) {
 }
 
 bool stc_shape_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
-    return !stc_is_scripted(shape) && stc_shape_types[shape->type]->raycast(shape, ray, limit, out);
+    if (stc_is_scripted(shape) || !stc_shape_types[shape->type]->raycast(shape, ray, limit, out)) return false;
+    /* A surface has seen to that, since it knows the triangle. */
+    if (!stc_is_surface(shape)) stc_back_off_ray(shape, ray, out);
+    return true;
 }
 
 void stc_shape_draw(const StcShape *shape, StcLineSink *sink, void *context) {

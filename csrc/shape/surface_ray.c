@@ -1,5 +1,7 @@
 #include "shape/surface_ray.h"
 
+#include "shape/back_off.h"
+
 STC_INLINE void aim_ray(StcProbe *probe, const StcRay *ray, double limit) {
     const double *delta = ray->delta.raw;
     uint32_t axis = fabs(delta[1]) > fabs(delta[0]);
@@ -100,10 +102,10 @@ void stc_probe_triangle(StcProbe *probe, const StcDvec corners[3], uint32_t numb
     double area = weights[0] + weights[1] + weights[2], side = copysign(1, area);
     if (area == 0) return;
     for (int i = 0; i < 3; i++) weights[i] *= side;
+    double spread = most_of(x) - least_of(x) + most_of(y) - least_of(y);
     if (least_of(weights) >= 0) {
         area *= side;
         /* The weights of a triangle seen edge on are noise, and may agree on a point that is not on the ray. */
-        double spread = most_of(x) - least_of(x) + most_of(y) - least_of(y);
         if (fabs(blend(x, weights)) + fabs(blend(y, weights)) > 1e-7 * spread * area) return;
     } else {
         for (int i = 0; i < 3; i++) weights[i] = stc_max(weights[i], 0);
@@ -113,13 +115,17 @@ void stc_probe_triangle(StcProbe *probe, const StcDvec corners[3], uint32_t numb
 
     double fraction = blend(z, weights) * probe->per_step / area;
     if (STC_UNLIKELY(!(fraction > 0 && fraction <= 1))) {
-        double noise = 1e-14 * (1 + fabs(probe->from.raw[axes[2]] * probe->per_step));
+        /* A ray that starts just off the triangle does not hit it for being long. */
+        double span = fraction > 0 ? 1 : stc_min((most_of(z) - least_of(z) + spread) * fabs(probe->per_step), 1);
+        double noise = 1e-14 * (span + fabs(probe->from.raw[axes[2]] * probe->per_step));
         if (!(fraction >= -noise && fraction <= 1 + noise)) return;
         fraction = fraction > 0 ? 1 : 0;
     }
     if (fraction > probe->fraction || (fraction == probe->fraction && probe->number && probe->number < number)) return;
     probe->fraction = fraction;
     probe->number = number;
+    double magnitude = stc_sum_of_sizes(corners[0]) + spread + stc_sum_of_sizes(probe->blur) / FLT_EPSILON;
+    probe->by_edge = least_of(weights) <= 16 * FLT_EPSILON * magnitude * spread;
     probe->normal = stc_cross(stc_sub(corners[1], corners[0]), stc_sub(corners[2], corners[0]));
     probe->last_share = (float)stc_clamp((fraction - probe->entry) * probe->shares_per_fraction, 0, 1);
 }
@@ -192,5 +198,10 @@ bool stc_surface_raycast(const StcShape *shape, const StcBox *box, StcProbeWalk 
     /* Adding zero turns -0 into 0. */
     normal = stc_add(stc_scale(normal, -copysign(1, stc_dot(normal, ray->delta))), stc_dvec(0, 0, 0));
     *out = (StcHit){probe.fraction, stc_add_scaled(ray->from, ray->delta, probe.fraction), normal, probe.number};
+    double size = 0;
+    for (int k = 0; k < 3; k++) {
+        size += stc_sum_of_sizes(stc_widen(shape->instance.basis[k])) * stc_maxf(-box->min.raw[k], box->max.raw[k]);
+    }
+    stc_back_off_surface_ray(shape, ray, size, probe.by_edge, out);
     return true;
 }

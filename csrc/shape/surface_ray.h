@@ -24,6 +24,7 @@ typedef struct {
     double fraction; /* of the best hit, or the limit */
     StcDvec normal;  /* of any length, to either side */
     uint32_t number; /* 0 until there is a hit */
+    bool by_edge;    /* within a few roundings of one */
 } StcProbe;
 
 /* Sends the probe through a geometry. */

@@ -81,7 +81,7 @@ describe("a ray", function()
 
   it("finds the cut of a cell from its (+x, -z) corner to its (-x, +z) corner", function()
     local field = stc.heightfield({ heights = { { 0, 1 }, { 1, 0 } } })
-    assert.equal(1, (select(3, field:raycast(0.5, 2, 0.5, 0.5, 0, 0.5))))
+    assert.equal(0.5, (field:raycast(0.5, 2, 0.5, 0.5, 0, 0.5)))
   end)
 
   it("counts triangles of no area and repeated ones in the numbers", function()
