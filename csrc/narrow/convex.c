@@ -102,6 +102,14 @@ static StcDvec cylinder_support(const StcConvex *cylinder, StcDvec direction) {
     return length > 1e-150 ? stc_add_scaled(cap, outward, cylinder->rod.radius / length) : cap;
 }
 
+static StcDvec cloud_support(const StcConvex *cloud, StcDvec direction) {
+    const StcDvec *points = cloud->cloud.points, *best = points;
+    for (uint32_t i = 1; i < cloud->cloud.count; i++) {
+        if (stc_dot(points[i], direction) > stc_dot(*best, direction)) best = &points[i];
+    }
+    return *best;
+}
+
 StcDvec stc_core_support(const StcConvex *convex, StcDvec direction) {
     switch (convex->kind) {
     case STC_CORE_POINT:
@@ -114,7 +122,19 @@ StcDvec stc_core_support(const StcConvex *convex, StcDvec direction) {
         return triangle_support(convex->corners, direction);
     case STC_CORE_CYLINDER:
         return cylinder_support(convex, direction);
+    case STC_CORE_POINTS:
+        return cloud_support(convex, direction);
     default:
         return stc_sub(stc_shape_support(convex->other.shape, direction), convex->other.middle);
     }
+}
+
+StcBox stc_convex_bounds(const StcConvex *convex) {
+    StcDvec min, max;
+    for (int k = 0; k < 3; k++) {
+        StcDvec axis = stc_dvec(k == 0, k == 1, k == 2);
+        min.raw[k] = stc_convex_support(convex, stc_negate(axis)).raw[k];
+        max.raw[k] = stc_convex_support(convex, axis).raw[k];
+    }
+    return stc_box_around(min, max);
 }

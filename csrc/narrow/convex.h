@@ -10,7 +10,8 @@ typedef enum {
     STC_CORE_BOX,
     STC_CORE_TRIANGLE,
     STC_CORE_CYLINDER,
-    STC_CORE_SHAPE, /* any other: its type gives the farthest points */
+    STC_CORE_POINTS, /* the hull of a few */
+    STC_CORE_SHAPE,  /* any other: its type gives the farthest points */
     STC_CORE_KINDS
 } StcCoreKind;
 
@@ -29,6 +30,10 @@ typedef struct {
             StcDvec axes[3], half_extents;
         } box;
         StcDvec corners[3];
+        struct {
+            const StcDvec *points;
+            uint32_t count;
+        } cloud;
         struct {
             const StcShape *shape;
             StcDvec middle; /* where `center` was before any move */
@@ -49,6 +54,9 @@ StcDvec stc_core_support(const StcConvex *convex, StcDvec direction);
 static inline StcDvec stc_convex_support(const StcConvex *convex, StcDvec direction) {
     return stc_add(convex->center, stc_add_scaled(stc_core_support(convex, direction), direction, convex->radius));
 }
+
+/* Holds the whole set. */
+StcBox stc_convex_bounds(const StcConvex *convex);
 
 bool stc_convex_touch(const StcConvex *a, const StcConvex *b);
 bool stc_convex_contact(const StcConvex *a, const StcConvex *b, StcContact *out);

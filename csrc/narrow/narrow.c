@@ -5,8 +5,12 @@
 #include "narrow/plane_pairs.h"
 #include "narrow/primitives.h"
 #include "narrow/surface_pairs.h"
+#include "shape/back_off.h"
 
 #include <stddef.h>
+
+/* How far off the surface the point of a sweep may come out, as a share of the way to it. */
+#define SWEEP_ERROR 1e-9
 
 static const StcDvec unmoved = {{0, 0, 0}};
 
@@ -81,11 +85,38 @@ bool stc_gap(const StcShape *a, const StcShape *b, double limit, StcGap *out) {
     return true;
 }
 
-bool stc_sweep(const StcShape *a, const StcPath *path, const StcShape *b, double limit, StcHit *out) {
+static bool sweep_convex(const StcShape *a, const StcPath *path, const StcShape *b, double limit, StcHit *out) {
     if (stc_is_surface(b)) return stc_sweep_surface(a, path, b, limit, out);
     StcConvex mover, obstacle;
     stc_convex_from_shape(a, path->offset, &mover);
     if (b->type == STC_PLANE) return stc_convex_plane_sweep(&mover, path->move, &b->plane, limit, out);
     stc_convex_from_shape(b, unmoved, &obstacle);
     return stc_convex_sweep(&mover, path->move, &obstacle, limit, out);
+}
+
+/* For an `a` that is no plane, unless `b` is one too, and that is convex if `b` is. */
+static bool ranked_sweep(const StcShape *a, const StcPath *path, const StcShape *b, double limit, StcHit *out) {
+    if (stc_is_bounded_convex(a)) return sweep_convex(a, path, b, limit, out);
+    if (stc_is_surface(a)) return stc_sweep_moving_surface(a, path, b, limit, out);
+    return stc_planes_sweep(&a->plane, path, &b->plane, limit, out);
+}
+
+/* Lets `b` come to `a` instead. */
+static bool sweep_backwards(const StcShape *a, const StcPath *path, const StcShape *b, double limit, StcHit *out) {
+    StcPath backwards = {stc_negate(path->offset), stc_negate(path->move)};
+    if (!ranked_sweep(b, &backwards, a, limit, out)) return false;
+    out->point = stc_add_scaled(stc_add(out->point, path->offset), path->move, out->fraction);
+    out->normal = stc_negate(out->normal);
+    out->triangle = 0;
+    return true;
+}
+
+bool stc_sweep(const StcShape *a, const StcPath *path, const StcShape *b, double limit, StcHit *out) {
+    bool backwards =
+        !stc_is_bounded_convex(a) && (stc_is_bounded_convex(b) || (a->type == STC_PLANE && stc_is_surface(b)));
+    if (!(backwards ? sweep_backwards : ranked_sweep)(a, path, b, limit, out)) return false;
+    StcDvec start = stc_add(stc_widen(a->anchor), path->offset);
+    double way = stc_sum_of_sizes(stc_sub(out->point, start)) + out->fraction * stc_sum_of_sizes(path->move);
+    out->point = stc_back_off(b, out->point, out->normal, SWEEP_ERROR * way);
+    return true;
 }

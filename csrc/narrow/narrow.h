@@ -35,6 +35,7 @@ bool stc_contact(const StcShape *a, const StcShape *b, StcContact *out);
  * it is above `limit`, which may be infinite. */
 bool stc_gap(const StcShape *a, const StcShape *b, double limit, StcGap *out);
 
-/* The first hit, at a fraction of at most `limit`, of a bounded convex `a` on its path. What it starts on is hit, at 0,
- * only if the move goes deeper. The point lies on `b`; the normal points from b to a. A miss leaves *out alone. */
+/* The first hit, at a fraction of at most `limit`, of `a` on its path; a surface moves as its triangles do. What it
+ * starts on is hit, at 0, only if the move goes deeper. The point lies on `b`, on a's side of its surface; the normal
+ * points from b to a. A miss leaves *out alone. */
 bool stc_sweep(const StcShape *a, const StcPath *path, const StcShape *b, double limit, StcHit *out);

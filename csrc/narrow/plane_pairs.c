@@ -108,3 +108,15 @@ bool stc_planes_gap(const StcPlane *a, const StcPlane *b, double limit, StcGap *
     *out = meeting.depth < 0 ? (StcGap){-meeting.depth, meeting.point, on_b} : (StcGap){0, shared, shared};
     return true;
 }
+
+/* Planes that touch, as all do but parallel ones, get no deeper than that. */
+bool stc_planes_sweep(const StcPlane *a, const StcPath *path, const StcPlane *b, double limit, StcHit *out) {
+    StcPlane start = *a;
+    start.point = stc_to_float(stc_add(stc_widen(a->point), path->offset));
+    StcContact meeting = meeting_of(&start, b);
+    double closing = -stc_dot(path->move, meeting.normal);
+    if (meeting.depth >= 0 || closing <= 0 || -meeting.depth / closing > limit) return false;
+    double fraction = -meeting.depth / closing;
+    *out = (StcHit){fraction, stc_add_scaled(meeting.point, path->move, fraction), meeting.normal, 0};
+    return true;
+}

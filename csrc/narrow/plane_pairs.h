@@ -5,3 +5,4 @@
 
 bool stc_planes_contact(const StcPlane *a, const StcPlane *b, StcContact *out);
 bool stc_planes_gap(const StcPlane *a, const StcPlane *b, double limit, StcGap *out);
+bool stc_planes_sweep(const StcPlane *a, const StcPath *path, const StcPlane *b, double limit, StcHit *out);

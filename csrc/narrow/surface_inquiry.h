@@ -9,6 +9,7 @@ typedef struct {
     enum { STC_ASK_TOUCH, STC_ASK_CONTACT, STC_ASK_GAP } question;
     double cutoff; /* the best score so far, or the worst that counts */
     bool found;
+    StcConvex *deepest; /* for a contact: room for the two pieces that have it */
     union {
         StcContact contact;
         StcGap gap;
@@ -21,6 +22,11 @@ bool stc_inquire(StcInquiry *inquiry, const StcConvex *a, const StcConvex *b);
 /* These put the inquiry to all the triangles that matter. */
 void stc_inquire_convex(StcInquiry *inquiry, const StcShape *convex, const StcShape *shape);
 void stc_inquire_surfaces(StcInquiry *inquiry, const StcShape *a, const StcShape *b);
+
+/* seams.c. These turn the contact of a surface's deepest triangle into one that does not lead into its neighbours. */
+void stc_avoid_seams(const StcShape *shape_a, const StcShape *surface, const StcConvex pair[2], StcContact *contact);
+void stc_avoid_seams_of_plane(const StcPlane *plane, const StcShape *surface, const StcConvex *face,
+                              StcContact *contact);
 
 /* What to take off a rating, so that no pair is skipped that would touch by rounding. `magnitude` is that of the other
  * shape's coordinates. */

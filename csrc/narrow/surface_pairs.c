@@ -1,11 +1,28 @@
 #include "narrow/surface_pairs.h"
 
+#include "narrow/cores.h"
 #include "narrow/surface_inquiry.h"
 
-static bool keep_contact(StcInquiry *inquiry, const StcContact *contact) {
-    if (inquiry->found && contact->depth <= inquiry->contact.depth) return true;
+/* How squarely a triangle faces along the unit `normal`; 0 for any other set. */
+static double facing_of(const StcConvex *piece, StcDvec normal) {
+    if (piece->kind != STC_CORE_TRIANGLE) return 0;
+    return fabs(stc_dot(stc_unit_or(stc_cross(piece->corners[1], piece->corners[2]), stc_dvec(0, 0, 0)), normal));
+}
+
+/* The triangles round a corner are equally deep but for rounding, which should not choose among them. */
+static bool is_deeper(const StcInquiry *inquiry, const StcContact *contact, const StcConvex *a, const StcConvex *b) {
+    const StcContact *best = &inquiry->contact;
+    if (fabs(contact->depth - best->depth) > 1e-9 * best->depth) return contact->depth > best->depth;
+    return facing_of(a, contact->normal) + facing_of(b, contact->normal) >
+           facing_of(&inquiry->deepest[0], best->normal) + facing_of(&inquiry->deepest[1], best->normal) + 1e-9;
+}
+
+static bool keep_contact(StcInquiry *inquiry, const StcContact *contact, const StcConvex *a, const StcConvex *b) {
+    if (inquiry->found && !is_deeper(inquiry, contact, a, b)) return true;
     inquiry->found = true;
     inquiry->contact = *contact;
+    inquiry->deepest[0] = *a;
+    inquiry->deepest[1] = *b;
     inquiry->cutoff = -contact->depth;
     return true;
 }
@@ -22,7 +39,7 @@ static bool keep_gap(StcInquiry *inquiry, const StcGap *gap) {
 bool stc_inquire(StcInquiry *inquiry, const StcConvex *a, const StcConvex *b) {
     if (inquiry->question == STC_ASK_CONTACT) {
         StcContact contact;
-        return !stc_convex_contact(a, b, &contact) || keep_contact(inquiry, &contact);
+        return !stc_convex_contact(a, b, &contact) || keep_contact(inquiry, &contact, a, b);
     }
     if (inquiry->question == STC_ASK_TOUCH) {
         inquiry->found = stc_convex_touch(a, b);
@@ -60,7 +77,7 @@ static bool ask_plane(void *context, const StcTriangle *triangle) {
         goes_on = !inquiry->found;
     } else if (inquiry->question == STC_ASK_CONTACT && stc_convex_plane_contact(&face, query->plane, &contact)) {
         stc_flip_contact(&contact);
-        goes_on = keep_contact(inquiry, &contact);
+        goes_on = keep_contact(inquiry, &contact, &face, &face);
     } else if (inquiry->question == STC_ASK_GAP && stc_convex_plane_gap(&face, query->plane, inquiry->cutoff, &gap)) {
         stc_flip_gap(&gap);
         goes_on = keep_gap(inquiry, &gap);
@@ -91,10 +108,31 @@ bool stc_touch_surface(const StcShape *a, const StcShape *surface) {
     return inquire(&(StcInquiry){.question = STC_ASK_TOUCH}, a, surface);
 }
 
-bool stc_contact_surface(const StcShape *a, const StcShape *surface, StcContact *out) {
-    StcInquiry inquiry = {.question = STC_ASK_CONTACT};
+static bool ordered_contact(const StcShape *a, const StcShape *surface, StcContact *out) {
+    StcConvex deepest[2];
+    StcInquiry inquiry = {.question = STC_ASK_CONTACT, .deepest = deepest};
     if (!inquire(&inquiry, a, surface)) return false;
     *out = inquiry.contact;
+    if (a->type == STC_PLANE) {
+        stc_avoid_seams_of_plane(&a->plane, surface, &deepest[1], out);
+    } else {
+        stc_avoid_seams(a, surface, deepest, out);
+    }
+    return true;
+}
+
+/* An order of two surfaces that is not the caller's, and if they differ in size not that of their poses either. */
+static bool is_asked_second(const StcShape *a, const StcShape *b) {
+    StcSurface first = stc_open_surface(a), second = stc_open_surface(b);
+    StcBox box_a = first.kind->whole(first.geometry).box, box_b = second.kind->whole(second.geometry).box;
+    float area_a = stc_box_area(&box_a), area_b = stc_box_area(&box_b);
+    return area_a != area_b ? area_a > area_b : stc_comes_before(first.origin, second.origin);
+}
+
+bool stc_contact_surface(const StcShape *a, const StcShape *surface, StcContact *out) {
+    if (!stc_is_surface(a) || !is_asked_second(a, surface)) return ordered_contact(a, surface, out);
+    if (!ordered_contact(surface, a, out)) return false;
+    stc_flip_contact(out);
     return true;
 }
 

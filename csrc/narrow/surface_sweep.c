@@ -160,26 +160,28 @@ static bool sweep_triangle(void *context, const StcTriangle *triangle) {
     return true;
 }
 
-static double rate_by_fraction(StcSurfaceSearch *search, const StcBox *box) {
-    const Sweep *sweep = (const Sweep *)search;
-    StcRegion region = stc_region_of(search->surface, box);
-    StcInterval span = {0, search->cutoff};
-    for (uint32_t i = 0; i < sweep->slabs.count && span.first <= span.last; i++) {
-        const StcSlab *slab = &sweep->slabs.items[i];
-        double center = stc_dot(region.center, slab->axis);
-        double reach = stc_region_reach(&region, slab->axis) + sweep->slabs.noise;
-        stc_clip_interval(&span, center - reach - slab->high, center + reach - slab->low,
-                          stc_dot(sweep->move, slab->axis));
+double stc_first_overlap(const StcSlabs *slabs, StcDvec move, const StcRegion *region, double limit) {
+    StcInterval span = {0, limit};
+    for (uint32_t i = 0; i < slabs->count && span.first <= span.last; i++) {
+        const StcSlab *slab = &slabs->items[i];
+        double center = stc_dot(region->center, slab->axis);
+        double reach = stc_region_reach(region, slab->axis) + slabs->noise;
+        stc_clip_interval(&span, center - reach - slab->high, center + reach - slab->low, stc_dot(move, slab->axis));
     }
     return span.first <= span.last ? span.first : INFINITY;
 }
 
-bool stc_sweep_surface(const StcShape *a, const StcPath *path, const StcShape *surface, double limit, StcHit *out) {
-    Sweep sweep = {.search.cutoff = stc_min(limit, 1), .shape = surface, .move = path->move};
-    stc_convex_from_shape(a, path->offset, &sweep.convex);
-    StcBox box = stc_shape_bounds(a);
-    sweep.bounds = stc_box_around(stc_add(stc_widen(box.min), path->offset), stc_add(stc_widen(box.max), path->offset));
-    box = stc_swept_box(&sweep.bounds, stc_scale(path->move, sweep.search.cutoff), 0);
+static double rate_by_fraction(StcSurfaceSearch *search, const StcBox *box) {
+    const Sweep *sweep = (const Sweep *)search;
+    StcRegion region = stc_region_of(search->surface, box);
+    return stc_first_overlap(&sweep->slabs, sweep->move, &region, search->cutoff);
+}
+
+bool stc_sweep_convex_surface(const StcConvex *convex, const StcBox *bounds, StcDvec move, const StcShape *surface,
+                              double limit, StcHit *out) {
+    Sweep sweep = {
+        .search.cutoff = stc_min(limit, 1), .shape = surface, .convex = *convex, .bounds = *bounds, .move = move};
+    StcBox box = stc_swept_box(bounds, stc_scale(move, sweep.search.cutoff), 0);
     if (!stc_visit_if_few(surface, &box, sweep_triangle, &sweep)) {
         StcSurface opened = stc_open_surface(surface);
         stc_find_slabs(&sweep.convex, &opened, &sweep.slabs);
@@ -188,4 +190,12 @@ bool stc_sweep_surface(const StcShape *a, const StcPath *path, const StcShape *s
     }
     if (sweep.found) *out = sweep.hit;
     return sweep.found;
+}
+
+bool stc_sweep_surface(const StcShape *a, const StcPath *path, const StcShape *surface, double limit, StcHit *out) {
+    StcConvex convex;
+    stc_convex_from_shape(a, path->offset, &convex);
+    StcBox box = stc_shape_bounds(a);
+    box = stc_box_around(stc_add(stc_widen(box.min), path->offset), stc_add(stc_widen(box.max), path->offset));
+    return stc_sweep_convex_surface(&convex, &box, path->move, surface, limit, out);
 }

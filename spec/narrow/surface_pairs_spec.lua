@@ -29,7 +29,8 @@ local function brute_force(these, those)
   return least
 end
 
-local function check_pair(a, b, expected)
+-- Where the way out of the deepest triangle leads into a neighbour, the depth is more.
+local function check_pair(a, b, expected, has_seams)
   local distance, ax, ay, az, bx, by, bz = a:get_distance(b)
   local depth = a:get_contact(b)
   assert.near(math.max(expected, 0), distance, TOLERANCE)
@@ -38,7 +39,10 @@ local function check_pair(a, b, expected)
   assert.near(0, b:get_distance(stc.sphere({ radius = 0, center = { bx, by, bz } })), TOLERANCE)
   assert.equal(distance == 0, a:get_collision(b))
   assert.equal(distance == 0, depth ~= nil)
-  assert.near(math.max(-expected, 0), depth or 0, TOLERANCE + 0.01 * (depth or 0))
+  local beyond_deepest = (depth or 0) - math.max(-expected, 0)
+  local allowed = TOLERANCE + 0.01 * (depth or 0)
+  assert.is_true(beyond_deepest >= -allowed)
+  if not has_seams then assert.is_true(beyond_deepest <= allowed) end
 end
 
 local function random_shape(random, kind)
@@ -57,7 +61,7 @@ local function sweep(manager, shape, move) return select(2, manager:sweep(shape,
 for _, kind in ipairs({ "mesh", "heightfield" }) do
   describe("a " .. kind, function()
     for seed, other in ipairs(ALL) do
-      it("is as near to a " .. other .. " as its nearest triangle, and as deep as its deepest", function()
+      it("is as near to a " .. other .. " as its nearest triangle, and no less deep than its deepest", function()
         local random, seen = new_random(seed), {}
         local is_surface = other == "mesh" or other == "heightfield"
         for round = 1, 300 do
@@ -78,8 +82,9 @@ for _, kind in ipairs({ "mesh", "heightfield" }) do
             shape = shape:get_transformed_copy(add({ 0, 0, 0 }, { bx - ax, by - ay, bz - az }, closer))
           end
           local expected = brute_force(pieces or { shape }, hulls_of(triangles))
-          check_pair(shape, surface, expected)
-          check_pair(surface, shape, expected)
+          local has_seams = other ~= "sphere" and other ~= "plane"
+          check_pair(shape, surface, expected, has_seams)
+          check_pair(surface, shape, expected, has_seams)
           seen[expected <= 0 and "touching" or "apart"] = true
         end
         assert.is_true(seen.touching and seen.apart)
