@@ -5,7 +5,14 @@
 
 #include <string.h>
 
-void stc_body_init(StcBody *body) { *body = (StcBody){.transform = stc_identity_transform()}; }
+void stc_body_init(StcBody *body) {
+    *body = (StcBody){.flags = STC_BODY_ADRIFT, .transform = stc_identity_transform()};
+}
+
+void stc_body_take_extra(StcBody *body, void *memory) {
+    body->extra = memory;
+    *body->extra = (StcBodyExtra){0};
+}
 
 void stc_body_of_shape(StcBody *body, const StcShape *shape) {
     stc_body_init(body);
@@ -20,13 +27,15 @@ size_t stc_part_block_size(uint32_t capacity) {
 }
 
 static void parts_changed(StcBody *body) {
-    body->shape_version++;
-    if (stc_has_block(body)) body->block->disorder = STC_MAX_PARTS;
+    if (!stc_has_block(body)) return;
+    body->block->version++;
+    body->block->disorder = STC_MAX_PARTS;
 }
 
 void stc_body_adopt_block(StcBody *body, void *memory, uint32_t capacity) {
     StcPartBlock *block = memory;
-    *block = (StcPartBlock){.capacity = capacity, .disorder = STC_MAX_PARTS};
+    *block = (StcPartBlock){
+        .capacity = capacity, .disorder = STC_MAX_PARTS, .version = stc_has_block(body) ? body->block->version : 1};
     block->turned = (StcShape *)(block->parts + capacity);
     block->order = (uint64_t *)(block->turned + capacity);
     block->poses = (StcPartPose *)(block->order + capacity);
@@ -68,7 +77,7 @@ void stc_body_remove_part(StcBody *body, uint32_t part) {
 void stc_body_pose_part(StcBody *body, uint32_t part, const StcTransform *pose) {
     body->block->poses[part] = (StcPartPose){*pose, true};
     body->block->disorder += body->block->disorder < STC_MAX_PARTS;
-    body->shape_version++;
+    body->block->version++;
 }
 
 const StcTransform *stc_body_part_pose(const StcBody *body, uint32_t part) {

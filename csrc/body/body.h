@@ -23,6 +23,7 @@ typedef struct {
     uint32_t capacity;
     uint32_t definitions; /* of script-defined shapes, counted when these were placed */
     uint32_t disorder;    /* grows as parts change; they are sorted anew when it reaches their count */
+    uint32_t version;     /* rises with each change of the parts or their poses */
     StcBox bounds;        /* of two parts or more */
     StcShape *turned;     /* each part as it would be with the body at the origin */
     StcPartPose *poses;
@@ -44,7 +45,16 @@ enum {
     STC_BODY_DIRECT = 1 << 9,  /* see direct.h; any other change ends it until the next refresh */
     STC_BODY_HAS_BLOCK = 1 << 10,
     STC_BODY_LIVELY = 1 << 11, /* it has moved since it was added */
+    STC_BODY_ADRIFT = 1 << 12, /* made, removed or disabled, and not put anywhere since: see stc_body_awaits_placing */
+    STC_BODY_PARENT = 1 << 13,
+    STC_BODY_CHILD = 1 << 14,
 };
+
+/* What few bodies have. The binding owns its memory too, which starts as zeros. */
+typedef struct {
+    vec3s velocity, angular_velocity;
+    uint32_t motion;
+} StcBodyExtra;
 
 typedef struct StcBody {
     struct StcWorld *world; /* or NULL */
@@ -52,15 +62,17 @@ typedef struct StcBody {
     uint16_t flags;
     uint16_t part_count;
     union {
-        vec3s reach;      /* of a direct body: half the size of its box */
-        vec3s path_start; /* of a continuous one */
+        vec3s reach;               /* of a direct body: half the size of its box */
+        versors start_orientation; /* of a continuous one or a parent */
     };
-    uint32_t shape_version;
+    vec3s start; /* where it set out from, in the round of its departure: see world/paths.h */
+    uint32_t departure;
     StcTransform transform;
     union {
         StcPart only;
         StcPartBlock *block; /* with STC_BODY_HAS_BLOCK */
     };
+    StcBodyExtra *extra; /* or NULL */
 } StcBody;
 
 static inline bool stc_has_block(const StcBody *body) { return body->flags & STC_BODY_HAS_BLOCK; }
@@ -73,6 +85,11 @@ static inline const StcShape *stc_body_shape(const StcBody *body, uint32_t part)
     return &stc_body_parts(body)[part].world;
 }
 
+/* Changes with its shapes and their poses. */
+static inline uintptr_t stc_body_shape_version(const StcBody *body) {
+    return stc_has_block(body) ? body->block->version : body->part_count > 0 ? (uintptr_t)body->only.local : 0;
+}
+
 static inline bool stc_body_awaits_script(const StcBody *body) {
     return (body->flags & STC_BODY_SCRIPTED) && (body->flags & STC_BODY_UNPLACED);
 }
@@ -82,6 +99,7 @@ STC_INLINE void stc_prefetch_body(const StcBody *body) {
 }
 
 void stc_body_init(StcBody *body);
+void stc_body_take_extra(StcBody *body, void *memory);
 
 /* A stand-in that lets a lone shape be asked all that a body can. */
 void stc_body_of_shape(StcBody *body, const StcShape *shape);

@@ -13,6 +13,9 @@ typedef struct StcHooks {
     bool (*touch)(struct StcHooks *hooks, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b);
     /* A query's filter function, or NULL. */
     bool (*accept)(struct StcHooks *hooks, const StcBody *body);
+    /* As `touch`, were `a` under that transform. */
+    bool (*touch_at)(struct StcHooks *hooks, const StcBody *a, uint32_t part_a, const StcTransform *transform,
+                     const StcBody *b, uint32_t part_b);
     StcStatus status;
 } StcHooks;
 

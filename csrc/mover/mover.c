@@ -1,7 +1,7 @@
 /* Sizing a move to its body and its place, and making it. */
 #include "mover/state.h"
-#include "world/check.h"
 #include "world/direct.h"
+#include "world/walkers.h"
 
 enum { FIRST_CROWD = 128, MOST_OBSTACLES_KEPT = 4096 };
 

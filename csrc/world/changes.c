@@ -1,32 +1,15 @@
 #include "world/changes.h"
 
 #include "world/marks.h"
+#include "world/paths.h"
 
 void stc_body_take_after(StcBody *body, const StcBody *source) {
     body->transform = source->transform;
-    body->flags = source->flags & (STC_BODY_DISABLED | STC_BODY_CONTINUOUS);
+    body->flags |= source->flags & (STC_BODY_DISABLED | STC_BODY_CONTINUOUS);
 }
 
 static void finish_reshaping(StcBody *body) {
     stc_body_reshaped(body);
-    stc_validate(body->world);
-}
-
-void stc_body_set_pose(StcBody *body, const StcTransform *pose) {
-    body->transform = *pose;
-    finish_reshaping(body);
-}
-
-void stc_body_set_scale(StcBody *body, vec3s scale) {
-    if (glms_vec3_eqv(scale, body->transform.scale)) return;
-    body->transform.scale = scale;
-    finish_reshaping(body);
-}
-
-void stc_body_teleport(StcBody *body, vec3s position) {
-    body->transform.position = body->path_start = position;
-    if (body->world) stc_break_pairs(body->world, body->slot);
-    stc_body_moved(body);
     stc_validate(body->world);
 }
 
@@ -42,15 +25,16 @@ void stc_body_set_type(StcBody *body, uint32_t type) {
 void stc_body_set_enabled(StcBody *body, bool enabled) {
     if (enabled == !(body->flags & STC_BODY_DISABLED)) return;
     body->flags ^= STC_BODY_DISABLED;
+    if (!enabled) body->flags |= STC_BODY_ADRIFT;
     if (!enabled && body->world) stc_withdraw(body);
-    stc_restart_path(body);
+    stc_restart_path(body, STC_ANEW);
     stc_validate(body->world);
 }
 
 void stc_body_set_continuous(StcBody *body, bool continuous) {
     if (continuous == !!(body->flags & STC_BODY_CONTINUOUS)) return;
     body->flags ^= STC_BODY_CONTINUOUS;
-    stc_restart_path(body);
+    stc_restart_path(body, STC_ANEW);
     stc_validate(body->world);
 }
 

@@ -1,12 +1,9 @@
-/* Every way to change a body, in a world or not, but for the two quick ones of direct.h. Each marks what it changed. */
+/* Every way to change a body, in a world or not, but for those of poses.h. Each marks what it changed. */
 #pragma once
 
-#include "world/world.h"
+#include "world/poses.h"
 
 void stc_body_take_after(StcBody *body, const StcBody *source); /* a new body gets its pose and its switches */
-void stc_body_set_pose(StcBody *body, const StcTransform *pose);
-void stc_body_set_scale(StcBody *body, vec3s scale);
-void stc_body_teleport(StcBody *body, vec3s position);
 
 void stc_body_set_type(StcBody *body, uint32_t type); /* it is in a world */
 void stc_body_set_enabled(StcBody *body, bool enabled);

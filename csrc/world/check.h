@@ -25,11 +25,3 @@ static inline uint32_t stc_world_coming_slot(const StcWorld *world) {
         .items[stc_minu(world->scratch.delivered.pair + PAIRS_AHEAD, world->lasting.pairs.count - 1)]
         .b;
 }
-
-/* Makes room for `count` calls of stc_world_note_meeting. False when out of memory. */
-bool stc_world_reserve_meetings(StcWorld *world, uint32_t count);
-
-/* Two bodies of this world count as touching in the next check. The normal points from b to a. A later meeting of the
- * same two replaces an earlier one. */
-void stc_world_note_meeting(StcWorld *world, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b,
-                            StcDvec point, StcDvec normal);

@@ -101,11 +101,15 @@ static bool make_room_to_merge(StcWorld *world) {
 
 static bool find_touching(StcWorld *world, StcHooks *hooks) {
     world->scratch.candidates.count = world->scratch.found.count = world->scratch.next_impacts.count = 0;
+    world->scratch.next_met.count = 0;
     hooks->status = stc_broad_find_pairs(&world->derived.broad, &world->scratch.candidates);
     if (hooks->status != STC_OK || !stc_had_memory(hooks, add_former_impacts(world))) return false;
-    if (world->derived.travellers.count > 0) stc_cast_long_paths(world, hooks);
+    if (world->derived.travellers.count > 0) {
+        stc_cast_long_paths(world, hooks);
+        stc_find_vacated(world, hooks);
+    }
     stc_test_candidates(world, hooks);
-    stc_find_meetings(world, hooks);
+    stc_find_waiting_impacts(world, hooks);
     return hooks->status == STC_OK &&
            stc_had_memory(hooks, stc_sort_keyed(&world->allocator, &world->scratch.found, &world->scratch.sort_spare));
 }

@@ -10,14 +10,24 @@ bool stc_regroup(StcWorld *world);
 /* long_paths.c: adds to `candidates` what lies along such paths. */
 void stc_cast_long_paths(StcWorld *world, StcHooks *hooks);
 
+/* vacated.c: adds to `candidates` the bodies that were on a path, and have moved off it. */
+void stc_find_vacated(StcWorld *world, StcHooks *hooks);
+
+/* Adds one. Too many, or no memory for it, is a failure in the hooks. */
+static inline void stc_add_candidate(StcWorld *world, StcHooks *hooks, uint32_t a, uint32_t b) {
+    if (hooks->status != STC_OK) return;
+    if (world->scratch.candidates.count == STC_MAX_PAIRS) hooks->status = STC_TOO_MANY_PAIRS;
+    stc_had_memory(hooks, stc_array_push(&world->allocator, &world->scratch.candidates, (StcIdPair){a, b}));
+}
+
 /* narrow_pass.c: from `candidates` to `found` and `next_impacts`. */
 void stc_test_candidates(StcWorld *world, StcHooks *hooks);
 
 /* impacts.c: whether the paths of two bodies meet; if so the impact is added to `next_impacts`. */
 bool stc_find_path_impact(StcWorld *world, StcHooks *hooks, const StcBody *a, const StcBody *b);
 
-/* impacts.c: adds what move_by met to `found` and `next_impacts`. */
-void stc_find_meetings(StcWorld *world, StcHooks *hooks);
+/* impacts.c: adds to `found` and `next_impacts` what move_by met or stands on, and what an error put off. */
+void stc_find_waiting_impacts(StcWorld *world, StcHooks *hooks);
 
 /* impacts.c: once `pairs` is new, makes `next_impacts` the impacts, ties them to their pairs and ends all paths. */
 void stc_commit_impacts(StcWorld *world);

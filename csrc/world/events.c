@@ -3,12 +3,14 @@
 #include "world/check.h"
 #include "world/validate.h"
 
-static bool describe(const StcWorld *world, const StcPair *pair, StcEventKind kind, StcEvent *event) {
+static bool describe(StcWorld *world, const StcPair *pair, StcEventKind kind, StcEvent *event) {
     const StcRule *rule = &world->rules.rules.items[pair->rule];
     if (!(rule->callbacks >> kind & 1)) return false;
     uint32_t turned = ((uint32_t)rule->high_first >> kind & 1) ^ ((pair->flags & STC_PAIR_HIGH_FIRST) != 0);
     uint32_t swap = (pair->a ^ pair->b) & (0 - turned);
     *event = (StcEvent){pair->rule, kind, pair->a ^ swap, pair->b ^ swap, NULL};
+    world->lasting.in_event[0] = pair->a;
+    world->lasting.in_event[1] = pair->b;
     if (pair->flags & STC_PAIR_IMPACT)
         event->impact = &world->lasting.impacts.items[pair->flags >> STC_PAIR_IMPACT_SHIFT];
     return true;
@@ -33,6 +35,8 @@ STC_INLINE bool next_of_pair(StcWorld *world, StcPair *pair, uint32_t *cursor, S
         ++*cursor;
         return false;
     }
+    if (pair->flags & STC_PAIR_IMPACT)
+        world->lasting.impacts.items[pair->flags >> STC_PAIR_IMPACT_SHIFT].delivered = true;
     if (!(pair->flags & STC_PAIR_ENTERED)) {
         pair->flags |= STC_PAIR_ENTERED | STC_PAIR_JUST_ENTERED;
         a->entered++;
@@ -58,5 +62,6 @@ bool stc_world_next_event(StcWorld *world, StcEvent *event) {
             return true;
         }
     }
+    world->lasting.in_event[0] = world->lasting.in_event[1] = STC_NONE;
     return false;
 }

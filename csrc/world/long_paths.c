@@ -2,6 +2,7 @@
  * in the broad phase only where it ends, and is cast through it here. */
 #include "shape/ray_span.h"
 #include "world/detection.h"
+#include "world/paths.h"
 
 typedef struct {
     StcSearch search; /* first, so that a visitor can find the rest */
@@ -12,27 +13,17 @@ typedef struct {
     StcDvec path;
 } PathCast;
 
-static void add_candidate(PathCast *cast, uint32_t other) {
-    StcWorld *world = cast->world;
-    if (cast->hooks->status != STC_OK) return;
-    if (world->scratch.candidates.count == STC_MAX_PAIRS) cast->hooks->status = STC_TOO_MANY_PAIRS;
-    stc_had_memory(cast->hooks,
-                   stc_array_push(&world->allocator, &world->scratch.candidates, (StcIdPair){cast->slot, other}));
-}
-
 static bool has_long_path(const StcSlot *slot) { return slot->body && (slot->marks & STC_SLOT_LONG_PATH); }
 
 static void meet_body(StcSearch *search, uint32_t slot) {
     PathCast *cast = (PathCast *)search;
-    if (!has_long_path(stc_slot(cast->world, slot))) add_candidate(cast, slot);
+    if (!has_long_path(stc_slot(cast->world, slot))) stc_add_candidate(cast->world, cast->hooks, cast->slot, slot);
 }
-
-static StcBox end_of(const StcBody *body) { return stc_padded_box(stc_body_bounds(body)); }
 
 /* Most paths that cross do so at different times. */
 static bool boxes_meet_in_time(const PathCast *cast, const StcBody *other) {
-    StcBox box = end_of(other);
-    StcDvec back = stc_sub(stc_body_path(other), cast->path);
+    StcBox box = stc_path_end_box(other);
+    StcDvec back = stc_sub(stc_path_chord(other), cast->path);
     StcRaySpan span = {.enter = 0, .exit = 1};
     for (int k = 0; k < 3; k++) {
         double above = (double)cast->end.min.raw[k] - box.max.raw[k];
@@ -48,11 +39,8 @@ static void meet_path(StcSearch *search, uint32_t place) {
     PathCast *cast = (PathCast *)search;
     if (place <= cast->place) return;
     uint32_t slot = cast->world->derived.travellers.items[place];
-    if (boxes_meet_in_time(cast, stc_slot(cast->world, slot)->body)) add_candidate(cast, slot);
-}
-
-static uint32_t group_of(const StcWorld *world, const StcSlot *slot) {
-    return world->rules.types.items[slot->type].group;
+    if (boxes_meet_in_time(cast, stc_slot(cast->world, slot)->body))
+        stc_add_candidate(cast->world, cast->hooks, cast->slot, slot);
 }
 
 static void mark_partners(StcWorld *world, uint32_t group, bool wanted) {
@@ -72,7 +60,7 @@ static StcDvec drift_of(const StcWorld *world) {
     for (uint32_t place = 0; place < world->derived.travellers.count; place++) {
         const StcSlot *slot = stc_slot(world, world->derived.travellers.items[place]);
         if (!has_long_path(slot)) continue;
-        sum = stc_add(sum, stc_body_path(slot->body));
+        sum = stc_add(sum, stc_path_chord(slot->body));
         count++;
     }
     return stc_scale(sum, 1.0 / stc_maxu(count, 1));
@@ -84,9 +72,9 @@ static bool gather(StcWorld *world, StcDvec drift, StcKeyedList *list) {
     for (uint32_t place = 0; place < world->derived.travellers.count; place++) {
         const StcSlot *slot = stc_slot(world, world->derived.travellers.items[place]);
         if (!has_long_path(slot)) continue;
-        StcBox box = end_of(slot->body);
-        box = stc_swept_box(&box, stc_sub(drift, stc_body_path(slot->body)), 0);
-        uint32_t group = group_of(world, slot);
+        StcBox box = stc_path_end_box(slot->body);
+        box = stc_swept_box(&box, stc_sub(drift, stc_path_chord(slot->body)), 0);
+        uint32_t group = stc_group_of(world, slot);
         if (!stc_broad_reserve_ids(&world->scratch.long_paths, world->derived.travellers.count) ||
             !stc_broad_reserve_groups(&world->scratch.long_paths, world->derived.broad.groups.count) ||
             !stc_array_push(&world->allocator, list, (StcKeyed){group, place, 0}) ||
@@ -100,8 +88,13 @@ static bool gather(StcWorld *world, StcDvec drift, StcKeyedList *list) {
 static void cast_path(StcWorld *world, StcHooks *hooks, StcDvec drift, uint32_t place) {
     uint32_t slot = world->derived.travellers.items[place];
     const StcBody *body = stc_slot(world, slot)->body;
-    PathCast cast = {
-        {.visit = meet_body, .limit = 1, .choosy = true}, world, hooks, slot, place, end_of(body), stc_body_path(body)};
+    PathCast cast = {{.visit = meet_body, .limit = 1, .choosy = true},
+                     world,
+                     hooks,
+                     slot,
+                     place,
+                     stc_path_end_box(body),
+                     stc_path_chord(body)};
     stc_had_memory(hooks, stc_broad_search_cast(&world->derived.broad, &cast.end, stc_negate(cast.path), &cast.search));
     cast.search.visit = meet_path;
     StcDvec back = stc_sub(drift, cast.path);

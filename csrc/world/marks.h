@@ -21,8 +21,3 @@ static inline void stc_body_needs_new_answers(StcBody *body) {
     if (body->world) body->world->derived.body_flags |= body->flags;
     stc_body_mark(body, 0);
 }
-
-static inline void stc_restart_path(StcBody *body) {
-    body->path_start = body->transform.position;
-    stc_body_needs_new_answers(body);
-}

@@ -7,12 +7,17 @@
 
 enum { BATCH = 256, LOOK_AHEAD = 16, KINDS = STC_FIRST_SCRIPT_TYPE, CLASSES = KINDS * KINDS };
 
+_Static_assert(CLASSES <= UINT8_MAX + 1, "a pair of shape types no longer fits a byte");
+
 static bool test_bodies(StcWorld *world, StcHooks *hooks, StcIdPair pair) {
     /* In the order added, so that scripts see the same calls whichever way the pair was found. */
     StcKeyed ordered = stc_found_pair(world->lasting.slots.items, pair.a, pair.b);
     const StcBody *a = stc_slot(world, ordered.a)->body, *b = stc_slot(world, ordered.b)->body;
     unsigned flags = a->flags | b->flags;
     if (stc_ignore_each_other(hooks, a, b)) return false;
+    /* No script is asked about a pair without a rule, though a few such are candidates. */
+    if ((flags & STC_BODY_SCRIPTED) && !stc_are_joined(world, stc_slot(world, a->slot), stc_slot(world, b->slot)))
+        return false;
     if ((flags & STC_BODY_CONTINUOUS) && stc_find_path_impact(world, hooks, a, b)) return true;
     /* A script's test need not agree with its bounds, and a candidate may be only near. */
     if ((flags & STC_BODY_SCRIPTED) && !stc_bodies_near(a, b)) return false;

@@ -1,6 +1,7 @@
 #include "world/refresh.h"
 
 #include "world/direct.h"
+#include "world/runs.h"
 
 enum {
     REFRESH_AHEAD = 8,
@@ -65,14 +66,17 @@ static bool refresh_body(StcWorld *world, uint32_t slot, StcBody *body) {
     bool plain = stc_is_plain(body);
     stc_slot(world, slot)->plain_shape = plain ? (uint8_t)body->only.world.type : 0;
     if (plain && make_direct(body)) return refresh_direct(world, slot, body);
-    StcDvec path = stc_body_path(body);
-    if (!stc_is_zero(path) && !note_traveller(world, slot)) return false;
     if ((body->flags & STC_BODY_DISABLED) || body->part_count == 0) {
         stc_broad_remove(&world->derived.broad, slot);
         return true;
     }
     stc_body_refresh(body);
-    StcBox box = stc_padded_box(stc_body_bounds(body));
+    if (!(body->flags & STC_BODY_CONTINUOUS))
+        return put_box(world, slot, stc_corners_of(stc_padded_box(stc_body_bounds(body))));
+    if (stc_has_path(body) && !note_traveller(world, slot)) return false;
+    if (world->lasting.keeps_runs && !stc_note_run(world, body)) return false;
+    StcDvec path = stc_path_chord(body);
+    StcBox box = stc_path_end_box(body);
     if (is_long(path, &box)) {
         stc_slot(world, slot)->marks |= STC_SLOT_LONG_PATH;
     } else if (!stc_is_zero(path)) {

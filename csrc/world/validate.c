@@ -2,6 +2,7 @@
 
 #ifdef STC_VALIDATE
 
+#include "world/paths.h"
 #include "world/refresh.h"
 
 #include <stdio.h>
@@ -70,7 +71,7 @@ static const char *find_mark_fault(const StcWorld *world) {
     REQUIRE(stale == print_of_list(&world->derived.stale), "the stale list disagrees with the marks");
     REQUIRE(broken == print_of_list(&world->derived.broken), "the broken list disagrees with the marks");
     REQUIRE(travelled == print_of_list(&world->derived.travellers), "the travellers disagree with the marks");
-    REQUIRE(world->scratch.long_paths.population == 0, "a long path is left over");
+    REQUIRE(world->scratch.long_paths.population + world->scratch.vacated.population == 0, "a path is left over");
     return NULL;
 }
 
@@ -101,7 +102,7 @@ static const char *find_box_fault(const StcWorld *world, uint32_t index) {
     StcBox bounds = stc_body_bounds(body);
     REQUIRE(!has_box || stc_box_holds(&box, &bounds), "a box does not hold its body");
     REQUIRE(slot->plain_shape == (stc_is_plain(body) ? body->only.world.type : 0), "a slot has the wrong plain shape");
-    REQUIRE(stc_is_zero(stc_body_path(body)) || (slot->marks & STC_SLOT_TRAVELLED), "a path has no traveller");
+    REQUIRE(!has_box || !stc_has_path(body) || (slot->marks & STC_SLOT_TRAVELLED), "a path has no traveller");
     return NULL;
 }
 
@@ -177,9 +178,34 @@ static const char *find_pair_fault(const StcWorld *world) {
     return NULL;
 }
 
+static const char *find_walker_fault(const StcWorld *world) {
+    const StcLasting *lasting = &world->lasting;
+    for (uint32_t i = 0; i < lasting->walkers.records.count; i++) {
+        const StcWalker *walker = &lasting->walkers.records.items[i];
+        REQUIRE(stc_table_find(&lasting->walkers, walker->slot) == walker && stc_slot(world, walker->slot)->body,
+                "a walker cannot be found, or has left");
+        for (uint32_t k = 1; k < walker->bends.count; k++) {
+            REQUIRE(walker->bends.items[k - 1].way <= walker->bends.items[k].way, "a path goes back in time");
+        }
+    }
+    for (uint32_t i = 0; i < lasting->runs.records.count; i++) {
+        const StcRun *run = &lasting->runs.records.items[i];
+        const StcBody *body = stc_slot(world, run->slot)->body;
+        REQUIRE(stc_table_find(&lasting->runs, run->slot) == run && body &&
+                    (body->flags & (STC_BODY_CONTINUOUS | STC_BODY_DISABLED)) == STC_BODY_CONTINUOUS,
+                "a run is not that of a continuous body");
+    }
+    for (uint32_t i = 0; i < lasting->impacts.count; i++) {
+        const StcImpact *impact = &lasting->impacts.items[i];
+        REQUIRE((size_t)impact->met + impact->met_count <= lasting->met.count,
+                "an impact names shapes that are not there");
+    }
+    return NULL;
+}
+
 const char *stc_world_find_fault(const StcWorld *world) {
     static const char *(*const finders[])(const StcWorld *) = {find_slot_fault, find_mark_fault, find_rule_fault,
-                                                               find_body_fault, find_pair_fault};
+                                                               find_body_fault, find_pair_fault, find_walker_fault};
     const char *fault = NULL;
     for (size_t i = 0; i < STC_COUNT_OF(finders) && !fault; i++) fault = finders[i](world);
     return fault;

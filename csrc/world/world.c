@@ -3,17 +3,21 @@
 
 #include "world/lists.h"
 #include "world/marks.h"
+#include "world/paths.h"
+#include "world/walkers.h"
 
 void stc_world_init(StcWorld *world, StcAllocator allocator) {
     *world = (StcWorld){.allocator = allocator, .lasting = {.free_slot = STC_NONE, .released_slot = STC_NONE}};
     stc_rules_init(&world->rules);
     stc_broad_init(&world->derived.broad, &world->allocator);
+    stc_broad_init(&world->derived.run_boxes, &world->allocator);
     stc_broad_init(&world->scratch.long_paths, &world->allocator);
+    stc_broad_init(&world->scratch.vacated, &world->allocator);
 }
 
 static void leave_world(StcBody *body) {
     body->world = NULL;
-    body->flags &= (uint16_t) ~(STC_BODY_STALE | STC_BODY_DIRECT);
+    body->flags = (uint16_t)((body->flags | STC_BODY_ADRIFT) & ~(unsigned)(STC_BODY_STALE | STC_BODY_DIRECT));
 }
 
 static void free_lists(StcWorld *world) {
@@ -32,6 +36,11 @@ static void free_lists(StcWorld *world) {
     stc_array_free(allocator, &world->scratch.next_pairs);
     stc_array_free(allocator, &world->scratch.candidates);
     stc_array_free(allocator, &world->scratch.query_hits);
+    stc_array_free(allocator, &world->lasting.met);
+    stc_array_free(allocator, &world->scratch.next_met);
+    stc_array_free(allocator, &world->scratch.group_marks);
+    stc_array_free(allocator, &world->scratch.spots);
+    stc_array_free(allocator, &world->scratch.vacated_pairs);
     stc_map_free(allocator, &world->derived.meeting_of);
 }
 
@@ -42,6 +51,8 @@ void stc_world_clear(StcWorld *world) {
     free_lists(world);
     stc_broad_free(&world->derived.broad);
     stc_broad_free(&world->scratch.long_paths);
+    stc_broad_free(&world->scratch.vacated);
+    stc_free_walkers(world);
     StcRuleTable rules = world->rules;
     for (uint32_t i = 0; i < rules.types.count; i++) {
         StcBodyType *type = &rules.types.items[i];
@@ -136,15 +147,23 @@ void stc_leave_type(StcWorld *world, uint32_t slot) {
     record->holds--;
 }
 
+static void void_impact(StcImpact *impact, uint32_t slot) {
+    if (impact->a == slot || impact->b == slot) impact->first.local_a = NULL;
+}
+
 void stc_break_pairs(StcWorld *world, uint32_t slot) {
     StcSlot *own = stc_slot(world, slot);
     if (!(own->marks & STC_SLOT_BROKEN)) stc_array_put(&world->derived.broken, slot);
     own->marks |= STC_SLOT_BROKEN;
     if (++own->breaks != 0) return;
     /* The count has wrapped, and would make an old meeting look new again. */
-    for (uint32_t i = 0; i < world->lasting.meetings.count; i++) {
-        StcImpact *meeting = &world->lasting.meetings.items[i];
-        if (meeting->a == slot || meeting->b == slot) meeting->local_a = NULL;
+    StcLasting *lasting = &world->lasting;
+    for (uint32_t i = 0; i < lasting->meetings.count; i++) void_impact(&lasting->meetings.items[i], slot);
+    for (uint32_t i = 0; i < lasting->walkers.records.count; i++)
+        void_impact(&lasting->walkers.records.items[i].ground, slot);
+    for (uint32_t i = 0; i < lasting->impacts.count; i++) {
+        StcImpact *impact = &lasting->impacts.items[i];
+        impact->delivered |= impact->a == slot || impact->b == slot;
     }
 }
 
@@ -166,7 +185,7 @@ void stc_world_add(StcWorld *world, StcBody *body, uint32_t type) {
     body->slot = slot;
     body->flags &= (uint16_t)~STC_BODY_LIVELY;
     if (own->marks & STC_SLOT_STALE) body->flags |= STC_BODY_STALE;
-    stc_restart_path(body);
+    stc_restart_path(body, STC_ANEW);
     stc_validate(world);
 }
 
@@ -181,6 +200,7 @@ void stc_world_remove(StcBody *body) {
     StcWorld *world = body->world;
     StcSlot *own = stc_slot(world, body->slot);
     stc_withdraw(body);
+    stc_forget_walker(world, body->slot);
     stc_leave_type(world, body->slot);
     if (body->flags & STC_BODY_STALE) own->marks |= STC_SLOT_STALE;
     own->body = NULL;

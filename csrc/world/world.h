@@ -4,7 +4,9 @@
 #include "base/sort.h"
 #include "body/hooks.h"
 #include "broad/broad.h"
+#include "world/records.h"
 #include "world/rules.h"
+#include "world/slot_table.h"
 
 #define STC_MAX_BODIES 16000000
 
@@ -27,39 +29,6 @@ typedef struct {
     uint8_t plain_shape; /* the type of its body's one built-in shape, or 0 if a pair test needs to know more */
 } StcSlot;
 
-enum {
-    STC_PAIR_ENTERED = 1 << 0,
-    STC_PAIR_TOUCHING = 1 << 1,
-    STC_PAIR_BROKEN = 1 << 2,
-    STC_PAIR_HIGH_FIRST = 1 << 3, /* `a` has the rule's `high` type */
-    STC_PAIR_IMPACT = 1 << 4,     /* met on a path or by move_by: an answer that is never kept */
-    STC_PAIR_ON_PATH = 1 << 5,
-    STC_PAIR_JUST_ENTERED = 1 << 6, /* in the last check */
-    STC_PAIR_IMPACT_SHIFT = 8,      /* the index of its impact lies above the flags */
-};
-
-typedef struct {
-    uint64_t key;  /* the orders of a and b */
-    uint32_t a, b; /* slots; `a` was added earlier */
-    uint32_t rule;
-    uint32_t flags;
-} StcPair;
-
-/* Where two bodies met, on a path or through move_by. */
-typedef struct {
-    uint32_t a, b;                     /* slots */
-    const StcShape *local_a, *local_b; /* to be compared, never read: the shapes may be gone. NULL voids a meeting */
-    StcDvec point;
-    StcDvec normal;  /* from b to a */
-    double fraction; /* of the path; infinite for move_by */
-    uint64_t key;
-    uint32_t pair;
-    uint16_t breaks_a, breaks_b;
-} StcImpact;
-
-typedef STC_ARRAY(StcPair) StcPairs;
-typedef STC_ARRAY(StcImpact) StcImpacts;
-
 typedef struct {
     StcHit hit; /* for `nearest`, its fraction is the distance */
     uint32_t slot, part, order;
@@ -80,6 +49,12 @@ typedef struct {
     StcImpacts impacts;
     uint32_t path_impacts; /* the first impacts, in their order of delivery */
     StcImpacts meetings;   /* from move_by, for the next check */
+    StcShapesMetList met;  /* of the impacts */
+    uint32_t in_event[2];  /* the slots of the event that is running, or that failed */
+    STC_SLOT_TABLE(StcWalker) walkers;
+    STC_SLOT_TABLE(StcRun) runs; /* kept from the first move_by on */
+    bool keeps_runs;
+    uint64_t walks; /* calls of move_by so far */
 } StcLasting;
 
 /* What follows from that and from the rules, and is kept only for speed. */
@@ -90,7 +65,15 @@ typedef struct {
     uint32_t ruleless_group;
     StcBroad broad;
     StcMap meeting_of;
+    uint32_t meetings_kept; /* when the needless ones were last dropped */
+    StcBroad run_boxes;     /* by slot */
 } StcDerived;
+
+/* See vacated.c. */
+typedef struct {
+    uint32_t slot;
+    StcBox box;
+} StcSpot;
 
 typedef struct {
     uint32_t ids, hits;
@@ -108,10 +91,15 @@ typedef struct {
     StcIds group_owners, woken_types;
     StcKeyedList long_travellers;
     StcBroad long_paths;
+    StcIds group_marks;
+    STC_ARRAY(StcSpot) spots;
+    StcBroad vacated;
+    StcIdPairs vacated_pairs;
     StcIdPairs candidates;
     StcKeyedList found;
     StcPairs next_pairs;
     StcImpacts next_impacts;
+    StcShapesMetList next_met;
 
     StcIds exits; /* indices of pairs */
     struct {
@@ -158,14 +146,17 @@ static inline bool stc_pair_is_broken(const StcWorld *world, const StcPair *pair
     return (pair->flags & STC_PAIR_BROKEN) || ((slots[pair->a].marks | slots[pair->b].marks) & STC_SLOT_BROKEN);
 }
 
+/* Whether any rule matches the bodies of two slots. */
+static inline bool stc_are_joined(const StcWorld *world, const StcSlot *a, const StcSlot *b) {
+    return stc_rules_find(&world->rules, a->type, b->type) != STC_NONE;
+}
+
+static inline uint32_t stc_group_of(const StcWorld *world, const StcSlot *slot) {
+    return world->rules.types.items[slot->type].group;
+}
+
 /* One of the slot's pairs has exited or been forgotten. */
 void stc_world_end_entry(StcWorld *world, uint32_t slot);
-
-/* How far a continuous body has come along its path; zero for any other. */
-static inline StcDvec stc_body_path(const StcBody *body) {
-    if (!(body->flags & STC_BODY_CONTINUOUS)) return stc_dvec(0, 0, 0);
-    return stc_sub(stc_widen(body->transform.position), stc_widen(body->path_start));
-}
 
 /* For the files of this folder: a slot's part in the list of its type, and the breaking of its pairs. */
 void stc_join_type(StcWorld *world, uint32_t slot, uint32_t type);

@@ -59,7 +59,7 @@ describe("a new body", function()
       type = { 1.5, true, {}, 0 / 0, 2 ^ 54 },
       shapes = { 3, { 3 }, { ball(), "ball" }, { stc.body({}) } },
       position = { 3, { 1, 2 }, { 1, 2, 3, 4 }, { 1, 2, 0 / 0 }, { 2e6, 0, 0 }, { x = 1, y = 2 } },
-      scale = { 0, { 1, 0, 1 }, math.huge, 2e6, "big" },
+      scale = { math.huge, 2e6, "big" },
       orientation = { { 0, 0, 0, 0 }, { 0, 0, 1 }, 1 },
       name = { true, {} },
       enabled = { 0, "yes" },
@@ -178,9 +178,7 @@ describe("a body's transform", function()
     expect.error(function() body:set_position("1", 2, 3) end, "set_position", "'x'")
     expect.error(function() body:teleport(1, math.huge, 3) end, "teleport", "'y'")
     expect.error(function() body:translate(2e5, 1, 1) end, "translate")
-    expect.error(function() body:set_scale(2, 0, 2) end, "set_scale", "zero")
     expect.error(function() body:set_scale(2, 2) end, "set_scale", "'z'")
-    expect.error(function() body:set_scale(1e-60) end, "set_scale")
     expect.error(function() body:set_orientation(0, 0, 0, 0) end, "set_orientation", "zero")
     expect.error(function() body:set_orientation(0, 1, 0) end, "set_orientation", "'w'")
     expect.error(function() body:rotate(1, 0, 0, 0) end, "rotate", "zero")

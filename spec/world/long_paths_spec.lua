@@ -19,12 +19,29 @@ end
 
 local function distance(p, q) return math.sqrt((p[1] - q[1]) ^ 2 + (p[2] - q[2]) ^ 2 + (p[3] - q[3]) ^ 2) end
 
+-- `yes` and `no` are each true if the question is well clear of a graze.
+local function verdict(gap) return { yes = gap < -GRAZE, no = gap > GRAZE } end
+
+local function touches_standing(path, place)
+  return verdict(closest_approach(path, { from = place, to = place }) - 2 * RADIUS)
+end
+
 -- True, false, or nil where either answer is right: at a graze, and for balls that start out touching and then part.
-local function must_meet(a, b)
-  if distance(a.to, b.to) < 2 * RADIUS - GRAZE then return true end
-  local gap = closest_approach(a, b) - 2 * RADIUS
-  if gap > GRAZE then return false end
-  if gap < -GRAZE and distance(a.from, b.from) > 2 * RADIUS + GRAZE then return true end
+local function must_meet(a, b, touched)
+  local at_end = verdict(distance(a.to, b.to) - 2 * RADIUS)
+  if at_end.yes then return true end
+  if not a.fast then
+    a, b = b, a
+  end
+  local on_way = verdict(closest_approach(a, b) - 2 * RADIUS)
+  local yes, no = on_way.yes and distance(a.from, b.from) > 2 * RADIUS + GRAZE, on_way.no
+  if not b.fast then
+    local is, was = touches_standing(a, b.to), touches_standing(a, b.from)
+    yes = yes and distance(a.from, a.to) > 0 and (is.yes or (was.yes and not touched))
+    no = no or (is.no and (was.no or touched))
+  end
+  if yes then return true end
+  if no and at_end.no then return false end
 end
 
 describe("continuous bodies on long slanting paths", function()
@@ -40,7 +57,7 @@ describe("continuous bodies on long slanting paths", function()
       to = { from[1] + random:number(-3, 3), from[2], from[3] + random:number(-3, 3) }
     end
     if to ~= from then member.body:set_position(to) end
-    member.from, member.to = member.fast and from or to, to
+    member.from, member.to = from, to
   end
 
   for seed = 1, 3 do
@@ -60,6 +77,7 @@ describe("continuous bodies on long slanting paths", function()
           met[key(a:get_data(), b:get_data())] = true
         end)
       end
+      manager:check_collisions()
       local meetings = 0
       for frame = 1, 120 do
         if frame > 12 and meetings > 300 then break end
@@ -67,11 +85,12 @@ describe("continuous bodies on long slanting paths", function()
           step(member, random, frame % 4 == 0 and 60 or 0)
         end
         if frame % 3 == 0 then manager:query_point(0, 0, 0) end
+        local before = met
         met = {}
         meetings = meetings + manager:check_collisions()
         for i, a in ipairs(members) do
           for j = i + 1, #members do
-            local expected = ruled[a.type .. members[j].type] ~= nil and must_meet(a, members[j])
+            local expected = ruled[a.type .. members[j].type] ~= nil and must_meet(a, members[j], before[key(i, j)])
             if expected ~= nil and expected ~= (met[key(i, j)] or false) then
               error(("frame %d, pair %s: expected %s"):format(frame, key(i, j), tostring(expected)))
             end

@@ -1,4 +1,5 @@
 /* A body's type, data, name, switches and the bodies that it ignores. */
+#include "binding/api/impacts.h"
 #include "binding/api/methods.h"
 #include "binding/object/body_object.h"
 #include "binding/object/body_types.h"
@@ -116,6 +117,7 @@ const luaL_Reg stc_body_methods[] = {
     {"is_ignored", l_is_ignored},
     {"set_ignored", l_set_ignored},
     {"get_manager", l_get_manager},
+    {"get_impact", stc_l_get_impact},
     {"clone", stc_l_clone},
     {NULL, NULL},
 };

@@ -18,13 +18,11 @@ static void read_switch(lua_State *L, StcBody *body, const char *name, const cha
 }
 
 static void read_pose_and_switches(lua_State *L, StcBody *body) {
-    StcTransform pose = body->transform;
-    if (push_field(L, "position")) pose.position = stc_read_vec(L, -1, "field 'position'");
-    if (push_field(L, "scale")) pose.scale = stc_read_scale(L, -1, "field 'scale'");
-    if (push_field(L, "orientation")) pose.orientation = stc_read_quat(L, -1, "field 'orientation'");
-    stc_body_set_pose(body, &pose);
     read_switch(L, body, "enabled", "field 'enabled'", stc_body_set_enabled);
     read_switch(L, body, "continuous", "field 'continuous'", stc_body_set_continuous);
+    if (push_field(L, "position")) stc_body_place_adrift(body, stc_read_vec(L, -1, "field 'position'"));
+    if (push_field(L, "scale")) stc_body_set_scale(body, stc_read_body_scale(L, -1, "field 'scale'"));
+    if (push_field(L, "orientation")) stc_body_turn(body, stc_read_quat(L, -1, "field 'orientation'"));
     lua_settop(L, NEW_BODY);
 }
 

@@ -5,11 +5,6 @@
 #include "binding/api/methods.h"
 #include "binding/runtime/arguments.h"
 
-STC_INLINE int set_position(lua_State *L, StcBody *body, float x, float y, float z) {
-    stc_move_and_prefetch(body, x, y, z);
-    return stc_return_self(L);
-}
-
 static int set_orientation(lua_State *L, StcBody *body, versors q) {
     stc_body_set_orientation(body, q.x, q.y, q.z, q.w);
     return stc_return_self(L);
@@ -22,7 +17,8 @@ static vec3s take_position(lua_State *L) {
 int stc_l_set_position(lua_State *L) {
     StcBody *body = stc_self_body_to_change(L);
     vec3s position = take_position(L);
-    return set_position(L, body, position.x, position.y, position.z);
+    stc_place_and_prefetch(body, position.x, position.y, position.z);
+    return stc_return_self(L);
 }
 
 int stc_l_translate(lua_State *L) {
@@ -34,7 +30,8 @@ int stc_l_translate(lua_State *L) {
         const char *name = fabsf(x) > STC_MAX_COORDINATE ? "dx" : fabsf(y) > STC_MAX_COORDINATE ? "dy" : "dz";
         stc_raise(L, "argument '%s' would take the body beyond 1e6", name);
     }
-    return set_position(L, body, x, y, z);
+    stc_move_and_prefetch(body, x, y, z);
+    return stc_return_self(L);
 }
 
 static int l_teleport(lua_State *L) {

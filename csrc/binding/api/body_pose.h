@@ -14,10 +14,17 @@ STC_INLINE const StcRuntime *stc_runtime_of_body(lua_State *L, const StcBody *bo
     return STC_LIKELY(body->world) ? ((StcManager *)body->world)->runtime : stc_runtime(L);
 }
 
-STC_INLINE void stc_move_and_prefetch(StcBody *body, float x, float y, float z) {
-    const StcBody *next = stc_body_set_position(body, x, y, z);
+STC_INLINE void stc_prefetch_next(const StcBody *next) {
     if (!next) return;
     /* Lua reads a userdata's header, which lies before its user values, to find a method. */
     STC_PREFETCH((const char *)next - STC_USERDATA_METATABLE_OFFSET(STC_BODY_VALUES));
     stc_prefetch_body(next);
+}
+
+STC_INLINE void stc_move_and_prefetch(StcBody *body, float x, float y, float z) {
+    stc_prefetch_next(stc_body_set_position(body, x, y, z));
+}
+
+STC_INLINE void stc_place_and_prefetch(StcBody *body, float x, float y, float z) {
+    stc_prefetch_next(stc_body_place(body, x, y, z));
 }

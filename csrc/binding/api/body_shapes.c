@@ -10,6 +10,7 @@
 static int l_add_shape(lua_State *L) {
     const StcBody *body = stc_self_body_to_change(L);
     stc_read_shape(L, 2, "argument 'shape'");
+    if (stc_to_shape(L, 3)) stc_raise_second(L, "shape");
     lua_settop(L, 2);
     stc_add_part(L, 1, NULL);
     stc_mark_shapes_used(body, body->part_count - 1u);

@@ -1,6 +1,7 @@
 /* check_collisions: detection, then the callbacks. They run under plain lua_call, so that a traceback shows them; an
  * error therefore leaves `checking` set, and that counts only while the call that set it is still on its stack. */
 #include "world/check.h"
+#include "binding/api/impacts.h"
 #include "binding/api/methods.h"
 #include "binding/object/body_object.h"
 #include "binding/object/body_parts.h"
@@ -39,8 +40,7 @@ static int stack_depth(lua_State *thread, int guess) {
     return low;
 }
 
-/* Whether a check of the manager at `index` is under way, not counting the running function. */
-static bool is_checking(lua_State *L, int index) {
+bool stc_is_checking(lua_State *L, int index) {
     const StcManager *manager = lua_touserdata(L, index);
     if (!manager->checking) return false;
     stc_get_value(L, index, STC_MANAGER_THREAD);
@@ -58,60 +58,6 @@ static bool is_checking(lua_State *L, int index) {
     bool is_its_check = lua_touserdata(thread, -1) == manager;
     lua_pop(thread, 1);
     return is_its_check;
-}
-
-static const StcBody *show_side(lua_State *L, const StcWorld *world, uint32_t slot, const StcShape *local, int value) {
-    const StcBody *body = stc_slot(world, slot)->body;
-    uint32_t part = stc_body_find_part(body, local);
-    if (part == STC_NONE) {
-        stc_get_value(L, CHECK_MANAGER, STC_MANAGER_LOST_SHAPES);
-        (void)lua_rawgetp(L, -1, local);
-    } else {
-        stc_get_slot(L, CHECK_BODIES, slot);
-        stc_push_local_shape(L, -1, part);
-    }
-    stc_set_value(L, CHECK_MANAGER, value);
-    lua_pop(L, 1);
-    return body;
-}
-
-/* Copies all that get_contact will need, since the callback may remove the bodies or their shapes first. */
-static void show_impact(lua_State *L, StcManager *manager, const StcImpact *impact) {
-    manager->impact.a = show_side(L, &manager->world, impact->a, impact->local_a, STC_MANAGER_IMPACT_SHAPE);
-    manager->impact.b = show_side(L, &manager->world, impact->b, impact->local_b, STC_MANAGER_IMPACT_SHAPE + 1);
-    manager->impact.point = impact->point;
-    manager->impact.normal = impact->normal;
-}
-
-int stc_push_impact(lua_State *L, const StcBody *a, const StcBody *b) {
-    stc_push_shared(L, STC_SHARED_DELIVERING);
-    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-        int index = lua_gettop(L) - 1;
-        const StcManager *manager = lua_touserdata(L, index);
-        bool turned = manager->impact.a == b && manager->impact.b == a;
-        if (!(turned || (manager->impact.a == a && manager->impact.b == b)) || !is_checking(L, index)) continue;
-        lua_pushnumber(L, 0);
-        stc_push_vec(L, manager->impact.point);
-        stc_push_vec(L, stc_add_scaled(stc_dvec(0, 0, 0), manager->impact.normal, turned ? -1 : 1));
-        stc_get_value(L, index, STC_MANAGER_IMPACT_SHAPE + turned);
-        stc_get_value(L, index, STC_MANAGER_IMPACT_SHAPE + !turned);
-        return 9;
-    }
-    lua_pop(L, 1);
-    return 0;
-}
-
-/* Lists or unlists the manager where get_contact looks for impacts. */
-static void announce(lua_State *L, bool listed) {
-    stc_push_shared(L, STC_SHARED_DELIVERING);
-    lua_pushvalue(L, CHECK_MANAGER);
-    if (listed) {
-        lua_pushboolean(L, true);
-    } else {
-        lua_pushnil(L);
-    }
-    lua_rawset(L, -3);
-    lua_pop(L, 1);
 }
 
 STC_INLINE void push_call(lua_State *L, const StcManager *manager, const StcEvent *event) {
@@ -136,7 +82,7 @@ static void deliver(lua_State *L, StcManager *manager) {
     lua_pushthread(L);
     stc_set_value(L, CHECK_MANAGER, STC_MANAGER_THREAD);
     for (StcEvent event; stc_world_next_event(&manager->world, &event);) {
-        if (STC_UNLIKELY(event.impact)) show_impact(L, manager, event.impact);
+        if (STC_UNLIKELY(event.impact)) stc_show_impact(L, manager, event.impact);
         push_call(L, manager, &event);
         lua_call(L, 2, 0);
         manager->impact.a = NULL;
@@ -144,15 +90,6 @@ static void deliver(lua_State *L, StcManager *manager) {
     manager->checking = false;
     lua_pushnil(L);
     stc_set_value(L, CHECK_MANAGER, STC_MANAGER_THREAD);
-}
-
-static void forget_impacts(lua_State *L) {
-    announce(L, false);
-    stc_drop_lost_shapes(L, CHECK_MANAGER);
-    for (int side = 0; side < 2; side++) {
-        lua_pushnil(L);
-        stc_set_value(L, CHECK_MANAGER, STC_MANAGER_IMPACT_SHAPE + side);
-    }
 }
 
 /* The collector does not see the core's memory, and would be in no hurry to free a manager that holds much. */
@@ -169,15 +106,13 @@ int stc_l_check_collisions(lua_State *L) {
     StcWorld *world = &manager->world;
     stc_check_unlocked(L, manager->runtime);
     stc_check_nesting(L, manager->runtime);
-    if (is_checking(L, CHECK_MANAGER))
+    if (stc_is_checking(L, CHECK_MANAGER))
         stc_raise(L, "a callback cannot check its own manager: a check is already running");
     manager->checking = false;
     manager->impact.a = NULL;
     lua_settop(L, CHECK_MANAGER);
     stc_push_callbacks(L, manager);
     stc_get_value(L, CHECK_MANAGER, STC_MANAGER_BODIES);
-    bool may_have_impacts = (world->derived.body_flags & STC_BODY_CONTINUOUS) || world->lasting.meetings.count > 0;
-    if (may_have_impacts) announce(L, true);
 
     StcCall call;
     stc_begin_call(L, &call, manager);
@@ -185,9 +120,12 @@ int stc_l_check_collisions(lua_State *L) {
     stc_world_detect(world, &call.hooks);
     stc_end_call(&call);
     uint32_t touching = world->stats.touching;
+    bool has_impacts = world->lasting.impacts.count > 0;
+    uint32_t showing = has_impacts ? stc_begin_showing(L) : 0;
     if (world->lasting.pairs.count > 0) deliver(L, manager);
+    if (has_impacts) stc_end_showing(L, showing);
 
-    if (may_have_impacts) forget_impacts(L);
+    stc_drop_lost_shapes(L, CHECK_MANAGER);
     stc_reclaim_slots(L, CHECK_MANAGER, world);
     tell_collector(L, manager);
     lua_pushinteger(L, touching);

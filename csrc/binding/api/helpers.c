@@ -2,6 +2,7 @@
 #include "binding/api/methods.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/suggest.h"
+#include "binding/runtime/tables.h"
 
 enum { MOST_SUGGESTED = 10000000 };
 
@@ -36,12 +37,16 @@ static int push_numbers(lua_State *L, const char *own_name, int count) {
 static int l_read_vector(lua_State *L) { return push_numbers(L, "read_vector", 3); }
 static int l_read_quaternion(lua_State *L) { return push_numbers(L, "read_quaternion", 4); }
 
+/* core.guard_methods(methods) -> methods, for a table with no metatable */
+static int l_guard_methods(lua_State *L) {
+    if (!stc_is_plain_table(L, 1)) stc_raise_expected(L, 1, "argument 'methods'", "a table with no metatable");
+    stc_guard_methods(L, 1);
+    return stc_return_self(L);
+}
+
 const luaL_Reg stc_helper_functions[] = {
-    {"kind_of", stc_l_kind_of},
-    {"describe", l_describe},
-    {"suggest", stc_l_suggest},
-    {"suggestion", l_suggestion},
-    {"read_vector", l_read_vector},
-    {"read_quaternion", l_read_quaternion},
-    {NULL, NULL},
+    {"kind_of", stc_l_kind_of},         {"describe", l_describe},
+    {"suggest", stc_l_suggest},         {"suggestion", l_suggestion},
+    {"read_vector", l_read_vector},     {"read_quaternion", l_read_quaternion},
+    {"guard_methods", l_guard_methods}, {NULL, NULL},
 };

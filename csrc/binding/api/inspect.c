@@ -1,10 +1,13 @@
 #include "binding/api/inspect.h"
 
 #include "binding/object/body_object.h"
+#include "binding/object/body_parts.h"
 #include "binding/object/body_types.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
-#include "body/body_pairs.h"
+#include "binding/script/call.h"
+#include "world/impacts.h"
+#include "world/path_pairs.h"
 
 static const StcWorld *read_world(lua_State *L) {
     const StcManager *manager = stc_to_object(L, 1, STC_UP_MANAGER_META);
@@ -92,38 +95,42 @@ static int l_get_pairs(lua_State *L) {
     return 2;
 }
 
-static bool joins(uint32_t one, uint32_t other, const StcBody *a, const StcBody *b) {
-    return (one == a->slot && other == b->slot) || (one == b->slot && other == a->slot);
-}
-
-static bool have_meeting(const StcWorld *world, const StcBody *a, const StcBody *b) {
-    const StcSlot *slots = world->lasting.slots.items;
-    for (uint32_t i = 0; i < world->lasting.meetings.count; i++) {
-        const StcImpact *meeting = &world->lasting.meetings.items[i];
-        if (!meeting->local_a || !joins(meeting->a, meeting->b, a, b)) continue;
-        return slots[meeting->a].breaks == meeting->breaks_a && slots[meeting->b].breaks == meeting->breaks_b;
-    }
-    return false;
-}
-
-static bool paths_meet(StcBody *a, StcBody *b) {
-    StcDvec move = stc_sub(stc_body_path(a), stc_body_path(b));
-    stc_body_refresh(a);
-    stc_body_refresh(b);
-    StcHit hit;
-    StcPartPair parts;
-    return !stc_is_zero(move) && stc_bodies_sweep(a, &(StcPath){stc_negate(move), move}, b, 1, &hit, &parts);
-}
-
-/* core.get_outlook(manager, a, b) -> whether the next check will find that they met on a path; whether through move_by
- */
+/* core.get_outlook(manager, a, b) -> whether the next check will find that they met on a path; whether through move_by;
+ * whether one that is not continuous has jumped over the other, since the last check or else before it */
 static int l_get_outlook(lua_State *L) {
     const StcWorld *world = read_world(L);
-    StcBody *a = stc_read_body(L, 2, "argument 'a'"), *b = stc_read_body(L, 3, "argument 'b'");
-    bool present = a->world == world && b->world == world;
-    lua_pushboolean(L, present && paths_meet(a, b));
-    lua_pushboolean(L, present && have_meeting(world, a, b));
-    return 2;
+    const StcBody *a = stc_read_body(L, 2, "argument 'a'"), *b = stc_read_body(L, 3, "argument 'b'");
+    StcCall call;
+    stc_begin_call(L, &call, lua_touserdata(L, 1));
+    stc_call_subject(&call, 2);
+    stc_call_subject(&call, 3);
+    bool present = a != b && a->world == world && b->world == world && a->part_count > 0 && b->part_count > 0;
+    const StcImpact *waiting = present ? stc_find_waiting_impact(world, a, b) : NULL;
+    bool by_walking = waiting && waiting->cause != STC_ON_PATH, on_path = waiting && !by_walking, has_jumped = false;
+    if (present && !on_path) on_path = stc_meet_on_path(&call.hooks, a, b, &(StcImpact){0}, NULL);
+    if (present && !on_path) has_jumped = stc_has_jumped_over(&call.hooks, a, b);
+    stc_end_call(&call);
+    lua_pushboolean(L, on_path);
+    lua_pushboolean(L, by_walking);
+    lua_pushboolean(L, has_jumped);
+    return 3;
+}
+
+/* core.get_ignored(body) -> the bodies that set_ignored has paired it with, in no order */
+static int l_get_ignored(lua_State *L) {
+    stc_read_body(L, 1, "argument 'body'");
+    lua_newtable(L);
+    int list = lua_gettop(L), count = 0;
+    if (stc_get_extra(L, 1, STC_EXTRA_IGNORES) == LUA_TTABLE) {
+        for (lua_pushnil(L); lua_next(L, list + 1); lua_settop(L, list + 2)) {
+            if (!lua_toboolean(L, -1)) continue;
+            lua_pushvalue(L, -2);
+            count++;
+            lua_rawseti(L, list, count);
+        }
+    }
+    lua_settop(L, list);
+    return 1;
 }
 
 static void push_pose(lua_State *L, StcTransform pose) {
@@ -150,9 +157,14 @@ static int l_get_shape_poses(lua_State *L) {
     return 1;
 }
 
-/* core.get_shape_version(body) -> a number that changes with its shapes and their poses */
+/* core.get_shape_version(body) -> a value that changes with its shapes and their poses */
 static int l_get_shape_version(lua_State *L) {
-    stc_push_whole(L, stc_read_body(L, 1, "argument 'body'")->shape_version);
+    const StcBody *body = stc_read_body(L, 1, "argument 'body'");
+    if (stc_has_block(body) || body->part_count == 0) {
+        stc_push_whole(L, (double)stc_body_shape_version(body));
+    } else {
+        stc_push_local_shape(L, 1, 0); /* not its address, which another could come to have */
+    }
     return 1;
 }
 
@@ -161,6 +173,7 @@ const luaL_Reg stc_inspect_methods[] = {{"get_stats", l_get_stats}, {NULL, NULL}
 const luaL_Reg stc_inspect_functions[] = {
     {"get_rules", l_get_rules},
     {"get_pairs", l_get_pairs},
+    {"get_ignored", l_get_ignored},
     {"get_outlook", l_get_outlook},
     {"get_shape_poses", l_get_shape_poses},
     {"get_shape_version", l_get_shape_version},

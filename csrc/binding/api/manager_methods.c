@@ -137,6 +137,7 @@ int stc_l_add(lua_State *L) {
 int stc_l_remove(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     StcBody *body = stc_read_body(L, 2, "argument 'body'");
+    if (stc_to_body(L, 3)) stc_raise_second(L, "body");
     stc_check_unlocked(L, manager->runtime);
     bool present = body->world == &manager->world;
     if (present) {

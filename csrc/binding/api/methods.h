@@ -30,8 +30,8 @@ int stc_l_remove(lua_State *L);
 /* check.c */
 int stc_l_check_collisions(lua_State *L);
 
-/* If a callback for an impact of these two is running, pushes what get_contact returns and returns how many. */
-int stc_push_impact(lua_State *L, const StcBody *a, const StcBody *b);
+/* Whether a check of the manager at `index` is under way, not counting the running function. */
+bool stc_is_checking(lua_State *L, int index);
 
 /* callbacks.c: pushes the table of the manager at index 1, in which stc_callback_index finds each. */
 void stc_push_callbacks(lua_State *L, const StcManager *manager);

@@ -10,6 +10,7 @@
 #include "binding/runtime/peek.h"
 #include "binding/runtime/pin.h"
 #include "binding/runtime/scratch.h"
+#include "binding/runtime/suggest.h"
 #include "binding/script/script_shapes.h"
 
 /* Its address is the key of the shared table in the registry. */
@@ -36,6 +37,7 @@ static void push_functions(lua_State *L, const luaL_Reg *const *lists) {
 static void fill_metatable(lua_State *L, int metatable, const char *name, const luaL_Reg *metamethods,
                            const luaL_Reg *const *methods) {
     push_functions(L, methods);
+    stc_guard_methods(L, -1);
     lua_pushvalue(L, metatable);
     lua_pushvalue(L, -2);
     lua_setfield(L, -2, "__index");
@@ -81,7 +83,7 @@ static void set_shape_constants(lua_State *L) {
 /* The first function with the upvalues, from which all others get theirs. */
 static int l_open(lua_State *L) {
     share_weak_table(L, STC_SHARED_CALLBACKS, "v");
-    share_weak_table(L, STC_SHARED_DELIVERING, "k");
+    share_weak_table(L, STC_SHARED_DELIVERING, "v");
     push_weak_metatable(L, "k");
     lua_rawseti(L, STC_UP_SHARED, STC_SHARED_WEAK_KEYS);
     stc_runtime(L)->peeks = stc_can_peek(L);

@@ -1,5 +1,6 @@
 #include "binding/api/questions.h"
 
+#include "binding/api/impacts.h"
 #include "binding/api/methods.h"
 #include "binding/object/body_object.h"
 #include "binding/object/shape_object.h"
@@ -70,10 +71,9 @@ static int push_nil(lua_State *L) {
 }
 
 static int l_get_contact(lua_State *L) {
-    const StcBody *a = stc_to_body(L, 1), *b = stc_to_body(L, 2);
-    int results = a && b ? stc_push_impact(L, a, b) : 0;
+    int results = stc_push_impact_contact(L);
     if (results > 0) return results;
-    if (!a || !b) check_both(L);
+    check_both(L);
     Question question;
     begin_measurement(L, &question);
     StcContact contact;
@@ -114,6 +114,7 @@ static int l_get_touching_shapes(lua_State *L) {
     enum { FLAT = 3 };
     check_both(L);
     lua_settop(L, 2);
+    if (stc_push_impact_shapes(L)) return 1;
     lua_newtable(L);
     StcAllocator *scratch = stc_push_scratch(L);
     Question question;

@@ -31,7 +31,7 @@ static int l_quick_set_position(lua_State *L) {
     float x = stc_peek_number(L, 2), y = stc_peek_number(L, 3), z = stc_peek_number(L, 4);
     if (STC_UNLIKELY(!stc_are_well_within_range(x, y, z))) return stc_l_set_position(L);
     return_argument(L, 1);
-    stc_move_and_prefetch(body, x, y, z);
+    stc_place_and_prefetch(body, x, y, z);
     return 1;
 }
 

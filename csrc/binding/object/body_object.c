@@ -24,17 +24,20 @@ static bool push_extras(lua_State *L, int body) {
     return stc_get_value(L, body, STC_BODY_VALUE_EXTRAS) == LUA_TUSERDATA;
 }
 
-void stc_require_extras(lua_State *L, int body) {
+StcBodyExtra *stc_require_extras(lua_State *L, int body) {
+    StcBody *core = lua_touserdata(L, body);
     int top = lua_gettop(L);
     if (!push_extras(L, body)) {
-        stc_new_userdata(L, 0, STC_EXTRA_VALUES);
+        void *memory = stc_new_userdata(L, sizeof(StcBodyExtra), STC_EXTRA_VALUES);
         /* Asked again, since a finalizer may just have run. */
         if (!push_extras(L, body)) {
             stc_set_value(L, -2, STC_EXTRA_NAME);
             stc_set_value(L, body, STC_BODY_VALUE_EXTRAS);
+            stc_body_take_extra(core, memory);
         }
     }
     lua_settop(L, top);
+    return core->extra;
 }
 
 int stc_get_extra(lua_State *L, int body, StcExtraValue which) {

@@ -10,7 +10,7 @@ enum {
     STC_BODY_VALUE_TYPE,
     STC_BODY_VALUE_DATA,
     STC_BODY_VALUE_SHAPES, /* see body_parts.c */
-    STC_BODY_VALUE_EXTRAS, /* its name; or, once it needs more, a userdata with the values below */
+    STC_BODY_VALUE_EXTRAS, /* its name; or, once it needs more, its StcBodyExtra with the values below */
     STC_BODY_VALUES = STC_BODY_VALUE_EXTRAS
 };
 
@@ -34,7 +34,7 @@ StcBody *stc_self_body(lua_State *L);
 StcBody *stc_self_body_to_change(lua_State *L);
 
 /* What few bodies have is kept on the side. `body` is a stack index, and an absolute one for the two that allocate. */
-void stc_require_extras(lua_State *L, int body);
+StcBodyExtra *stc_require_extras(lua_State *L, int body);
 void stc_push_extra_table(lua_State *L, int body, StcExtraValue which, bool weak_keys); /* making it if need be */
 int stc_get_extra(lua_State *L, int body, StcExtraValue which);                         /* returns its Lua type */
 void stc_set_extra(lua_State *L, int body, StcExtraValue which); /* pops; only a name needs no extras */

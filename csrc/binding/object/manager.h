@@ -22,7 +22,7 @@ typedef struct {
     size_t bytes_told;                   /* to the collector */
     struct {
         const StcBody *a, *b; /* NULL when the running callback has none */
-        StcDvec point, normal;
+        StcImpact copy;
     } impact;
 } StcManager;
 

@@ -34,11 +34,15 @@ bool stc_read_boolean(lua_State *L, int index, const char *what);
 void stc_check_function(lua_State *L, int index, const char *what);
 void stc_check_string(lua_State *L, int index, const char *what);
 
+/* For a call that takes one of something, where a second would otherwise be dropped in silence. */
+noreturn void stc_raise_second(lua_State *L, const char *thing);
+
 /* One value that is a `vec` or `quat`. */
 vec3s stc_read_vec(lua_State *L, int index, const char *what);
 vec3s stc_read_extents(lua_State *L, int index, const char *what);     /* none negative */
 StcDvec stc_read_direction(lua_State *L, int index, const char *what); /* normalised */
 vec3s stc_read_scale(lua_State *L, int index, const char *what);       /* or one number */
+vec3s stc_read_body_scale(lua_State *L, int index, const char *what);  /* likewise; a zero counts as 1e-6 */
 versors stc_read_quat(lua_State *L, int index, const char *what);      /* normalised */
 
 /* The 3 or 4 finite numbers of one, just as they are. */

@@ -84,3 +84,7 @@ void stc_raise_bad_self(lua_State *L, const char *expected) {
 }
 
 void stc_raise_out_of_memory(lua_State *L) { stc_raise(L, "not enough memory"); }
+
+void stc_raise_second(lua_State *L, const char *thing) {
+    stc_raise(L, "takes one %s, but argument '%s' is followed by a second (call it once for each)", thing, thing);
+}

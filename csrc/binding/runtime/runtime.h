@@ -23,7 +23,7 @@
 typedef enum {
     STC_SHARED_MODULE = 1,
     STC_SHARED_CALLBACKS,    /* a manager's address -> its callbacks; weak values */
-    STC_SHARED_DELIVERING,   /* the set of managers that are delivering impacts; weak keys */
+    STC_SHARED_DELIVERING,   /* see api/impacts.c; weak values */
     STC_SHARED_SHAPE_TYPES,  /* see script_shapes.c */
     STC_SHARED_SCRATCH_META, /* see scratch.c */
     STC_SHARED_WEAK_KEYS,    /* a metatable */
@@ -36,6 +36,7 @@ typedef enum {
 typedef struct {
     uint32_t lock;        /* how many filters and functions of script-defined shapes are running */
     uint32_t definitions; /* rises whenever a script defines a shape type or a test */
+    uint32_t delivering;  /* the height of STC_SHARED_DELIVERING */
     /* All memory outside Lua's heap. It is freed as the state closes, for no finalizer is sure to run. */
     StcLedger memory;
     uintptr_t stack_address, stack_used; /* at the last stc_check_nesting */

@@ -9,3 +9,6 @@ const char *stc_push_suggestion(lua_State *L, int word, int list, const char *he
 
 /* core.suggest(word, list) -> the nearest string | nil */
 int stc_l_suggest(lua_State *L);
+
+/* Makes reading a name that is nearly one in this table of methods an error that offers it. */
+void stc_guard_methods(lua_State *L, int methods);

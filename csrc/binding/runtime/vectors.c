@@ -1,4 +1,5 @@
 /* Reading vectors and quaternions, given as numbers, arrays, or objects with x, y and z. */
+#include "base/rotation.h"
 #include "binding/runtime/arguments.h"
 
 static const char *const axis_names[] = {"x", "y", "z", "w"};
@@ -114,6 +115,17 @@ StcDvec stc_read_direction(lua_State *L, int index, const char *what) {
     return v;
 }
 
+/* So that things can grow from nothing, and their transforms still be undone. */
+static vec3s without_zeros(vec3s scale) {
+    for (int k = 0; k < 3; k++) scale.raw[k] = scale.raw[k] == 0 ? 1e-6f : scale.raw[k];
+    return scale;
+}
+
+vec3s stc_read_body_scale(lua_State *L, int index, const char *what) {
+    if (lua_type(L, index) != LUA_TNUMBER) return without_zeros(read_three(L, index, what, COORDINATES));
+    return without_zeros(glms_vec3_broadcast((float)read_number(L, index, what, COORDINATES)));
+}
+
 vec3s stc_read_scale(lua_State *L, int index, const char *what) {
     if (lua_type(L, index) != LUA_TNUMBER) return read_three(L, index, what, FACTORS);
     return glms_vec3_broadcast((float)read_number(L, index, what, FACTORS));
@@ -141,11 +153,11 @@ vec3s stc_take_any_vec(lua_State *L, int *index, const StcVectorNames *names) {
 
 vec3s stc_take_scale(lua_State *L, int *index) {
     if (lua_isnoneornil(L, *index + 1) && lua_isnoneornil(L, *index + 2)) {
-        return stc_read_scale(L, (*index)++, "argument 'scale'");
+        return stc_read_body_scale(L, (*index)++, "argument 'scale'");
     }
     StcDvec v;
-    take_numbers(L, index, STC_VECTOR_NAMES("scale", "x", "y", "z"), 3, FACTORS, v.raw);
-    return stc_to_float(v);
+    take_numbers(L, index, STC_VECTOR_NAMES("scale", "x", "y", "z"), 3, COORDINATES, v.raw);
+    return without_zeros(stc_to_float(v));
 }
 
 versors stc_take_quat(lua_State *L, int *index) {
@@ -157,10 +169,9 @@ versors stc_take_quat(lua_State *L, int *index) {
 }
 
 versors stc_take_angle_axis(lua_State *L, int *index) {
-    double half = stc_read_finite(L, (*index)++, "argument 'angle'") / 2;
+    double angle = stc_read_finite(L, (*index)++, "argument 'angle'");
     StcDvec axis;
     take_numbers(L, index, STC_VECTOR_NAMES("axis", "ax", "ay", "az"), 3, ANY_FINITE, axis.raw);
     normalise(L, axis.raw, 3, "argument 'axis'");
-    vec3s v = stc_to_float(stc_scale(axis, sin(half)));
-    return (versors){{v.x, v.y, v.z, (float)cos(half)}};
+    return stc_rotation_about(axis, angle);
 }

@@ -69,7 +69,12 @@ static bool hook_ignores(StcHooks *hooks, const StcBody *a, const StcBody *b) {
 }
 
 static bool hook_touch(StcHooks *hooks, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b) {
-    return stc_test_scripted((StcCall *)hooks, a, part_a, b, part_b);
+    return stc_test_scripted((StcCall *)hooks, a, part_a, NULL, b, part_b);
+}
+
+static bool hook_touch_at(StcHooks *hooks, const StcBody *a, uint32_t part_a, const StcTransform *transform,
+                          const StcBody *b, uint32_t part_b) {
+    return stc_test_scripted((StcCall *)hooks, a, part_a, transform, b, part_b);
 }
 
 void stc_begin_call(lua_State *L, StcCall *call, StcManager *manager) {
@@ -78,7 +83,7 @@ void stc_begin_call(lua_State *L, StcCall *call, StcManager *manager) {
     if (runtime->lock >= MOST_NESTED_CALLS) {
         stc_raise(L, "filters or functions of script-defined shapes are nested more than %d deep", MOST_NESTED_CALLS);
     }
-    call->hooks = (StcHooks){hook_ignores, hook_touch, NULL, STC_OK};
+    call->hooks = (StcHooks){.ignores = hook_ignores, .touch = hook_touch, .touch_at = hook_touch_at};
     call->L = L;
     call->manager = manager;
     call->filter = call->subject_count = 0;

@@ -104,9 +104,23 @@ static uint32_t push_operand(lua_State *L, int index) {
     return stc_to_shape(L, -1)->shape.type;
 }
 
-/* (name, a, part of a, b, part of b) -> whether they touch */
+static uint32_t push_part_under(lua_State *L, int index, const StcTransform *transform) {
+    uint32_t part = (uint32_t)lua_tointeger(L, index + 1);
+    const StcBody *body = stc_to_body(L, index);
+    const StcShape *local = stc_body_parts(body)[part].local;
+    stc_push_local_shape(L, index, part);
+    if (stc_is_scripted(local)) return transform_shape(L, stc_body_part_pose(body, part), transform)->shape.type;
+    StcShape shape;
+    stc_shape_transform(local, stc_body_part_pose(body, part), transform, &shape);
+    stc_push_shape_like(L, &shape, -1);
+    lua_remove(L, -2);
+    return shape.type;
+}
+
+/* (name, a, part of a, b, part of b, transform of a) -> whether they touch */
 int stc_l_test_parts(lua_State *L) {
-    uint32_t a = push_operand(L, 2), b = push_operand(L, 4);
+    const StcTransform *transform = lua_touserdata(L, 6);
+    uint32_t a = transform ? push_part_under(L, 2, transform) : push_operand(L, 2), b = push_operand(L, 4);
     stc_push_shape_test(L, a, b);
     if (lua_isnil(L, -1)) {
         lua_pop(L, 1);
@@ -137,7 +151,8 @@ void stc_place_scripted(StcCall *call, StcBody *body) {
     stc_body_end_placing(body, placed, stc_runtime(call->L)->definitions);
 }
 
-bool stc_test_scripted(StcCall *call, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b) {
+bool stc_test_scripted(StcCall *call, const StcBody *a, uint32_t part_a, const StcTransform *transform,
+                       const StcBody *b, uint32_t part_b) {
     lua_State *L = call->L;
     if (call->hooks.status != STC_OK) return false;
     push_helper(L, STC_SHARED_TEST_PARTS);
@@ -145,7 +160,8 @@ bool stc_test_scripted(StcCall *call, const StcBody *a, uint32_t part_a, const S
     lua_pushinteger(L, part_a);
     stc_call_push_body(call, b);
     lua_pushinteger(L, part_b);
-    return stc_ask_script(call, 5);
+    lua_pushlightuserdata(L, (void *)transform);
+    return stc_ask_script(call, 6);
 }
 
 void stc_push_transformed_scripted(lua_State *L, int index, const StcTransform *transform) {

@@ -13,7 +13,10 @@ const char *stc_push_shape_type_name(lua_State *L, uint32_t type);
 
 /* Works out the script-defined world shapes of a body, or the bounds of a lone shape's stand-in. */
 void stc_place_scripted(StcCall *call, StcBody *body);
-bool stc_test_scripted(StcCall *call, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b);
+
+/* `transform` stands in for that of `a`, or is NULL. */
+bool stc_test_scripted(StcCall *call, const StcBody *a, uint32_t part_a, const StcTransform *transform,
+                       const StcBody *b, uint32_t part_b);
 
 /* Pushes a transformed copy of the script-defined shape at `index`, or raises. */
 void stc_push_transformed_scripted(lua_State *L, int index, const StcTransform *transform);

@@ -1,0 +1,24 @@
+#include "narrow/tolerance.h"
+
+typedef struct {
+    double diameter, farthest; /* of its bounds, and their largest coordinate */
+} Extent;
+
+static Extent extent_of(const StcShape *shape) {
+    StcBox box = shape->type == STC_PLANE ? (StcBox){shape->anchor, shape->anchor} : stc_shape_bounds(shape);
+    double farthest = stc_max(glms_vec3_max(box.max), -glms_vec3_min(box.min));
+    double diagonal = stc_length(stc_sub(stc_widen(box.max), stc_widen(box.min)));
+    return (Extent){shape->type == STC_SPHERE ? 2.0 * shape->sphere.radius : diagonal, farthest};
+}
+
+double stc_tolerance(const StcShape *a, const StcShape *b) {
+    Extent first = extent_of(a), second = extent_of(b);
+    double larger = stc_max(first.diameter, second.diameter);
+    double smaller = a->type == STC_PLANE || b->type == STC_PLANE ? larger : stc_min(first.diameter, second.diameter);
+    return 1e-4 * smaller + 2e-6 * stc_max(larger, stc_max(first.farthest, second.farthest));
+}
+
+bool stc_is_deeper_in(const StcShape *a, const StcShape *b) {
+    StcContact contact;
+    return stc_contact(a, b, &contact) && contact.depth > stc_tolerance(a, b);
+}

@@ -1,0 +1,242 @@
+/* The first touch of two shapes of which one turns.
+ *
+ * Take the direction that parts two convex pieces now, and their separation along it now and at some later time.
+ * Between the two, every point strays from its chord by at most acceleration * t * (span - t) / 2, so the separation
+ * stays above a parabola, and time may safely go on to that parabola's root. This never steps over a touch, closes in
+ * on one about as fast as the secant method, and glides along a floor in few steps. */
+#include "narrow/turning.h"
+
+#include "base/array.h"
+#include "narrow/convex.h"
+#include "shape/surface.h"
+
+enum {
+    MOST_TURNING_STEPS = 4096, /* between bends; a half turn at the least gap takes some 300 */
+    MOST_SLICES = 64,
+};
+
+typedef struct {
+    double time;
+    StcShape shape;
+    StcConvex convex; /* may point to `shape` */
+} Sighting;
+
+/* A convex shape, a patch of a plane or one triangle, on its body's track. */
+typedef struct {
+    StcTracked source; /* without `local`, it is the triangle in `corners` */
+    versors built_in;  /* the orientation of the body in which `local` or `corners` are given */
+    StcDvec corners[3];
+    StcShape patch;
+    StcBox bounds; /* at home */
+    double size, speed, curving;
+    Sighting seen[2]; /* the pieces of a mesh ask for the same two times */
+} Piece;
+
+typedef struct {
+    bool found;
+    StcHit hit;
+    double error; /* of its point */
+} Outcome;
+
+static void size_up(Piece *piece, StcBox bounds, double slack) {
+    const StcTrack *track = piece->source.track;
+    double radius = slack * stc_track_radius(track, &bounds);
+    piece->bounds = bounds;
+    piece->size = stc_length(stc_widen(stc_box_size(&bounds)));
+    piece->speed = stc_track_speed(track, radius);
+    piece->curving = stc_track_curving(track, radius);
+    piece->seen[0].time = piece->seen[1].time = -1;
+}
+
+static void take_triangle(Piece *piece, const StcTrack *track, const StcTriangle *triangle) {
+    piece->source = (StcTracked){.track = track};
+    piece->built_in = track->home.orientation;
+    StcBox bounds = stc_empty_box();
+    for (int i = 0; i < 3; i++) {
+        piece->corners[i] = stc_sub(triangle->corners[i], track->home.position);
+        bounds = stc_box_union(bounds, stc_box_around(triangle->corners[i], triangle->corners[i]));
+    }
+    size_up(piece, bounds, 1);
+}
+
+/* As much of a plane as the other shape can reach, as a box. */
+static void take_plane(Piece *piece, const StcTracked *tracked, const StcTracked *other) {
+    const StcPlane *plane = &tracked->world->plane;
+    StcBox reach = stc_shape_bounds(other->world);
+    reach = stc_box_seen_from(other->track, &reach, tracked->track, 0, 1);
+    StcDvec middle = stc_scale(stc_add(stc_widen(reach.min), stc_widen(reach.max)), 0.5),
+            normal = stc_widen(plane->normal);
+    double height = stc_dot(stc_sub(middle, stc_widen(plane->point)), normal);
+    float half = (float)(stc_length(stc_widen(stc_box_size(&reach))) + fabs(height)), depth = plane->solid ? half : 0;
+    StcDvec center = stc_sub(stc_add_scaled(middle, normal, -height - depth), tracked->track->home.position);
+    StcDvec across = stc_unit_perpendicular(normal);
+    piece->patch = (StcShape){.type = STC_OBB,
+                              .obb = {stc_to_float(center),
+                                      {plane->normal, stc_to_float(across), stc_to_float(stc_cross(normal, across))},
+                                      stc_vec3(depth, half, half)}};
+    piece->source = (StcTracked){.track = tracked->track, .local = &piece->patch, .scale = glms_vec3_one()};
+    piece->built_in = tracked->track->home.orientation;
+    StcShape at_home;
+    stc_shape_translate(&piece->patch, stc_to_float(tracked->track->home.position), &at_home);
+    size_up(piece, stc_shape_bounds(&at_home), 1);
+}
+
+static void take_shape(Piece *piece, const StcTracked *tracked, const StcTracked *other) {
+    if (tracked->world->type == STC_PLANE) {
+        take_plane(piece, tracked, other);
+        return;
+    }
+    piece->source = *tracked;
+    piece->built_in = stc_identity_transform().orientation;
+    /* An AABB is fitted anew as it turns, so its corners are faster than any point of the body. */
+    size_up(piece, stc_shape_bounds(tracked->world), tracked->world->type == STC_AABB ? 2 : 1);
+}
+
+static const StcConvex *piece_at(Piece *piece, double time, double time_to_keep) {
+    for (int i = 0; i < 2; i++) {
+        if (piece->seen[i].time == time) return &piece->seen[i].convex;
+    }
+    Sighting *sighting = &piece->seen[piece->seen[0].time == time_to_keep];
+    sighting->time = time;
+    const StcTracked *source = &piece->source;
+    StcPose pose = stc_track_at(source->track, time);
+    if (!source->world) pose.orientation = stc_compose_rotations(pose.orientation, stc_undo_rotation(piece->built_in));
+    if (source->local) {
+        /* Placed at the origin and moved in doubles, so that no rounding makes it jitter. */
+        StcTransform turned = {.orientation = pose.orientation, .scale = source->scale};
+        stc_shape_transform(source->local, source->pose, &turned, &sighting->shape);
+        stc_convex_from_shape(&sighting->shape, pose.position, &sighting->convex);
+    } else {
+        StcDvec corners[3];
+        for (int i = 0; i < 3; i++)
+            corners[i] = stc_add(pose.position, stc_rotate(pose.orientation, piece->corners[i]));
+        stc_convex_from_triangle(corners, &sighting->convex);
+    }
+    return &sighting->convex;
+}
+
+/* The depth is negative for two that are apart. The point lies on `b`. */
+static StcContact part_pieces(const StcConvex *a, const StcConvex *b) {
+    StcGap gap;
+    StcContact contact;
+    if (stc_convex_gap(a, b, INFINITY, &gap) && gap.distance > 0) {
+        return (StcContact){-gap.distance, gap.on_b, stc_unit_or(stc_sub(gap.on_a, gap.on_b), stc_dvec(0, 1, 0))};
+    }
+    stc_convex_measure_contact(a, b, &contact);
+    double below_surface = stc_dot(stc_sub(stc_convex_support(b, contact.normal), contact.point), contact.normal);
+    contact.point = stc_add_scaled(contact.point, contact.normal, below_surface);
+    return contact;
+}
+
+static double separation_along(const StcConvex *a, const StcConvex *b, StcDvec normal) {
+    return stc_dot(stc_sub(stc_convex_support(a, stc_negate(normal)), stc_convex_support(b, normal)), normal);
+}
+
+/* The first u at which now + (later - now) * u - sag * u * (1 - u) is 0, or 1 if there is none before. */
+static double safe_share(double now, double later, double sag) {
+    if (now <= 0) return 0;
+    double fall = now - later + sag, discriminant = fall * fall - 4 * sag * now;
+    return fall <= 0 || discriminant < 0 ? 1 : stc_min(2 * now / (fall + sqrt(discriminant)), 1);
+}
+
+static void advance_pieces(Piece *a, Piece *b, double time, double limit, Outcome *outcome) {
+    const StcTrack *track_a = a->source.track, *track_b = b->source.track;
+    double speed = a->speed + b->speed, curving = a->curving + b->curving, span = 1;
+    double noise = 1e-5 * stc_min(a->size, b->size) + 5e-7 * (a->size + b->size + speed);
+    double level = NAN; /* the gap at which they meet: 0, or for two that start in touch, a little deeper than that */
+    for (int steps = 0; steps < MOST_TURNING_STEPS; steps++) {
+        const StcConvex *now_a = piece_at(a, time, time), *now_b = piece_at(b, time, time);
+        StcContact parting = part_pieces(now_a, now_b);
+        double gap = -parting.depth;
+        if (isnan(level)) level = gap <= noise ? gap - 4 * noise : 0;
+        if (gap > 2 * noise) level = 0;
+        if (gap <= level + noise) {
+            *outcome = (Outcome){true, {time, parting.point, parting.normal, 0}, noise};
+            return;
+        }
+        double aim = level + noise / 2, bend = stc_min(stc_next_bend(track_a, time), stc_next_bend(track_b, time));
+        double next = time + (gap - aim) / speed; /* safe in whatever direction they move */
+        if (next >= limit) return;
+        double end = stc_min(stc_min(time + span, bend), limit), trial = end - time;
+        double now = separation_along(now_a, now_b, parting.normal) - aim;
+        double later = separation_along(piece_at(a, end, time), piece_at(b, end, time), parting.normal) - aim;
+        double share = safe_share(now, later, curving * trial * trial / 2);
+        next = stc_max(next, share < 1 ? time + share * trial : end);
+        if (next >= limit) return;
+        span = next >= bend ? 1 : 2 * (next - time);
+        steps = next >= bend ? 0 : steps;
+        time = next;
+    }
+}
+
+typedef struct {
+    Piece *piece;
+    const StcTracked *surface;
+    double from, to;
+    Outcome *outcome;
+} SurfaceTurn;
+
+static double limit_of(const Outcome *outcome, double limit) {
+    return outcome->found ? stc_min(outcome->hit.fraction, limit) : limit;
+}
+
+static bool meet_triangle(void *context, const StcTriangle *triangle) {
+    const SurfaceTurn *turn = context;
+    Piece piece;
+    take_triangle(&piece, turn->surface->track, triangle);
+    Outcome outcome = {0};
+    advance_pieces(turn->piece, &piece, turn->from, limit_of(turn->outcome, turn->to), &outcome);
+    outcome.hit.triangle = triangle->number;
+    if (outcome.found) *turn->outcome = outcome;
+    return true;
+}
+
+/* A slice of time at a go, in which the piece moves by about its size. */
+static void advance_on_surface(Piece *piece, const StcTracked *surface, Outcome *outcome) {
+    const StcTrack *track = piece->source.track;
+    double speed = piece->speed + stc_track_speed(surface->track, stc_track_radius(surface->track, &piece->bounds));
+    int slices = (int)stc_clamp(speed / piece->size, 1, MOST_SLICES);
+    for (int slice = 0; slice < slices && (double)slice / slices < limit_of(outcome, 1); slice++) {
+        SurfaceTurn turn = {piece, surface, (double)slice / slices, (double)(slice + 1) / slices, outcome};
+        StcBox box = stc_finite_box(stc_box_seen_from(track, &piece->bounds, surface->track, turn.from, turn.to));
+        stc_surface_visit_box(surface->world, &box, meet_triangle, &turn);
+    }
+}
+
+typedef struct {
+    const StcTracked *a, *b;
+    Outcome *outcome;
+} SurfacesTurn;
+
+static bool advance_triangle(void *context, const StcTriangle *triangle) {
+    const SurfacesTurn *turn = context;
+    Piece piece;
+    take_triangle(&piece, turn->a->track, triangle);
+    advance_on_surface(&piece, turn->b, turn->outcome);
+    return true;
+}
+
+bool stc_sweep_turning(const StcTracked *a, const StcTracked *b, StcHit *out, double *error) {
+    if (a->world->type == STC_PLANE && b->world->type == STC_PLANE) return false;
+    bool swapped = stc_is_surface(a->world) && !stc_is_surface(b->world);
+    if (swapped) STC_SWAP(const StcTracked *, a, b);
+    Outcome outcome = {0};
+    Piece first, second;
+    if (stc_is_surface(a->world)) {
+        StcBox box = stc_shape_bounds(b->world);
+        box = stc_finite_box(stc_box_seen_from(b->track, &box, a->track, 0, 1));
+        stc_surface_visit_box(a->world, &box, advance_triangle, &(SurfacesTurn){a, b, &outcome});
+    } else if (stc_is_surface(b->world)) {
+        take_shape(&first, a, b);
+        advance_on_surface(&first, b, &outcome);
+    } else {
+        take_shape(&first, a, b);
+        take_shape(&second, b, a);
+        advance_pieces(&first, &second, 0, 1, &outcome);
+    }
+    if (!outcome.found) return false;
+    *out = outcome.hit;
+    *error = outcome.error;
+    if (swapped) *out = (StcHit){out->fraction, out->point, stc_negate(out->normal), 0};
+    return true;
+}

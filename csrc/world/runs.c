@@ -1,0 +1,88 @@
+#include "world/runs.h"
+
+#include "world/lists.h"
+#include "world/paths.h"
+
+typedef struct {
+    StcSearch search; /* first, so that a visitor can find the rest */
+    StcWorld *world;
+    const StcBody *walker;
+    uint64_t since;
+    bool had_memory;
+} RunSearch;
+
+void stc_run_track(const StcWorld *world, uint32_t slot, StcTrack *track) {
+    const StcRun *run = stc_table_find(&world->lasting.runs, slot);
+    stc_begin_track(track, &run->to, &run->from, &run->to);
+}
+
+static bool is_same_pose(const StcPose *a, const StcPose *b) {
+    return stc_is_zero(stc_sub(a->position, b->position)) && stc_same_rotation(a->orientation, b->orientation);
+}
+
+bool stc_note_run(StcWorld *world, const StcBody *body) {
+    StcLasting *lasting = &world->lasting;
+    StcPose pose = stc_pose_of(&body->transform);
+    StcTrack track;
+    if (!stc_table_has(&lasting->runs, body->slot)) {
+        stc_body_track(body, stc_round(world), &track);
+        StcRun first = {body->slot, stc_round(world), lasting->walks, stc_track_at(&track, 0), pose};
+        if (!stc_table_add(&world->allocator, &lasting->runs, body->slot, first)) return false;
+    }
+    StcRun *run = stc_table_find(&lasting->runs, body->slot);
+    if (!is_same_pose(&run->to, &pose)) {
+        bool goes_on = run->round == stc_round(world) && run->walks == lasting->walks;
+        *run = (StcRun){body->slot, stc_round(world), lasting->walks, goes_on ? run->from : run->to, pose};
+        if (stc_began_anew(body, run->round)) run->from.orientation = pose.orientation;
+    }
+    stc_run_track(world, body->slot, &track);
+    StcBox box = stc_padded_box(stc_body_bounds(body));
+    box = stc_track_box(&track, &box, 0, 1, stc_dvec(0, 0, 0));
+    StcBroad *boxes = &world->derived.run_boxes;
+    return stc_broad_reserve_ids(boxes, body->slot + 1) && stc_broad_reserve_groups(boxes, 1) &&
+           stc_broad_put(boxes, body->slot, 0, stc_corners_of(box), true);
+}
+
+void stc_forget_run(StcWorld *world, uint32_t slot) {
+    if (!stc_table_has(&world->lasting.runs, slot)) return;
+    stc_table_remove(&world->lasting.runs, slot);
+    if (slot < world->derived.run_boxes.proxies.count) stc_broad_remove(&world->derived.run_boxes, slot);
+}
+
+bool stc_keep_runs(StcWorld *world) {
+    for (uint32_t i = 0; !world->lasting.keeps_runs && i < world->derived.travellers.count; i++) {
+        const StcBody *body = stc_slot(world, world->derived.travellers.items[i])->body;
+        bool has_run = body && stc_has_path(body) && !(body->flags & STC_BODY_DISABLED) && body->part_count > 0;
+        if (has_run && !stc_note_run(world, body)) return false;
+    }
+    world->lasting.keeps_runs = true;
+    return true;
+}
+
+static void collect_run(StcSearch *search, uint32_t slot) {
+    RunSearch *runs = (RunSearch *)search;
+    StcWorld *world = runs->world;
+    const StcRun *run = stc_table_find(&world->lasting.runs, slot);
+    const StcBody *body = stc_slot(world, slot)->body;
+    if (run->walks < runs->since || body == runs->walker || body->part_count == 0 || is_same_pose(&run->from, &run->to))
+        return;
+    runs->had_memory &= stc_array_push(&world->allocator, &world->scratch.query_ids, slot);
+}
+
+/* A body that has just been put where it is was not there to be run into. */
+static uint64_t walks_felt(const StcWorld *world, const StcBody *body) {
+    if (body->world != world) return UINT64_MAX;
+    const StcWalker *walker = stc_table_find(&world->lasting.walkers, body->slot);
+    bool has_walked_since = walker && walker->round == stc_round(world) && walker->last_walk > 0;
+    if (stc_began_anew(body, stc_round(world)) && !has_walked_since) return UINT64_MAX;
+    return walker && walker->last_walk > 0 ? walker->last_walk : world->lasting.walks;
+}
+
+bool stc_list_runs(StcWorld *world, const StcBody *walker, const StcBox *box) {
+    if (!stc_keep_runs(world)) return false;
+    RunSearch search = {{.visit = collect_run, .limit = 1}, world, walker, walks_felt(world, walker), true};
+    if (world->lasting.runs.records.count == 0 || search.since == UINT64_MAX) return true;
+    uint32_t first = world->scratch.query_ids.count;
+    return stc_broad_search_box(&world->derived.run_boxes, box, &search.search) && search.had_memory &&
+           stc_world_sort_slots(world, first);
+}
