@@ -68,6 +68,7 @@ local function every_shape(random)
     stc.mesh { vertices = corners, indices = { 1, 2, 3, 1, 3, 4, 1, 4, 2 } },
     hills(9, 0.25),
     hills(9, 0.25):get_transformed_copy(center, { 1, 2, -1 }, orientation),
+    stc.capsule { radius = 0.5, from = center, to = { 0.6, 0.8, -0.3 } },
     ring { center = { 0, 0, 0 }, radius = 1 },
   }
 end

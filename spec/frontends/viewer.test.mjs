@@ -181,7 +181,9 @@ scenario("puts every shape where stc has it", "shapes", async (page) => {
     }, frame);
     boxes.forEach((box, body) => {
       // A sphere, a capsule and a cylinder are drawn with 32 sides, which fall up to 1% of the radius short.
-      const slack = [0, 5, 6].includes(body) ? 0.005 * Math.hypot(...[0, 1, 2].map((k) => box[k + 3] - box[k])) : 1e-4;
+      const slack = [0, 5, 6, 13].includes(body)
+        ? 0.005 * Math.hypot(...[0, 1, 2].map((k) => box[k + 3] - box[k]))
+        : 1e-4;
       assert.ok(
         box.every((value, k) => Math.abs(value - drawn[body][k]) <= slack),
         `frame ${frame}, body ${body}: ${box} but ${drawn[body]}`,

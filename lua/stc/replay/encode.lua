@@ -1,7 +1,7 @@
 -- Turns a recorder's frames into the JSON that viewer/replay.js reads. Frames and indices count from 0.
 --
 --   types   every body type
---   shapes  { kind, params }, as get_params gives them, but a hull by its wireframe; each shape once
+--   shapes  { kind, params }, as get_params gives them, but a hull by its wireframe and a capsule with byTips
 --   bodies  looks: { frame, name, type, state, parts }, or { frame } when it leaves
 --           a part: { shape, pose } (pose as position, scale, orientation), or { bounds } for a script-defined shape
 --           poses: a frame, then [position, orientation, scale] as far as it changed, and so on
@@ -31,8 +31,20 @@ local function by_id(a, b) return a.id < b.id end
 
 local function by_bodies(p, q) return p.a.id < q.a.id or (p.a == q.a and p.b.id < q.b.id) end
 
+-- Its params do not tell whether a capsule is scaled from tip to tip or between its caps, but a squashed copy does.
+local function encode_capsule(shape)
+  local params = shape:get_params()
+  local c, q = params.center, params.orientation
+  local upright =
+    shape:get_transformed_copy({ -c[1], -c[2], -c[3] }):get_transformed_copy(nil, 1, { -q[1], -q[2], -q[3], q[4] })
+  local squashed = upright:get_transformed_copy(nil, { 1, 0.5, 1 }):get_params()
+  params.byTips = squashed.height < (params.height + params.radius) / 2 or nil
+  return params
+end
+
 local function encode_shape(shape)
   local kind = shape:get_type()
+  if kind == core.CAPSULE then return { kind = kind, params = encode_capsule(shape) } end
   if kind ~= core.HULL then return { kind = kind, params = shape:get_params() } end
   return { kind = kind, params = { name = shape:get_name(), wireframe = core.get_wireframe(shape) } }
 end

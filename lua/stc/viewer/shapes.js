@@ -86,8 +86,18 @@ function placeRod({ center, radius, orientation }, halfLength, transform) {
   return { origin: mapPoint(transform, center), basis: [u, times(y, halfLength), v], axis: unit(y) };
 }
 
+/** The rod between the caps of a capsule that is scaled from tip to tip. */
+function placeRodByTips(params, transform) {
+  const { origin, basis, axis } = placeRod(params, params.height / 2, transform);
+  const radius = Math.min(norm(basis[0]), norm(basis[1]));
+  const [u, v] = tangents(axis).map((side) => times(side, radius));
+  return { origin, axis, basis: [u, times(axis, norm(basis[1]) - radius), v] };
+}
+
 function placeCapsule(params, transform) {
-  const { origin, basis, axis } = placeRod(params, Math.max(0, params.height / 2 - params.radius), transform);
+  const { origin, basis, axis } = params.byTips
+    ? placeRodByTips(params, transform)
+    : placeRod(params, Math.max(0, params.height / 2 - params.radius), transform);
   const caps = [1, -1].map((side) => ({
     geometry: UNIT.dome,
     origin: addScaled(origin, basis[1], side),
