@@ -1,15 +1,25 @@
 #include "body/body_pairs.h"
 
 #include "base/allocator.h"
+#include "body/part_search.h"
 
 static const StcBox everywhere = {{{-INFINITY, -INFINITY, -INFINITY}}, {{INFINITY, INFINITY, INFINITY}}};
-static const StcDvec nowhere = {{0, 0, 0}};
 
 /* The walk of a body with one part never looks at its box, so that need not be worked out. */
 static bool is_compound(const StcBody *body) { return body->part_count > 1; }
 
 static StcBox part_bounds(const StcBody *body, uint32_t part) {
     return stc_padded_box(stc_shape_bounds(stc_body_shape(body, part)));
+}
+
+/* What the parts of `a` are searched for. */
+static StcBox reach_for(const StcBody *a, const StcBody *b) {
+    return is_compound(a) && b->part_count > 0 ? stc_padded_box(stc_body_bounds(b)) : everywhere;
+}
+
+/* The same for the parts of `b`, given one of `a`. */
+static StcBox part_reach_for(const StcBody *b, const StcBody *a, uint32_t part) {
+    return is_compound(b) ? part_bounds(a, part) : everywhere;
 }
 
 static bool comes_before(StcPartPair x, StcPartPair y) { return x.a != y.a ? x.a < y.a : x.b < y.b; }
@@ -19,15 +29,14 @@ static bool are_built_in(const StcBody *a, const StcBody *b, StcPartPair pair) {
 }
 
 StcPartPairWalk stc_walk_part_pairs(const StcBody *a, const StcBody *b) {
-    StcBox reach = is_compound(a) && b->part_count > 0 ? stc_padded_box(stc_body_bounds(b)) : everywhere;
-    return (StcPartPairWalk){.outer = stc_walk_parts(a, reach), .inner = {.body = b}};
+    return (StcPartPairWalk){.outer = stc_walk_parts(a, reach_for(a, b)), .inner = {.body = b}};
 }
 
 bool stc_next_part_pair(StcPartPairWalk *walk, StcPartPair *pair) {
     while (!stc_next_part(&walk->inner, &pair->b)) {
         if (!stc_next_part(&walk->outer, &walk->part_a)) return false;
         const StcBody *b = walk->inner.body;
-        walk->inner = stc_walk_parts(b, is_compound(b) ? part_bounds(walk->outer.body, walk->part_a) : everywhere);
+        walk->inner = stc_walk_parts(b, part_reach_for(b, walk->outer.body, walk->part_a));
     }
     pair->a = walk->part_a;
     return true;
@@ -69,49 +78,60 @@ bool stc_bodies_contact(const StcBody *a, const StcBody *b, StcContact *out, Stc
     return found;
 }
 
-static StcBox within(StcBox box, double distance) {
-    return distance < 1e30 ? stc_swept_box(&box, nowhere, distance) : everywhere;
+static bool parts_gap(const StcBody *a, const StcBody *b, StcPartPair pair, double limit, StcGap *out) {
+    return are_built_in(a, b, pair) && stc_gap(stc_body_shape(a, pair.a), stc_body_shape(b, pair.b), limit, out);
+}
+
+/* Many pairs may touch. Taking the parts of `a` in their order finds the first without a test of each. */
+static void find_first_touch(const StcBody *a, const StcBody *b, StcPartPair known, StcGap *out) {
+    for (StcPartPair pair = {0, 0}; pair.a <= known.a; pair.a++) {
+        for (StcPartWalk walk = stc_walk_parts(b, part_reach_for(b, a, pair.a)); stc_next_part(&walk, &pair.b);) {
+            if (comes_before(pair, known) && parts_gap(a, b, pair, 0, out)) known = pair;
+        }
+    }
 }
 
 bool stc_bodies_gap(const StcBody *a, const StcBody *b, double limit, StcGap *out) {
-    bool found = false;
-    StcPartPair pair;
-    for (pair.a = 0; pair.a < a->part_count && !(found && limit == 0); pair.a++) {
-        StcBox bounds = is_compound(b) ? part_bounds(a, pair.a) : everywhere;
-        for (StcPartWalk walk = stc_walk_parts(b, within(bounds, limit)); stc_next_part(&walk, &pair.b);) {
+    StcPartPair pair = {0, 0}, best = {STC_NONE, STC_NONE};
+    if (a->part_count == 1 && b->part_count == 1) return parts_gap(a, b, pair, limit, out);
+    StcPartSearch outer, inner;
+    StcBox box = reach_for(a, b);
+    for (stc_search_parts_near(&outer, a, &box); stc_next_near_part(&outer, limit, &pair.a);) {
+        box = part_reach_for(b, a, pair.a);
+        for (stc_search_parts_near(&inner, b, &box); stc_next_near_part(&inner, limit, &pair.b);) {
             StcGap gap;
-            if (!are_built_in(a, b, pair) ||
-                !stc_gap(stc_body_shape(a, pair.a), stc_body_shape(b, pair.b), limit, &gap) ||
-                (found && gap.distance == limit)) {
-                continue;
-            }
+            if (!parts_gap(a, b, pair, limit, &gap) || (gap.distance == limit && comes_before(best, pair))) continue;
             *out = gap;
+            best = pair;
             limit = gap.distance;
-            found = true;
-            if (limit == 0) break;
-            walk.box = within(bounds, limit);
+            if (limit > 0) continue;
+            find_first_touch(a, b, pair, out);
+            return true;
         }
     }
-    return found;
+    return best.a != STC_NONE;
+}
+
+static STC_NOINLINE bool raycast_parts(const StcBody *body, const StcRay *ray, double limit, StcHit *out,
+                                       uint32_t *part) {
+    uint32_t next = 0, best = STC_NONE;
+    StcPartSearch search;
+    StcBox start = stc_padded_box(stc_box_around(ray->from, ray->from));
+    for (stc_search_parts_along(&search, body, &start, ray->delta); stc_next_near_part(&search, limit, &next);) {
+        StcHit hit;
+        if (!stc_shape_raycast(stc_body_shape(body, next), ray, limit, &hit)) continue;
+        if (hit.fraction == limit && best < next) continue;
+        *out = hit;
+        *part = best = next;
+        limit = hit.fraction;
+    }
+    return best != STC_NONE;
 }
 
 bool stc_body_raycast(const StcBody *body, const StcRay *ray, double limit, StcHit *out, uint32_t *part) {
     *part = 0;
     if (body->part_count == 1) return stc_shape_raycast(stc_body_shape(body, 0), ray, limit, out);
-    bool found = false;
-    StcBox start = stc_box_around(ray->from, ray->from);
-    uint32_t next = 0;
-    for (StcPartWalk walk = stc_walk_parts(body, stc_swept_box(&start, ray->delta, 0)); stc_next_part(&walk, &next);) {
-        StcHit hit;
-        if (!stc_shape_raycast(stc_body_shape(body, next), ray, limit, &hit)) continue;
-        if (found && hit.fraction == limit && *part < next) continue;
-        *out = hit;
-        *part = next;
-        limit = hit.fraction;
-        found = true;
-        walk.box = stc_swept_box(&start, stc_scale(ray->delta, limit), 0);
-    }
-    return found;
+    return raycast_parts(body, ray, limit, out, part);
 }
 
 static bool sweep_shapes(const StcShape *a, const StcPath *path, const StcShape *b, double limit, StcHit *out) {
@@ -125,29 +145,31 @@ static bool sweep_shapes(const StcShape *a, const StcPath *path, const StcShape 
     return true;
 }
 
-static StcBox along(StcBox box, const StcPath *path, double limit) {
-    box = stc_box_around(stc_add(stc_widen(box.min), path->offset), stc_add(stc_widen(box.max), path->offset));
-    return stc_swept_box(&box, stc_scale(path->move, limit), 0);
+static StcBox shifted_box(StcBox box, StcDvec offset) {
+    return stc_box_around(stc_add(stc_widen(box.min), offset), stc_add(stc_widen(box.max), offset));
 }
 
 bool stc_bodies_sweep(const StcBody *a, const StcPath *path, const StcBody *b, double limit, StcHit *out,
                       StcPartPair *parts) {
-    StcPath backwards = {stc_negate(path->offset), stc_negate(path->move)};
-    StcBox reach =
-        is_compound(a) && b->part_count > 0 ? along(stc_padded_box(stc_body_bounds(b)), &backwards, limit) : everywhere;
-    bool found = false;
-    StcPartPair pair;
-    for (StcPartWalk outer = stc_walk_parts(a, reach); stc_next_part(&outer, &pair.a);) {
-        StcBox way = is_compound(b) ? along(part_bounds(a, pair.a), path, limit) : everywhere;
-        for (StcPartWalk inner = stc_walk_parts(b, way); stc_next_part(&inner, &pair.b);) {
+    if (a->part_count == 1 && b->part_count == 1) {
+        if (!sweep_shapes(stc_body_shape(a, 0), path, stc_body_shape(b, 0), limit, out)) return false;
+        *parts = (StcPartPair){0, 0};
+        return true;
+    }
+    StcPartPair pair, best = {STC_NONE, STC_NONE};
+    StcPartSearch outer, inner;
+    StcBox box = shifted_box(reach_for(a, b), stc_negate(path->offset));
+    stc_search_parts_along(&outer, a, &box, stc_negate(path->move));
+    while (stc_next_near_part(&outer, limit, &pair.a)) {
+        box = shifted_box(part_reach_for(b, a, pair.a), path->offset);
+        for (stc_search_parts_along(&inner, b, &box, path->move); stc_next_near_part(&inner, limit, &pair.b);) {
             StcHit hit;
             if (!sweep_shapes(stc_body_shape(a, pair.a), path, stc_body_shape(b, pair.b), limit, &hit)) continue;
-            if (found && hit.fraction == limit && comes_before(*parts, pair)) continue;
+            if (hit.fraction == limit && comes_before(best, pair)) continue;
             *out = hit;
-            *parts = pair;
+            *parts = best = pair;
             limit = hit.fraction;
-            found = true;
         }
     }
-    return found;
+    return best.a != STC_NONE;
 }
