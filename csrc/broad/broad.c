@@ -12,18 +12,10 @@ static void free_group(StcAllocator *allocator, StcGroup *group) {
     stc_array_free(allocator, &group->unbounded.items);
 }
 
-static void free_broad_scratch(StcAllocator *allocator, StcBroadScratch *scratch) {
-    stc_array_free(allocator, &scratch->words);
-    stc_array_free(allocator, &scratch->bucket_starts);
-    stc_array_free(allocator, &scratch->sorted);
-    stc_array_free(allocator, &scratch->links);
-    stc_array_free(allocator, &scratch->hits);
-}
-
 void stc_broad_free(StcBroad *broad) {
     StcAllocator *allocator = broad->forest.allocator;
     for (uint32_t i = 0; i < broad->groups.count; i++) free_group(allocator, &broad->groups.items[i]);
-    free_broad_scratch(allocator, &broad->scratch);
+    stc_free_broad_scratch(allocator, &broad->scratch);
     stc_array_free(allocator, &broad->groups);
     stc_array_free(allocator, &broad->proxies);
     stc_array_free(allocator, &broad->crossings);

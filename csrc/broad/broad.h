@@ -56,6 +56,7 @@ typedef struct {
     StcMovingIndex index;
     StcNeighbours neighbours;
     uint32_t rest_cursor;
+    uint32_t peak;        /* the most boxes that it had in a round since the last trim */
     uint32_t tree_rounds; /* left in which to cross by tree, as a quicker way has failed */
     bool crossed;         /* its moving boxes were looked at in this round */
     bool wanted;          /* by the running search, if that is choosy */

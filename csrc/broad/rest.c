@@ -9,6 +9,7 @@ enum {
     /* An insertion costs as much as reading some 50 moving boxes, so this share keeps a round within twice its cost. */
     MOVING_PER_INSERTION = 64,
     LEAST_INSERTIONS = 4,
+    ROUNDS_PER_TRIM = 256, /* so that a crowd which comes and goes keeps its room */
 };
 
 static bool is_lively(const StcBroad *broad, const StcTreeItem *item) { return item->round == broad->round; }
@@ -103,9 +104,12 @@ void stc_broad_settle(StcBroad *broad) {
         group->moving.changed = group->unbounded.changed = 0;
         group->tree_rounds -= group->tree_rounds > 0;
         group->crossed = false;
+        uint32_t boxes = group->resting.leaves + group->moving.items.count + group->unbounded.items.count;
+        group->peak = stc_maxu(group->peak, boxes);
+        stc_compact_trees(broad, group);
     }
     broad->was_loading = loading;
     broad->settled_population = broad->population;
     broad->arrivals = 0;
-    broad->round++;
+    if (++broad->round % ROUNDS_PER_TRIM == 0) stc_trim_broad(broad);
 }

@@ -46,6 +46,11 @@ static inline bool stc_index_update(StcBroad *broad, StcGroup *group) {
  * `most` to an axis. `lengths` is the size of the space, counted in boxes. */
 void stc_choose_cells(const float lengths[3], float cells, float density, uint32_t most, uint32_t counts[3]);
 
+/* trim.c: the first is for each round, the second for now and then. */
+void stc_compact_trees(StcBroad *broad, StcGroup *group);
+void stc_trim_broad(StcBroad *broad);
+void stc_free_broad_scratch(StcAllocator *allocator, StcBroadScratch *scratch);
+
 /* broad.c: takes a box out of its list, leaving it absent. */
 void stc_unlist(StcBroad *broad, StcBoxList *list, uint32_t id);
 
