@@ -1,7 +1,7 @@
 /* Which list or tree each box lives in. */
 #include "broad/strategies.h"
 
-void stc_broad_init(StcBroad *broad, StcAllocator *allocator) { *broad = (StcBroad){.forest.allocator = allocator}; }
+void stc_broad_init(StcBroad *broad, StcAllocator *allocator) { *broad = (StcBroad){.forest.allocator = allocator, .usual_cast = 8, .usual_distance = 2}; }
 
 static void free_group(StcAllocator *allocator, StcGroup *group) {
     stc_tree_free(allocator, &group->resting);

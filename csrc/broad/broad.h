@@ -90,6 +90,7 @@ typedef struct {
     uint32_t population, arrivals; /* boxes in all; those inserted in this round */
     bool was_loading;              /* the last round replaced most boxes */
     uint32_t settled_population;
+    float usual_cast, usual_distance; /* see search.c */
     StcBroadScratch scratch;
     StcBroadStats stats;
 } StcBroad;
@@ -126,6 +127,7 @@ typedef struct StcSearch {
     bool choosy;                                           /* look only in the groups marked `wanted` */
     const void *records; /* an array by id that a visit reads first, to be fetched early; or NULL */
     size_t record_size;
+    bool narrows; /* visits are likely to lower the limit */
 } StcSearch;
 
 /* These visit every box that may lie within reach, once. False when out of memory. */

@@ -11,7 +11,6 @@ typedef struct {
     uint32_t height;     /* no leaf is deeper */
     uint32_t spare_list; /* unused nodes, linked by `parent` */
     uint32_t spare_count;
-    float caution; /* 1 / the size of search that is best walked depth first: see search.c */
 } StcTree;
 
 /* What all trees of a broad phase share. */
