@@ -1,7 +1,9 @@
 /* Which list or tree each box lives in. */
 #include "broad/strategies.h"
 
-void stc_broad_init(StcBroad *broad, StcAllocator *allocator) { *broad = (StcBroad){.forest.allocator = allocator, .usual_cast = 8, .usual_distance = 2}; }
+void stc_broad_init(StcBroad *broad, StcAllocator *allocator) {
+    *broad = (StcBroad){.forest.allocator = allocator, .usual_cast = 8, .usual_distance = 2};
+}
 
 static void free_group(StcAllocator *allocator, StcGroup *group) {
     stc_tree_free(allocator, &group->resting);
@@ -102,4 +104,18 @@ bool stc_broad_has_changed(const StcBroad *broad, uint32_t id) {
     if (proxy.residence == STC_ABSENT || proxy.residence == STC_RESTING) return proxy.residence == STC_ABSENT;
     const StcGroup *group = &broad->groups.items[proxy.group];
     return proxy.index < (proxy.residence == STC_MOVING ? group->moving.changed : group->unbounded.changed);
+}
+
+bool stc_broad_get_box(const StcBroad *broad, uint32_t id, StcBox *box, uint32_t *group) {
+    if (id >= broad->proxies.count || broad->proxies.items[id].residence == STC_ABSENT) return false;
+    StcProxy proxy = broad->proxies.items[id];
+    const StcGroup *home = &broad->groups.items[proxy.group];
+    *group = proxy.group;
+    if (proxy.residence == STC_RESTING) {
+        uint32_t at = broad->forest.lane_of.items[id];
+        *box = stc_lane_box(&home->resting.nodes.items[at / 4], at % 4);
+    } else {
+        *box = (proxy.residence == STC_MOVING ? &home->moving : &home->unbounded)->items.items[proxy.index].box;
+    }
+    return true;
 }

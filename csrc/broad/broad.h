@@ -109,6 +109,9 @@ bool stc_broad_put(StcBroad *broad, uint32_t id, uint32_t group, StcCorners box,
 /* Does nothing for an absent id. */
 void stc_broad_remove(StcBroad *broad, uint32_t id);
 
+/* False for an absent id. */
+bool stc_broad_get_box(const StcBroad *broad, uint32_t id, StcBox *box, uint32_t *group);
+
 /* Also true for an absent id. */
 bool stc_broad_has_changed(const StcBroad *broad, uint32_t id);
 
@@ -119,15 +122,17 @@ StcStatus stc_broad_find_pairs(StcBroad *broad, StcIdPairs *pairs);
 /* Ends the round: nothing counts as changed any more, and some boxes that stopped moving go to rest. */
 void stc_broad_settle(StcBroad *broad);
 
-/* A visitor may lower the limit. It must not change the broad phase. */
+/* A visitor may lower the limit, and with one below 0 end the search soon. It must not change the broad phase. */
 typedef struct StcSearch {
     void (*visit)(struct StcSearch *search, uint32_t id);
     double limit; /* a fraction for a cast, a distance for a search from a point */
     void (*expect)(struct StcSearch *search, uint32_t id); /* may come well before a visit; or NULL */
+    bool narrows;                                          /* visits are likely to lower the limit */
     bool choosy;                                           /* look only in the groups marked `wanted` */
     const void *records; /* an array by id that a visit reads first, to be fetched early; or NULL */
     size_t record_size;
-    bool narrows; /* visits are likely to lower the limit */
+    const uint32_t *among; /* look only at these ids, whatever their groups; or NULL */
+    uint32_t among_count;
 } StcSearch;
 
 /* These visit every box that may lie within reach, once. False when out of memory. */
@@ -138,9 +143,6 @@ bool stc_broad_search_near(StcBroad *broad, vec3s point, StcSearch *search);
 #ifdef STC_VALIDATE
 /* Says which invariant is broken, or returns NULL. */
 const char *stc_broad_find_fault(const StcBroad *broad);
-
-/* False for an absent id. */
-bool stc_broad_get_box(const StcBroad *broad, uint32_t id, StcBox *box, uint32_t *group);
 #endif
 
 /* For the files of this folder: a moving box's leaf in the index is now out of date. */

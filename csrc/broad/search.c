@@ -5,6 +5,21 @@
 /* The first stretch of a walk is this much longer than the median way that recent searches had to go. */
 #define STRETCH_MARGIN 1.5f
 
+static void look_among(const StcBroad *broad, const void *probe, StcMeasure *measure, StcSearch *search) {
+    for (uint32_t next = 0; next < search->among_count;) {
+        StcNode four = {0};
+        for (uint32_t group = 0; four.count < 4 && next < search->among_count; next++) {
+            StcBox box;
+            if (!stc_broad_get_box(broad, search->among[next], &box, &group)) continue;
+            stc_set_lane_box(&four, four.count, &box);
+            four.child[four.count++] = search->among[next];
+        }
+        StcF4 nearness;
+        uint32_t lanes = measure(probe, &four, stc_walk_limit(search), &nearness) & ((1u << four.count) - 1);
+        for (; lanes; lanes &= lanes - 1) search->visit(search, four.child[stc_lowest_bit(lanes)]);
+    }
+}
+
 static float towards_median(float median, double sample) {
     static const float steps[] = {1 / 1.1f, 1.1f};
     return stc_minf(stc_maxf(median * steps[sample > median], 1e-3f), 1e6f);
@@ -13,6 +28,10 @@ static float towards_median(float median, double sample) {
 /* `usual` is that way, and `length` what a limit of 1 stands for. Neither changes what is found. */
 STC_INLINE bool walk_groups(StcBroad *broad, const void *probe, StcMeasure *measure, float *usual, float length,
                             StcSearch *search) {
+    if (STC_UNLIKELY(search->among)) {
+        look_among(broad, probe, measure, search);
+        return true;
+    }
     float stretch = usual && search->narrows ? stc_minf(STRETCH_MARGIN * *usual / length, INFINITY) : INFINITY;
     for (uint32_t i = 0; i < broad->groups.count; i++) {
         StcGroup *group = &broad->groups.items[i];

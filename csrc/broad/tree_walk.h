@@ -85,7 +85,8 @@ STC_INLINE bool stc_take_up(StcWalk *walk, uint32_t first, float bar, const StcS
             } else if (child != STC_NONE) {
                 memcpy(&bits, &own->nearness[lane], sizeof bits);
                 walk->leaves[leaf_count++] = (uint64_t)(bits & INT32_MAX) << 32 | stc_leaf_id(child);
-                if (search->records) STC_PREFETCH((const char *)search->records + search->record_size * stc_leaf_id(child));
+                if (search->records)
+                    STC_PREFETCH((const char *)search->records + search->record_size * stc_leaf_id(child));
             }
         }
     }

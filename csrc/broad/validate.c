@@ -90,18 +90,4 @@ const char *stc_broad_find_fault(const StcBroad *broad) {
     return present == broad->population ? NULL : "the broad phase's population is wrong";
 }
 
-bool stc_broad_get_box(const StcBroad *broad, uint32_t id, StcBox *box, uint32_t *group) {
-    if (id >= broad->proxies.count || broad->proxies.items[id].residence == STC_ABSENT) return false;
-    StcProxy proxy = broad->proxies.items[id];
-    const StcGroup *home = &broad->groups.items[proxy.group];
-    *group = proxy.group;
-    if (proxy.residence == STC_RESTING) {
-        uint32_t at = broad->forest.lane_of.items[id];
-        *box = stc_lane_box(&home->resting.nodes.items[at / 4], at % 4);
-    } else {
-        *box = (proxy.residence == STC_MOVING ? &home->moving : &home->unbounded)->items.items[proxy.index].box;
-    }
-    return true;
-}
-
 #endif

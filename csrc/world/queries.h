@@ -8,6 +8,7 @@ typedef struct {
     StcWorld *world;
     StcHooks *hooks;
     const StcBody *subject;    /* finds neither itself nor what it ignores; or NULL */
+    bool from_inside;          /* a cast hits what it starts in */
     bool choosy;               /* accept only `types` */
     StcIdRange types, skipped; /* sorted; the latter are slots */
     size_t wrapping;           /* the caller reads this far before a body that is hit, so that is fetched with it */
@@ -20,11 +21,14 @@ void stc_query_box(const StcQuery *query, const StcBox *box);
 /* Appends to query_ids, in the order added, the slots of the bodies that touch the subject. */
 void stc_query_touching(const StcQuery *query);
 
-/* Appends a hit for each body to query_hits, nearest first. */
+/* These append a hit for each body to query_hits, nearest first. */
 void stc_query_ray_all(const StcQuery *query, const StcRay *ray);
+void stc_query_sweep_all(const StcQuery *query, StcDvec move);
 
 bool stc_query_ray(const StcQuery *query, const StcRay *ray, StcBodyHit *out);
 bool stc_query_sweep(const StcQuery *query, StcDvec move, StcBodyHit *out);
 
-/* The subject is a point. */
-bool stc_query_nearest(const StcQuery *query, double max_distance, StcBodyHit *out);
+bool stc_query_nearest(const StcQuery *query, vec3s point, double max_distance, StcBodyHit *out);
+
+/* Whether the subject, at `position`, would be deeper than the tolerance in no body. */
+bool stc_query_fits(const StcQuery *query, vec3s position);

@@ -25,13 +25,51 @@ static int push_cast(lua_State *L, bool found, const StcBodyHit *hit) {
     return 1;
 }
 
-static int finish_cast(StcCall *call, bool found, const StcBodyHit *hit) {
+/* `raycast(a, b, "wall", "door")` would drop the doors in silence. */
+static void refuse_second_type(lua_State *L, int index) {
+    int kind = lua_type(L, index);
+    if (STC_LIKELY(kind != LUA_TSTRING && kind != LUA_TNUMBER)) return;
+    stc_raise(L, FILTER_ARGUMENT " is followed by %s: several types go in one list, such as { a, b }",
+              stc_describe(L, index));
+}
+
+static StcFilter read_query_filter(lua_State *L, int index) {
+    refuse_second_type(L, index + 1);
+    return stc_read_filter(L, index, FILTER_ARGUMENT);
+}
+
+static StcFilter read_cast_filter(lua_State *L, int index) {
+    refuse_second_type(L, index + 1);
+    return stc_read_filter(L, index, FILTER_ARGUMENT);
+}
+
+/* Pushes the list to fill, for a call whose filter is at `index`. It comes first, as reading a filter pushes its parts.
+ */
+static int push_list(lua_State *L, int index) {
+    lua_settop(L, index + 1);
+    refuse_second_type(L, index + 1);
+    return stc_push_out(L, index + 1);
+}
+
+static void push_listed_hit(lua_State *L, const void *hits, uint32_t i) {
+    stc_push_body_hit(L, (const StcBodyHit *)hits + i);
+}
+
+static int return_hits(StcCall *call, int list) {
+    static const char *const names[STC_HIT_FIELDS] = {"body", "fraction", "x",  "y",     "z",
+                                                      "nx",   "ny",       "nz", "shape", "triangle"};
+    static const StcRecordKind kind = {names, STC_HIT_FIELDS, push_listed_hit};
     stc_end_call(call);
-    return push_cast(call->L, found, hit);
+    const StcWorld *world = &call->manager->world;
+    uint32_t count = world->scratch.query_hits.count - call->hits_base;
+    lua_settop(call->L, list);
+    stc_fill_with_records(call->L, list, &kind, count > 0 ? world->scratch.query_hits.items + call->hits_base : NULL,
+                          count);
+    return 1;
 }
 
 bool stc_cast_ray(lua_State *L, StcManager *manager, const StcRay *ray, int filter, StcBodyHit *hit) {
-    StcFilter parts = filter ? stc_read_filter(L, filter, FILTER_ARGUMENT) : (StcFilter){0};
+    StcFilter parts = filter ? read_cast_filter(L, filter) : (StcFilter){0};
     StcCall call;
     stc_begin_call(L, &call, manager);
     StcQuery query = stc_begin_query(&call, &parts, NULL);
@@ -49,83 +87,103 @@ int stc_l_raycast(lua_State *L) {
 }
 
 static int l_raycast_all(lua_State *L) {
-    static const char *const names[STC_HIT_FIELDS] = {"body", "fraction", "x",  "y",     "z",
-                                                      "nx",   "ny",       "nz", "shape", "triangle"};
     StcManager *manager = stc_self_manager(L);
     int index = 2;
     StcRay ray = stc_take_ray(L, &index);
+    int list = push_list(L, index);
     StcFilter filter = stc_read_filter(L, index, FILTER_ARGUMENT);
-    lua_newtable(L);
-    int flat = lua_gettop(L);
     StcCall call;
     stc_begin_call(L, &call, manager);
     StcQuery query = stc_begin_query(&call, &filter, NULL);
     stc_query_ray_all(&query, &ray);
-    stc_end_call(&call);
-    uint32_t count = manager->world.scratch.query_hits.count - call.hits_base;
-    for (uint32_t i = 0; i < count; i++) {
-        stc_append_record(L, flat, i,
-                          stc_push_body_hit(L, &manager->world.scratch.query_hits.items[call.hits_base + i]));
-    }
-    stc_push_records(L, flat, count, names, STC_HIT_FIELDS);
-    return 1;
+    return return_hits(&call, list);
 }
 
-static int l_sweep(lua_State *L) {
-    StcManager *manager = stc_self_manager(L);
+static StcDvec take_sweep(lua_State *L, int *index) {
     stc_check_subject(L, 2, "argument 'a'");
-    int index = 3;
-    StcDvec move = stc_widen(stc_take_vec(L, &index, STC_VECTOR_NAMES("move", "dx", "dy", "dz")));
-    StcFilter filter = stc_read_filter(L, index, FILTER_ARGUMENT);
-    StcCall call;
-    stc_begin_call(L, &call, manager);
-    const StcBody *subject = stc_call_subject(&call, 2);
+    *index = 3;
+    return stc_widen(stc_take_vec(L, index, STC_VECTOR_NAMES("move", "dx", "dy", "dz")));
+}
+
+static StcQuery begin_sweep(lua_State *L, StcCall *call, StcManager *manager, const StcFilter *filter) {
+    stc_begin_call(L, call, manager);
+    const StcBody *subject = stc_call_subject(call, 2);
     for (uint32_t part = 0; part < subject->part_count; part++) {
         const StcShape *shape = stc_body_shape(subject, part);
         if (stc_is_bounded_convex(shape) || stc_is_scripted(shape)) continue;
         stc_raise(L, "argument 'a' must be bounded and convex: a %s can be hit, but not swept",
                   stc_shape_type_name(shape->type));
     }
-    StcQuery query = stc_begin_query(&call, &filter, subject);
-    StcBodyHit hit;
-    return finish_cast(&call, stc_query_sweep(&query, move, &hit), &hit);
+    return stc_begin_query(call, filter, subject);
 }
 
-/* `subject` is a stack index. */
-static int list_touching(lua_State *L, StcManager *manager, int subject, const StcFilter *filter) {
-    lua_newtable(L);
-    int list = lua_gettop(L);
+static int l_sweep(lua_State *L) {
+    StcManager *manager = stc_self_manager(L);
+    int index = 0;
+    StcDvec move = take_sweep(L, &index);
+    StcFilter filter = read_cast_filter(L, index);
     StcCall call;
-    stc_begin_call(L, &call, manager);
-    StcQuery query = stc_begin_query(&call, filter, stc_call_subject(&call, subject));
-    uint32_t first = manager->world.scratch.query_ids.count;
-    stc_query_touching(&query);
+    StcQuery query = begin_sweep(L, &call, manager, &filter);
+    StcBodyHit hit;
+    bool found = stc_query_sweep(&query, move, &hit);
     stc_end_call(&call);
-    lua_settop(L, list);
-    stc_fill_with_bodies(L, 1, &manager->world, first);
+    return push_cast(L, found, &hit);
+}
+
+static int l_sweep_all(lua_State *L) {
+    StcManager *manager = stc_self_manager(L);
+    int index = 0;
+    StcDvec move = take_sweep(L, &index);
+    int list = push_list(L, index);
+    StcFilter filter = stc_read_filter(L, index, FILTER_ARGUMENT);
+    StcCall call;
+    StcQuery query = begin_sweep(L, &call, manager, &filter);
+    stc_query_sweep_all(&query, move);
+    return return_hits(&call, list);
+}
+
+static int return_touching(StcCall *call, const StcFilter *filter, const StcBody *subject, int list) {
+    StcWorld *world = &call->manager->world;
+    StcQuery query = stc_begin_query(call, filter, subject);
+    uint32_t first = world->scratch.query_ids.count;
+    stc_query_touching(&query);
+    stc_end_call(call);
+    lua_settop(call->L, list);
+    stc_fill_with_bodies(call->L, 1, world, first);
     return 1;
 }
 
 static int l_query(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     stc_check_subject(L, 2, "argument 'a'");
+    int list = push_list(L, 3);
     StcFilter filter = stc_read_filter(L, 3, FILTER_ARGUMENT);
-    return list_touching(L, manager, 2, &filter);
+    StcCall call;
+    stc_begin_call(L, &call, manager);
+    return return_touching(&call, &filter, stc_call_subject(&call, 2), list);
 }
 
-static StcShape take_point(lua_State *L, int *index) {
-    return (StcShape){.type = STC_SPHERE,
-                      .sphere.center = stc_take_vec(L, index, STC_VECTOR_NAMES("point", "x", "y", "z"))};
+static vec3s take_point(lua_State *L, int *index) {
+    return stc_take_vec(L, index, STC_VECTOR_NAMES("point", "x", "y", "z"));
 }
 
 static int l_query_point(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     int index = 2;
-    StcShape point = take_point(L, &index);
+    StcShape point = {.type = STC_SPHERE, .sphere.center = take_point(L, &index)};
+    int list = push_list(L, index);
     StcFilter filter = stc_read_filter(L, index, FILTER_ARGUMENT);
-    /* A real shape, as the test of a script-defined one may be handed it. */
-    stc_push_shape(L, &point);
-    return list_touching(L, manager, lua_gettop(L), &filter);
+    StcCall call;
+    if (manager->world.derived.body_flags & STC_BODY_SCRIPTED) {
+        /* A real shape, as the test of a script-defined one may be handed it. */
+        stc_push_shape(L, &point);
+        stc_begin_call(L, &call, manager);
+        return return_touching(&call, &filter, stc_call_subject(&call, lua_gettop(L)), list);
+    }
+    StcBody subject;
+    stc_body_of_shape(&subject, &point);
+    stc_begin_call(L, &call, manager);
+    return return_touching(&call, &filter, &subject, list);
 }
 
 static double read_max_distance(lua_State *L, int index) {
@@ -140,23 +198,48 @@ static double read_max_distance(lua_State *L, int index) {
 static int l_nearest(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     int index = 2;
-    StcShape point = take_point(L, &index);
+    vec3s point = take_point(L, &index);
     double max_distance = read_max_distance(L, index);
-    StcFilter filter = stc_read_filter(L, index + 1, FILTER_ARGUMENT);
-    StcBody subject;
-    stc_body_of_shape(&subject, &point);
+    StcFilter filter = read_query_filter(L, index + 1);
     StcCall call;
     stc_begin_call(L, &call, manager);
-    StcQuery query = stc_begin_query(&call, &filter, &subject);
+    StcQuery query = stc_begin_query(&call, &filter, NULL);
     StcBodyHit hit;
-    if (!stc_query_nearest(&query, max_distance, &hit)) return finish_cast(&call, false, NULL);
+    bool found = stc_query_nearest(&query, point, max_distance, &hit);
+    stc_end_call(&call);
+    if (!found) return push_cast(L, false, NULL);
     stc_push_slot_body(L, 1, hit.slot);
     lua_pushnumber(L, hit.hit.fraction);
     return 2 + stc_push_vec(L, hit.hit.point);
 }
 
+static bool has_only_scripted_shapes(const StcBody *body) {
+    for (uint32_t part = 0; part < body->part_count; part++) {
+        if (!stc_is_scripted(stc_body_shape(body, part))) return false;
+    }
+    return body->part_count > 0;
+}
+
+static int l_fits(lua_State *L) {
+    StcManager *manager = stc_self_manager(L);
+    stc_read_body(L, 2, "argument 'body'");
+    int index = 3;
+    vec3s position = stc_take_vec(L, &index, STC_VECTOR_NAMES("position", "x", "y", "z"));
+    StcFilter filter = read_query_filter(L, index);
+    StcCall call;
+    stc_begin_call(L, &call, manager);
+    const StcBody *subject = stc_call_subject(&call, 2);
+    if (has_only_scripted_shapes(subject))
+        stc_raise(L, "argument 'body' has only script-defined shapes, which have no depth");
+    StcQuery query = stc_begin_query(&call, &filter, subject);
+    bool fits = stc_query_fits(&query, position);
+    stc_end_call(&call);
+    lua_pushboolean(L, fits);
+    return 1;
+}
+
 const luaL_Reg stc_query_methods[] = {
-    {"raycast", stc_l_raycast}, {"raycast_all", l_raycast_all}, {"sweep", l_sweep},
-    {"query", l_query},         {"query_point", l_query_point}, {"nearest", l_nearest},
+    {"raycast", stc_l_raycast}, {"raycast_all", l_raycast_all}, {"sweep", l_sweep},     {"sweep_all", l_sweep_all},
+    {"query", l_query},         {"query_point", l_query_point}, {"nearest", l_nearest}, {"fits", l_fits},
     {"move_by", stc_l_move_by}, {"draw", stc_l_draw},           {NULL, NULL},
 };
