@@ -135,14 +135,7 @@ bool stc_body_raycast(const StcBody *body, const StcRay *ray, double limit, StcH
 }
 
 static bool sweep_shapes(const StcShape *a, const StcPath *path, const StcShape *b, double limit, StcHit *out) {
-    if (stc_is_scripted(a) || stc_is_scripted(b)) return false;
-    if (stc_is_bounded_convex(a)) return stc_sweep(a, path, b, limit, out);
-    StcPath backwards = {stc_negate(path->offset), stc_negate(path->move)};
-    if (!stc_is_bounded_convex(b) || !stc_sweep(b, &backwards, a, limit, out)) return false;
-    out->point = stc_add_scaled(stc_add(out->point, path->offset), path->move, out->fraction);
-    out->normal = stc_negate(out->normal);
-    out->triangle = 0;
-    return true;
+    return !stc_is_scripted(a) && !stc_is_scripted(b) && stc_sweep(a, path, b, limit, out);
 }
 
 static StcBox shifted_box(StcBox box, StcDvec offset) {
