@@ -134,30 +134,25 @@ bool stc_body_raycast(const StcBody *body, const StcRay *ray, double limit, StcH
     return raycast_parts(body, ray, limit, out, part);
 }
 
-static bool sweep_shapes(const StcShape *a, const StcPath *path, const StcShape *b, double limit, StcHit *out) {
-    return !stc_is_scripted(a) && !stc_is_scripted(b) && stc_sweep(a, path, b, limit, out);
+static bool sweep_shapes(const StcShape *a, StcDvec move, const StcShape *b, double limit, StcHit *out) {
+    return !stc_is_scripted(a) && !stc_is_scripted(b) && stc_sweep(a, &(StcPath){.move = move}, b, limit, out);
 }
 
-static StcBox shifted_box(StcBox box, StcDvec offset) {
-    return stc_box_around(stc_add(stc_widen(box.min), offset), stc_add(stc_widen(box.max), offset));
-}
-
-bool stc_bodies_sweep(const StcBody *a, const StcPath *path, const StcBody *b, double limit, StcHit *out,
-                      StcPartPair *parts) {
+bool stc_bodies_sweep(const StcBody *a, StcDvec move, const StcBody *b, double limit, StcHit *out, StcPartPair *parts) {
     if (a->part_count == 1 && b->part_count == 1) {
-        if (!sweep_shapes(stc_body_shape(a, 0), path, stc_body_shape(b, 0), limit, out)) return false;
+        if (!sweep_shapes(stc_body_shape(a, 0), move, stc_body_shape(b, 0), limit, out)) return false;
         *parts = (StcPartPair){0, 0};
         return true;
     }
     StcPartPair pair, best = {STC_NONE, STC_NONE};
     StcPartSearch outer, inner;
-    StcBox box = shifted_box(reach_for(a, b), stc_negate(path->offset));
-    stc_search_parts_along(&outer, a, &box, stc_negate(path->move));
+    StcBox box = reach_for(a, b);
+    stc_search_parts_along(&outer, a, &box, stc_negate(move));
     while (stc_next_near_part(&outer, limit, &pair.a)) {
-        box = shifted_box(part_reach_for(b, a, pair.a), path->offset);
-        for (stc_search_parts_along(&inner, b, &box, path->move); stc_next_near_part(&inner, limit, &pair.b);) {
+        box = part_reach_for(b, a, pair.a);
+        for (stc_search_parts_along(&inner, b, &box, move); stc_next_near_part(&inner, limit, &pair.b);) {
             StcHit hit;
-            if (!sweep_shapes(stc_body_shape(a, pair.a), path, stc_body_shape(b, pair.b), limit, &hit)) continue;
+            if (!sweep_shapes(stc_body_shape(a, pair.a), move, stc_body_shape(b, pair.b), limit, &hit)) continue;
             if (hit.fraction == limit && comes_before(best, pair)) continue;
             *out = hit;
             *parts = best = pair;

@@ -32,6 +32,5 @@ bool stc_bodies_gap(const StcBody *a, const StcBody *b, double limit, StcGap *ou
 
 bool stc_body_raycast(const StcBody *body, const StcRay *ray, double limit, StcHit *out, uint32_t *part);
 
-/* As stc_sweep. A shape of `a` that cannot be swept has the convex shapes of `b` swept against it instead. */
-bool stc_bodies_sweep(const StcBody *a, const StcPath *path, const StcBody *b, double limit, StcHit *out,
-                      StcPartPair *parts);
+/* As stc_sweep. */
+bool stc_bodies_sweep(const StcBody *a, StcDvec move, const StcBody *b, double limit, StcHit *out, StcPartPair *parts);

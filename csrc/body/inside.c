@@ -7,7 +7,7 @@ static StcDvec against(StcDvec way) {
     return stc_add(stc_unit_or(stc_negate(way), stc_dvec(0, 1, 0)), stc_dvec(0, 0, 0));
 }
 
-static bool holds_point(const StcShape *shape, const StcShape *point) {
+static bool is_solid_round(const StcShape *shape, const StcShape *point) {
     StcContact contact;
     bool is_solid = shape->type == STC_PLANE ? shape->plane.solid : stc_is_bounded_convex(shape);
     return is_solid && stc_contact(point, shape, &contact) && contact.depth > 0;
@@ -17,7 +17,7 @@ bool stc_ray_starts_inside(const StcBody *body, const StcRay *ray, StcHit *out, 
     StcShape point = {.type = STC_SPHERE, .sphere.center = stc_to_float(ray->from)};
     uint32_t first = STC_NONE, next = 0;
     for (StcPartWalk walk = stc_walk_parts(body, (StcBox){point.anchor, point.anchor}); stc_next_part(&walk, &next);) {
-        if (next < first && holds_point(stc_body_shape(body, next), &point)) first = next;
+        if (next < first && is_solid_round(stc_body_shape(body, next), &point)) first = next;
     }
     if (first == STC_NONE) return false;
     *out = (StcHit){.point = ray->from, .normal = against(ray->delta)};

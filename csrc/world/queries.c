@@ -59,7 +59,7 @@ static bool measure_ray_from_inside(const StcFinder *finder, const StcBody *body
 }
 
 /* These two return false for a cast that can hit nothing. */
-static bool aim_ray(StcFinder *finder, const StcQuery *query, const StcRay *ray) {
+static bool aim_along_ray(StcFinder *finder, const StcQuery *query, const StcRay *ray) {
     vec3s from = stc_to_float(ray->from);
     stc_init_finder(finder, query, (StcBox){from, from});
     finder->by = STC_BY_CAST;
@@ -74,13 +74,12 @@ static bool measure_sweep(const StcFinder *finder, const StcBody *body, StcBodyH
     if (query->from_inside && stc_sweep_starts_inside(query->subject, finder->move, body, &hit->hit, &hit->part))
         return true;
     StcPartPair parts;
-    StcPath path = {.move = finder->move};
-    if (!stc_bodies_sweep(query->subject, &path, body, finder->search.limit, &hit->hit, &parts)) return false;
+    if (!stc_bodies_sweep(query->subject, finder->move, body, finder->search.limit, &hit->hit, &parts)) return false;
     hit->part = parts.b;
     return true;
 }
 
-static bool aim_sweep(StcFinder *finder, const StcQuery *query, StcDvec move) {
+static bool aim_along_sweep(StcFinder *finder, const StcQuery *query, StcDvec move) {
     if (stc_is_zero(move) || query->subject->part_count == 0) return false;
     stc_init_finder(finder, query, stc_padded_box(stc_body_bounds(query->subject)));
     finder->by = STC_BY_CAST;
@@ -91,22 +90,22 @@ static bool aim_sweep(StcFinder *finder, const StcQuery *query, StcDvec move) {
 
 bool stc_query_ray(const StcQuery *query, const StcRay *ray, StcBodyHit *out) {
     StcFinder finder;
-    return aim_ray(&finder, query, ray) && stc_find_best(&finder, 1, out);
+    return aim_along_ray(&finder, query, ray) && stc_find_best(&finder, 1, out);
 }
 
 void stc_query_ray_all(const StcQuery *query, const StcRay *ray) {
     StcFinder finder;
-    if (aim_ray(&finder, query, ray)) stc_find_hits(&finder);
+    if (aim_along_ray(&finder, query, ray)) stc_find_hits(&finder);
 }
 
 bool stc_query_sweep(const StcQuery *query, StcDvec move, StcBodyHit *out) {
     StcFinder finder;
-    return aim_sweep(&finder, query, move) && stc_find_best(&finder, 1, out);
+    return aim_along_sweep(&finder, query, move) && stc_find_best(&finder, 1, out);
 }
 
 void stc_query_sweep_all(const StcQuery *query, StcDvec move) {
     StcFinder finder;
-    if (aim_sweep(&finder, query, move)) stc_find_hits(&finder);
+    if (aim_along_sweep(&finder, query, move)) stc_find_hits(&finder);
 }
 
 static STC_NOINLINE bool measure_parts_gap(const StcFinder *finder, const StcBody *body, StcGap *gap) {
