@@ -13,7 +13,7 @@
  */
 static double noise_of_surface(double size) { return 5 * LOST_IN_DOUBLES * stc_min(size, 4 * STC_MAX_COORDINATE); }
 
-static double largest_size(StcDvec v) { return stc_max(stc_max(fabs(v.x), fabs(v.y)), fabs(v.z)); }
+static double largest_coordinate(StcDvec v) { return stc_max(stc_max(fabs(v.x), fabs(v.y)), fabs(v.z)); }
 
 /* Rounds the coordinates that count along `normal`. False if that would be more than to drop noise. */
 static bool snap_to_float(StcDvec *point, StcDvec normal, double noise) {
@@ -55,7 +55,7 @@ static double blur_along(const StcInstance *instance, StcDvec point, StcDvec nor
         double shift = stc_dot(stc_sizes_of(inverse.rows.columns[k]), stc_sizes_of(inverse.origin));
         blur += fabs(stc_dot(normal, stc_widen(instance->basis[k]))) * (fabs(local.raw[k]) + shift);
     }
-    return stc_min(FLT_EPSILON * blur, MOST_BACKING * stc_max(largest_size(point), largest_size(inverse.origin)));
+    return stc_min(FLT_EPSILON * blur, MOST_BACKING * stc_max(largest_coordinate(point), largest_coordinate(inverse.origin)));
 }
 
 /* How far along `normal` a point must be from the surface to stay clear of it. */
@@ -116,7 +116,7 @@ static bool clear_other_face(void *context, const StcTriangle *triangle) {
 /* In a crease, the way off one face leads along the other, or through it. The way that the ray came is free of both. */
 static STC_NOINLINE StcDvec out_of_crease(const StcShape *surface, const StcRay *ray, const StcHit *hit,
                                           StcDvec point) {
-    double most = MOST_BACKING * stc_max(largest_size(point), largest_size(stc_widen(surface->anchor)));
+    double most = MOST_BACKING * stc_max(largest_coordinate(point), largest_coordinate(stc_widen(surface->anchor)));
     Crease crease = {surface, hit, point, stc_unit_or(stc_negate(ray->delta), hit->normal), 0};
     StcBox box = stc_box_around(point, point);
     box = stc_swept_box(&box, stc_dvec(0, 0, 0), most / 2);
