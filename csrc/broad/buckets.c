@@ -19,7 +19,7 @@ static inline void locate(const Buckets *buckets, StcF4 point, int32_t cell[4]) 
     stc_f4_store_truncated(cell, stc_f4_min(stc_f4_max(scaled, stc_f4_splat(0)), buckets->last));
 }
 
-static StcF4 largest_size(StcSpan span) {
+static StcF4 largest_box_size(StcSpan span) {
     StcF4 largest[2] = {stc_f4_splat(0), stc_f4_splat(0)};
     for (uint32_t i = 0; i < span.count; i += 2) {
         for (uint32_t k = 0; k < 2; k++) {
@@ -32,7 +32,7 @@ static StcF4 largest_size(StcSpan span) {
 }
 
 static Buckets plan_buckets(StcSpan few, StcSpan many) {
-    Buckets buckets = {.reach = largest_size(many)};
+    Buckets buckets = {.reach = largest_box_size(many)};
     StcF4 low = stc_f4_splat(INFINITY), high = stc_f4_splat(-INFINITY), sizes = stc_f4_splat(0);
     for (uint32_t i = 0; i < few.count; i++) {
         StcF4 min = stc_item_min(&few.items[i]), max = stc_item_max(&few.items[i]);

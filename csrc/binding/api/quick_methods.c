@@ -1,7 +1,7 @@
 #include "binding/api/quick_methods.h"
 
-#include "binding/api/body_pose.h"
 #include "binding/api/methods.h"
+#include "binding/api/quick_setters.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/peek.h"
 #include "binding/script/call.h"
@@ -27,35 +27,21 @@ STC_INLINE int return_argument(lua_State *L, int index) {
 
 static int l_quick_set_position(lua_State *L) {
     StcBody *body = body_to_change(L, 4);
-    if (STC_UNLIKELY(!body)) return stc_l_set_position(L);
-    float x = stc_peek_number(L, 2), y = stc_peek_number(L, 3), z = stc_peek_number(L, 4);
-    if (STC_UNLIKELY(!stc_are_well_within_range(x, y, z))) return stc_l_set_position(L);
-    return_argument(L, 1);
-    stc_place_and_prefetch(body, x, y, z);
-    return 1;
+    bool done = body && stc_try_set_position(body, stc_peek_number(L, 2), stc_peek_number(L, 3), stc_peek_number(L, 4));
+    return STC_LIKELY(done) ? return_argument(L, 1) : stc_l_set_position(L);
 }
 
 static int l_quick_translate(lua_State *L) {
     StcBody *body = body_to_change(L, 4);
-    if (STC_UNLIKELY(!body)) return stc_l_translate(L);
-    float dx = stc_peek_number(L, 2), dy = stc_peek_number(L, 3), dz = stc_peek_number(L, 4);
-    const vec3s *from = &body->transform.position;
-    float x = from->x + dx, y = from->y + dy, z = from->z + dz;
-    if (STC_UNLIKELY(!stc_are_well_within_range(dx, dy, dz) || !stc_are_well_within_range(x, y, z)))
-        return stc_l_translate(L);
-    return_argument(L, 1);
-    stc_move_and_prefetch(body, x, y, z);
-    return 1;
+    bool done = body && stc_try_translate(body, stc_peek_number(L, 2), stc_peek_number(L, 3), stc_peek_number(L, 4));
+    return STC_LIKELY(done) ? return_argument(L, 1) : stc_l_translate(L);
 }
 
 static int l_quick_set_orientation(lua_State *L) {
     StcBody *body = body_to_change(L, 5);
-    if (STC_UNLIKELY(!body)) return stc_l_set_orientation(L);
-    float x = stc_peek_number(L, 2), y = stc_peek_number(L, 3), z = stc_peek_number(L, 4), w = stc_peek_number(L, 5);
-    if (STC_UNLIKELY(!stc_is_unit_quat(x, y, z, w))) return stc_l_set_orientation(L);
-    return_argument(L, 1);
-    stc_body_set_orientation(body, x, y, z, w);
-    return 1;
+    bool done = body && stc_try_set_orientation(body, stc_peek_number(L, 2), stc_peek_number(L, 3),
+                                                stc_peek_number(L, 4), stc_peek_number(L, 5));
+    return STC_LIKELY(done) ? return_argument(L, 1) : stc_l_set_orientation(L);
 }
 
 STC_INLINE void push_user_value(lua_State *L, int index, int n) {
