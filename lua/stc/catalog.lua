@@ -86,4 +86,6 @@ local function catalog(entries)
   return setmetatable({ templates = templates }, Catalog)
 end
 
+core.guard_methods(Catalog)
+
 return catalog

@@ -239,4 +239,6 @@ local function recorder(manager, options)
   }, Recorder)
 end
 
+core.guard_methods(Recorder)
+
 return recorder

@@ -48,7 +48,7 @@ end
 local function callback(a, b)
   if input.left() > 0 and flag() then
     replace(game.bodies, flag() and a or b)
-    finite(select(2, pcall(a.get_contact, a, b)))
+    finite(select(2, pcall(a[pick({ "get_contact", "get_impact", "get_touching_shapes" })], a, b)))
   end
   meddle()
 end

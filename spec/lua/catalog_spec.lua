@@ -44,6 +44,11 @@ describe("a catalog", function()
     end
   end)
 
+  it("offers the method for a misspelt name", function()
+    assert.error_matches(function() return catalog.getNames end, "did you mean 'get_names'")
+    assert.is_nil(catalog.anything_else)
+  end)
+
   it("refuses bad input at the caller's line, and changes nothing", function()
     for statement, text in pairs {
       ["c:create('gobiln')"] = "create: unknown name 'gobiln' (did you mean 'goblin'?)",
@@ -57,7 +62,7 @@ describe("a catalog", function()
       ["stc.catalog(false)"] = "catalog: argument 'entries' must be a table, got false",
       ["stc.catalog{ {} }"] = "catalog: the name of an entry must be a string, got 1",
       ["stc.catalog{ door = stc.body{} }"] = "catalog: entry 'door' must be a table, got a body",
-      ["stc.catalog{ door = { scale = 0 } }"] = "catalog: entry 'door': field 'scale'",
+      ["stc.catalog{ door = { scale = true } }"] = "catalog: entry 'door': field 'scale'",
     } do
       assert_refused({ stc = stc, c = catalog }, statement, text)
     end

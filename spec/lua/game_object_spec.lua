@@ -163,14 +163,14 @@ describe("a game object", function()
     local object = GameObject:new { body = stc.body(some_pose()), manager = manager }
     local names = { stc = stc, G = GameObject, m = manager, o = object, b = ball { type = "odd", data = { hp = 1 } } }
     names.foreign, names.broken = stc.manager():add(ball {}), GameObject:new { body = ball {} }
-    names.broken:get_node().position, names.broken:get_node().scale = { 5, 5, 5 }, { 0, 0, 0 }
+    names.broken:get_node().position, names.broken:get_node().scale = { 5, 5, 5 }, { 0, 0, 1e7 }
     for statement, text in pairs {
       ["G.new{}"] = "new: must be called on a class, got a table (did you write '.new' for ':new'?)",
       ["G:new(1)"] = "new: argument 'fields' must be a table, got 1",
       ["G:new{ body = m }"] = "new: field 'body' must be a body, got a manager",
       ["G:new{ manager = {} }"] = "new: field 'manager' must be a manager, got a table",
       ["G:new{ node = 1 }"] = "new: field 'node' must be a table",
-      ["G:new{ body = b, node = { position = { 1, 1, 1 }, scale = 0 } }"] = "new: cannot use the node's scale",
+      ["G:new{ body = b, node = { position = { 1, 1, 1 }, scale = 1e7 } }"] = "new: cannot use the node's scale",
       ["G:new{ body = b, manager = m, node = { position = { 1, 1, 1 } } }"] = "odd",
       ["G:new{ body = foreign, manager = m }"] = "new: field 'body' belongs to another manager",
       ["G:new{ body = o:get_body() }"] = "new: field 'body' already belongs to another game object",

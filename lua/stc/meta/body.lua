@@ -171,3 +171,9 @@ function Body:clone(overrides) end
 
 ---@return stc.Manager?
 function Body:get_manager() end
+
+---In the callbacks of a pair met on a path: how far along, and where this body was then. Otherwise nil.
+---@param other stc.Body
+---@return number? fraction
+---@return number x, number y, number z
+function Body:get_impact(other) end

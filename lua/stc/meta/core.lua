@@ -117,6 +117,7 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field suggestion fun(word: any, candidates: string[], heading: string): string " (did you mean 'x'?)" or the like
 ---@field read_vector fun(function_name: string, what: string, value: any): number, number, number
 ---@field read_quaternion fun(function_name: string, what: string, value: any): number, number, number, number
+---@field guard_methods fun(methods: table) reading a name that is nearly one of them becomes an error
 ---@field suggest fun(word: string, candidates: string[]): string?
 ---@field new_body fun(function_name: string, template: stc.Body?, fields: stc.BodyFields?, trial: boolean?): stc.Body
 ---@field get_rules fun(manager: stc.Manager): table[]
@@ -124,7 +125,7 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field get_pairs fun(manager: stc.Manager): stc.core.Pair[], integer
 ---@field get_wireframe fun(shape: stc.Shape): number[]
 ---@field get_shape_poses fun(body: stc.Body): table
----@field get_shape_version fun(body: stc.Body): integer
+---@field get_shape_version fun(body: stc.Body): any
 ---@field parse_obj fun(text: string, file_name: string): stc.ObjModel?, any
 local core = {}
 
