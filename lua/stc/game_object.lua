@@ -38,11 +38,16 @@ local function is_object(value) return type(value) == "table" and rawget(value, 
 
 local function is_plain_table(value) return type(value) == "table" and getmetatable(value) == nil end
 
+local HAS_FIELDS = { table = true, userdata = true, cdata = true }
+
 local uniform_scale = { 1, 1, 1 }
 
 -- The numbers of a vec, a quat or a scale, in any of their forms. Returns as pcall does.
 local function try_read(name, what, part, value)
-  if part == SCALE and type(value) == "number" then
+  if part == SCALE and not HAS_FIELDS[type(value)] then
+    if type(value) ~= "number" then
+      return false, ("%s: %s must be one or three numbers, got %s"):format(name, what, core.describe(value))
+    end
     uniform_scale[1], uniform_scale[2], uniform_scale[3] = value, value, value
     value = uniform_scale
   end
@@ -183,7 +188,6 @@ function GameObject:read_node()
   return node.position, node.scale, node.orientation
 end
 
-local HAS_FIELDS = { table = true, userdata = true, cdata = true }
 local ARGUMENTS = { "argument 'position'", "argument 'scale'", "argument 'orientation'" }
 
 -- Raw first, then by name: a vector library's __index may refuse numbers.

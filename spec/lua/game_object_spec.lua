@@ -180,7 +180,7 @@ describe("a game object", function()
       ["o:set_position(1, 0 / 0, 3)"] = "set_position: argument 'y'",
       ["o:translate(1e6, 0, 0)"] = "translate: ",
       ["G:new():rotate(1, 0, 0, 0)"] = "rotate: ",
-      ["o:write_node({ 5, 5, 5 }, true, { 0, 0, 0, 1 })"] = "write_node: argument 'scale' must be a vector",
+      ["o:write_node({ 5, 5, 5 }, true, { 0, 0, 0, 1 })"] = "write_node: argument 'scale' must be one or three",
       ["local g = G:new() g:get_node().position = 1 g:get_position()"] = "get_position: the node's position must be",
       ["o:set_body()"] = "set_body: argument 'body' must be a body or false, got nil",
       ["o:set_body(b)"] = "odd",
