@@ -3,6 +3,9 @@
 
 enum { MAX_CLUSTER_VERTICES = 3 * 4 * STC_CLUSTER_LEAVES, NODE_WORDS = sizeof(StcNode) / sizeof(uint32_t) };
 
+/* Added to the id of an item that holds its triangle and the next. */
+#define PAIRED 0x80000000u
+
 typedef struct {
     StcAllocator *allocator;
     const StcMeshSource *source;
@@ -33,13 +36,17 @@ static uint8_t place_vertex(const Build *build, Draft *draft, uint32_t vertex) {
 
 static void add_leaf(const Build *build, Draft *draft, uint32_t child, StcBox box) {
     const StcTreeItem *items = build->items + ((child & ~STC_LEAF) >> 2);
-    uint32_t last = child & 3;
+    uint32_t ids[4], count = 0;
+    for (uint32_t i = 0; i <= (child & 3); i++) {
+        ids[count++] = items[i].id & ~PAIRED;
+        if (items[i].id & PAIRED) ids[count++] = (items[i].id & ~PAIRED) + 1;
+    }
     draft->boxes[draft->head.leaf_count] = box;
     StcMeshLeaf *leaf = &draft->leaves[draft->head.leaf_count++];
     for (uint32_t lane = 0; lane < 4; lane++) {
-        const StcLooseTriangle *triangle = &build->triangles[items[stc_minu(lane, last)].id];
+        const StcLooseTriangle *triangle = &build->triangles[ids[stc_minu(lane, count - 1)]];
         for (int i = 0; i < 3; i++) leaf->corners[i][lane] = place_vertex(build, draft, triangle->vertices[i]);
-        leaf->tags[lane] = lane <= last ? triangle->tag : (StcTriangleTag){0};
+        leaf->tags[lane] = lane < count ? triangle->tag : (StcTriangleTag){0};
     }
 }
 
@@ -144,6 +151,36 @@ static bool pack_tree(Build *build) {
     return build->head.root != STC_NONE;
 }
 
+/* Whether two items are the halves of a quad, as far as their boxes tell. */
+static bool share_a_box(const StcTreeItem *items) {
+    StcBox both = stc_box_union(items[0].box, items[1].box);
+    return items[1].id == items[0].id + 1 &&
+           stc_box_area(&both) <= 0.7f * (stc_box_area(&items[0].box) + stc_box_area(&items[1].box));
+}
+
+/* Most meshes are made of quads, and a tree over those takes half the work. But a leaf then holds two items, so nearly
+ * all must be pairs. Returns how many items there are afterwards. */
+static uint32_t pair_up(StcTreeItem *items, uint32_t count) {
+    uint32_t single = 0, kept = 0;
+    for (uint32_t i = 0; i < count && single <= count / 16; i++) {
+        if (i + 1 < count && share_a_box(items + i)) {
+            i++;
+        } else {
+            single++;
+        }
+    }
+    if (single > count / 16) return count;
+    for (uint32_t i = 0; i < count; i++) {
+        StcTreeItem item = items[i];
+        if (i + 1 < count && (single == 0 || share_a_box(items + i))) {
+            item.box = stc_box_union(item.box, items[++i].box);
+            item.id |= PAIRED;
+        }
+        items[kept++] = item;
+    }
+    return kept;
+}
+
 static bool build_mesh_tree(Build *build) {
     const StcMeshSource *source = build->source;
     build->items = stc_allocate(build->allocator, source->triangle_count, sizeof *build->items);
@@ -159,7 +196,8 @@ static bool build_mesh_tree(Build *build) {
         build->items[count++] = (StcTreeItem){.box = box, .id = i};
         build->head.box = stc_box_union(build->head.box, box);
     }
-    return stc_tree_build(build->allocator, &build->tree, build->items, count, STC_MAX_LEAF_TRIANGLES) > 0;
+    uint32_t paired = pair_up(build->items, count), leaf_size = STC_MAX_LEAF_TRIANGLES / (paired < count ? 2u : 1u);
+    return stc_tree_build(build->allocator, &build->tree, build->items, paired, leaf_size) > 0;
 }
 
 static bool build_clusters(Build *build) {

@@ -7,6 +7,9 @@ enum { MAX_NEIGHBOURS = 8 };
 /* A fold of less than this many radians is flat. */
 #define FLAT_ANGLE 1e-5
 
+/* And one of more than this is not, whatever rounding may have done. */
+#define PLAIN_ANGLE 1e-2
+
 typedef struct {
     uint32_t words[3];
 } Key;
@@ -89,15 +92,16 @@ static bool number_distinct(StcAllocator *allocator, StcLooseTriangle *triangles
     return true;
 }
 
-/* Edge 3 * t + i leads from corner i of triangle t to the next. Corners 0 and 1 are its ends, 2 is across from it. */
+/* Edge 4 * t + i leads from corner i of triangle t to the next. Corners 0 and 1 are its ends, 2 is across from it. */
 static uint32_t corner_of(const Edges *edges, uint32_t edge, uint32_t corner) {
-    return edges->triangles[edge / 3].vertices[(edge + corner) % 3];
+    static const uint8_t round_three[5] = {0, 1, 2, 0, 1};
+    return edges->triangles[edge / 4].vertices[round_three[edge % 4 + corner]];
 }
 
-static uint32_t with_edge(uint32_t bits, uint32_t edge, bool set) { return bits | (uint32_t)set << edge % 3; }
+static uint32_t with_edge(uint32_t bits, uint32_t edge, bool set) { return bits | (uint32_t)set << edge % 4; }
 
 static void flag_edge(const Edges *edges, uint32_t edge, bool front, bool back) {
-    StcTriangleTag *tag = &edges->triangles[edge / 3].tag;
+    StcTriangleTag *tag = &edges->triangles[edge / 4].tag;
     tag->inner_edges_front = with_edge(tag->inner_edges_front, edge, front) & 7;
     tag->inner_edges_back = with_edge(tag->inner_edges_back, edge, back) & 7;
 }
@@ -109,20 +113,21 @@ static void join_edges(const Edges *edges, uint32_t edge, uint32_t twin, bool op
     StcDvec to_apex = stc_sub(stc_widen(edges->vertices[corner_of(edges, edge, 2)]), from);
     StcDvec to_other = stc_sub(stc_widen(edges->vertices[corner_of(edges, twin, 2)]), from);
     StcDvec normal = stc_cross(along, to_apex), other_normal = stc_cross(to_other, along);
-    double area = stc_length(normal), other_area = stc_length(other_normal), length = stc_length(along);
-    if (area == 0 || other_area == 0) return;
-
-    /* Rounding a corner to float32 tilts a triangle by that much over its height. */
-    double rounding = 0;
-    for (int k = 0; k < 3; k++) {
-        double extent = stc_max(fabs(along.raw[k]), stc_max(fabs(to_apex.raw[k]), fabs(to_other.raw[k])));
-        rounding += FLT_EPSILON * (fabs(from.raw[k]) + extent) * fabs(normal.raw[k]);
+    double areas_sq = stc_length_sq(normal) * stc_length_sq(other_normal), rise = stc_dot(normal, to_other);
+    if (areas_sq == 0) return;
+    double sine_sq = rise * rise * stc_length_sq(along) / areas_sq;
+    bool is_flat = sine_sq <= FLAT_ANGLE * FLAT_ANGLE;
+    if (!is_flat && sine_sq <= PLAIN_ANGLE * PLAIN_ANGLE) {
+        /* Rounding a corner to float32 tilts a triangle by that much over its height. */
+        double area = stc_length(normal), other_area = stc_length(other_normal), rounding = 0;
+        for (int k = 0; k < 3; k++) {
+            double extent = stc_max(fabs(along.raw[k]), stc_max(fabs(to_apex.raw[k]), fabs(to_other.raw[k])));
+            rounding += FLT_EPSILON * (fabs(from.raw[k]) + extent) * fabs(normal.raw[k]);
+        }
+        is_flat = sqrt(sine_sq) <= FLAT_ANGLE + 2 * rounding / area * stc_length(along) * (1 / area + 1 / other_area);
     }
-    double flat = stc_min(FLAT_ANGLE + 2 * rounding / area * length * (1 / area + 1 / other_area), 1e-2);
-    double sine = stc_dot(normal, to_other) * length / (area * other_area);
-    bool is_flat = fabs(sine) <= flat;
     if (is_flat && stc_dot(normal, other_normal) < 0) return; /* one lies on the other */
-    bool front = is_flat || sine > 0, back = is_flat || sine < 0;
+    bool front = is_flat | (rise > 0), back = is_flat | (rise < 0);
     flag_edge(edges, edge, front, back);
     flag_edge(edges, twin, opposed ? front : back, opposed ? back : front);
 }
@@ -135,7 +140,7 @@ static void join_edges_at(const Edges *edges, uint32_t vertex) {
         bool stale = twin != STC_NONE && corner_of(edges, twin, 0) != vertex && corner_of(edges, twin, 1) != vertex;
         edges->next[edge] = twin = stale ? STC_NONE : twin;
         *latest = edge;
-        StcTriangleTag *tag = &edges->triangles[edge / 3].tag;
+        StcTriangleTag *tag = &edges->triangles[edge / 4].tag;
         tag->repeated_edges = with_edge(tag->repeated_edges, edge, twin != STC_NONE) & 7;
         for (int i = 0; i < MAX_NEIGHBOURS && twin != STC_NONE; i++, twin = edges->next[twin]) {
             join_edges(edges, edge, twin, corner_of(edges, twin, 0) == to);
@@ -144,14 +149,14 @@ static void join_edges_at(const Edges *edges, uint32_t vertex) {
 }
 
 static bool flag_inner_edges(StcAllocator *allocator, const StcMeshSource *source, StcLooseTriangle *triangles) {
-    size_t vertex_count = source->vertex_count, edge_count = 3 * (size_t)source->triangle_count;
+    size_t vertex_count = source->vertex_count, edge_count = 4 * (size_t)source->triangle_count;
     uint32_t *links = stc_allocate(allocator, 2 * vertex_count + edge_count, sizeof *links);
     if (!links) return false;
     memset(links, 0xFF, 2 * vertex_count * sizeof *links);
     Edges edges = {source->vertices, triangles, links, links + vertex_count, links + 2 * vertex_count};
-    for (uint32_t edge = 0; edge < edge_count; edge++) {
+    for (uint32_t edge = 0; edge < edge_count; edge += edge % 4 == 2 ? 2 : 1) {
         uint32_t from = corner_of(&edges, edge, 0), to = corner_of(&edges, edge, 1);
-        if (from == to || !triangles[edge / 3].tag.number) continue;
+        if (from == to || !triangles[edge / 4].tag.number) continue;
         edges.next[edge] = edges.first_at[stc_minu(from, to)];
         edges.first_at[stc_minu(from, to)] = edge;
     }

@@ -11,17 +11,16 @@ static bool top_within(lua_State *L, double least, double most, double *out) {
     return lua_type(L, -1) == LUA_TNUMBER && *out >= least && *out <= most;
 }
 
+/* Leaves it on the stack. */
 static uint32_t read_index(lua_State *L, int list, uint32_t position, uint32_t vertex_count) {
-    (void)lua_rawgeti(L, list, position);
-    double index;
-    if (!top_within(L, 1, vertex_count, &index) || (uint32_t)index != index) {
+    double index = lua_rawgeti(L, list, position) == LUA_TNUMBER ? lua_tonumber(L, -1) : -1;
+    if (!(index >= 1 && index <= vertex_count) || (uint32_t)index != index) {
         int value = lua_gettop(L);
-        const char *hint = lua_type(L, value) == LUA_TNUMBER && index == 0 ? " (indices count from 1)" : "";
+        const char *hint = index == 0 ? " (indices count from 1)" : "";
         const char *what = lua_pushfstring(L, "field 'indices[%d]'", (int)position);
         stc_raise_expected(L, value, what,
                            lua_pushfstring(L, "a whole number from 1 to %d%s", (int)vertex_count, hint));
     }
-    lua_pop(L, 1);
     return (uint32_t)index - 1;
 }
 
@@ -41,7 +40,9 @@ static uint32_t *read_triangles(lua_State *L, StcAllocator *scratch, StcMeshSour
     source->triangle_count = count / 3;
     if (!indices) return NULL;
     uint32_t *list = stc_allocate_or_raise(L, scratch, count, sizeof *list);
-    for (uint32_t i = 0; i < count; i++) list[i] = read_index(L, indices, i + 1, source->vertex_count);
+    for (uint32_t first = 0; first < count; first += 3, lua_pop(L, 3)) {
+        for (uint32_t i = first; i < first + 3; i++) list[i] = read_index(L, indices, i + 1, source->vertex_count);
+    }
     return list;
 }
 
