@@ -32,7 +32,9 @@ static bool visit_and_count(void *context, const StcTriangle *triangle) {
     return ++counted->count <= FEW && counted->visit(counted->context, triangle);
 }
 
-bool stc_visit_if_few(const StcShape *surface, const StcBox *box, StcTriangleVisitor *visit, void *context) {
+/* Visits the triangles in `box`, which is quicker than a search while they are few. False if they are too many, and
+ * then some have been visited. */
+static bool visit_if_few(const StcShape *surface, const StcBox *box, StcTriangleVisitor *visit, void *context) {
     CountedVisit counted = {visit, context, 0};
     stc_surface_visit_box(surface, box, visit_and_count, &counted);
     return counted.count <= FEW;
@@ -94,7 +96,7 @@ void stc_inquire_convex(StcInquiry *inquiry, const StcShape *convex, const StcSh
     if (inquiry->cutoff <= query.convex.reach + query.convex.radius) {
         StcBox box = stc_shape_bounds(convex);
         box = stc_swept_box(&box, stc_dvec(0, 0, 0), inquiry->cutoff);
-        if (stc_visit_if_few(shape, &box, ask_convex, &query)) return;
+        if (visit_if_few(shape, &box, ask_convex, &query)) return;
     }
     StcSurface surface = stc_open_surface(shape);
     stc_find_slabs(&query.convex, &surface, &query.slabs);

@@ -23,10 +23,6 @@ typedef struct {
 
 void stc_find_slabs(const StcConvex *convex, const StcSurface *surface, StcSlabs *out);
 
-/* Visits the triangles in `box`, which is quicker than a search while they are few. False if they are too many, and
- * then some have been visited. */
-bool stc_visit_if_few(const StcShape *surface, const StcBox *box, StcTriangleVisitor *visit, void *context);
-
 /* The first fraction of `move`, up to `limit`, at which the slabs all overlap the region; or infinity. */
 double stc_first_overlap(const StcSlabs *slabs, StcDvec move, const StcRegion *region, double limit);
 

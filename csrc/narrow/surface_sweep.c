@@ -5,8 +5,13 @@
  */
 #include "narrow/surface_convex.h"
 #include "narrow/surface_pairs.h"
+#include "narrow/sweep_sieve.h"
 
-enum { MAX_RESTS = 8 };
+enum {
+    MAX_RESTS = 8,
+    MAX_WAITING = 16,
+    MOST_SIFTED = 256 /* beyond this many triangles in the path's box, a search that can skip some pays for itself */
+};
 
 /* The sine of the steepest angle at which a move may meet a plane and still be sliding along it. Rounding
  * tilts a small triangle far from the origin by almost this much. */
@@ -16,12 +21,21 @@ enum { MAX_RESTS = 8 };
 #define SAME_FACE 0.999
 
 typedef struct {
+    StcTriangle triangle;
+    StcSifting sifting;
+} WaitingTriangle;
+
+typedef struct {
     StcSurfaceSearch search;
     const StcShape *shape;
     StcConvex convex;
     StcBox bounds;
     StcDvec move;
     StcSlabs slabs;
+
+    StcSieve sieve;
+    WaitingTriangle waiting[MAX_WAITING];
+    uint32_t waiting_count, sifted_count;
 
     bool found;
     StcHit hit;
@@ -140,23 +154,56 @@ static void ignore_seam(const Sweep *sweep, const StcTriangle *triangle, StcDvec
     }
 }
 
-static bool sweep_triangle(void *context, const StcTriangle *triangle) {
-    Sweep *sweep = context;
+static void sweep_triangle(Sweep *sweep, const StcTriangle *triangle) {
     StcConvex face;
     stc_convex_from_triangle(triangle->corners, &face);
     StcHit hit;
-    if (!stc_convex_sweep(&sweep->convex, sweep->move, &face, sweep->search.cutoff, &hit)) return true;
+    if (!stc_convex_sweep(&sweep->convex, sweep->move, &face, sweep->search.cutoff, &hit)) return;
     /* Of triangles that are hit at once, one that is hit on its face has the normal of the surface. */
     StcDvec face_normal = stc_triangle_normal(triangle);
     double squareness = fabs(stc_dot(face_normal, hit.normal));
-    if (sweep->found && hit.fraction >= sweep->hit.fraction && squareness <= sweep->squareness) return true;
-    if (only_slides_over(sweep, triangle, &hit, face_normal)) return true;
+    if (sweep->found && hit.fraction >= sweep->hit.fraction && squareness <= sweep->squareness) return;
+    if (only_slides_over(sweep, triangle, &hit, face_normal)) return;
     ignore_seam(sweep, triangle, face_normal, &hit);
     hit.triangle = triangle->number;
     sweep->found = true;
     sweep->hit = hit;
     sweep->squareness = squareness;
     sweep->search.cutoff = hit.fraction;
+}
+
+static bool is_tried_sooner(const StcSifting *a, const StcSifting *b) {
+    return a->on_face != b->on_face ? a->on_face : a->earliest < b->earliest;
+}
+
+/* The likeliest go first, since a hit rules out most of the others. */
+static void sweep_waiting(Sweep *sweep) {
+    while (sweep->waiting_count > 0) {
+        WaitingTriangle *next = sweep->waiting;
+        for (uint32_t i = 1; i < sweep->waiting_count; i++) {
+            if (is_tried_sooner(&sweep->waiting[i].sifting, &next->sifting)) next = &sweep->waiting[i];
+        }
+        if (next->sifting.earliest <= sweep->search.cutoff &&
+            !(sweep->found && stc_is_yet_to_touch(&sweep->sieve, &next->triangle, sweep->search.cutoff))) {
+            sweep_triangle(sweep, &next->triangle);
+        }
+        *next = sweep->waiting[--sweep->waiting_count];
+    }
+}
+
+static bool sift_for_later(void *context, const StcTriangle *triangle) {
+    Sweep *sweep = context;
+    StcSifting sifting;
+    if (stc_sift_triangle(&sweep->sieve, triangle, sweep->search.cutoff, &sifting)) {
+        sweep->waiting[sweep->waiting_count++] = (WaitingTriangle){*triangle, sifting};
+        if (sweep->waiting_count == MAX_WAITING) sweep_waiting(sweep);
+    }
+    return ++sweep->sifted_count < MOST_SIFTED;
+}
+
+static bool sift_and_sweep(void *context, const StcTriangle *triangle) {
+    sift_for_later(context, triangle);
+    sweep_waiting(context);
     return true;
 }
 
@@ -179,13 +226,23 @@ static double rate_by_fraction(StcSurfaceSearch *search, const StcBox *box) {
 
 bool stc_sweep_convex_surface(const StcConvex *convex, const StcBox *bounds, StcDvec move, const StcShape *surface,
                               double limit, StcHit *out) {
-    Sweep sweep = {
-        .search.cutoff = stc_min(limit, 1), .shape = surface, .convex = *convex, .bounds = *bounds, .move = move};
+    /* Most of it is room that is written before it is read. */
+    Sweep sweep;
+    sweep.search.cutoff = stc_min(limit, 1);
+    sweep.shape = surface;
+    sweep.convex = *convex;
+    sweep.bounds = *bounds;
+    sweep.move = move;
+    sweep.waiting_count = sweep.sifted_count = sweep.rest_count = 0;
+    sweep.found = sweep.knows_rests = false;
+    stc_begin_sieve(&sweep.sieve, convex, move);
     StcBox box = stc_swept_box(bounds, stc_scale(move, sweep.search.cutoff), 0);
-    if (!stc_visit_if_few(surface, &box, sweep_triangle, &sweep)) {
+    bool saw_all = stc_surface_visit_box(surface, &box, sift_for_later, &sweep);
+    sweep_waiting(&sweep);
+    if (!saw_all) {
         StcSurface opened = stc_open_surface(surface);
-        stc_find_slabs(&sweep.convex, &opened, &sweep.slabs);
-        sweep.search = (StcSurfaceSearch){&opened, rate_by_fraction, sweep_triangle, sweep.search.cutoff};
+        stc_find_slabs(convex, &opened, &sweep.slabs);
+        sweep.search = (StcSurfaceSearch){&opened, rate_by_fraction, sift_and_sweep, sweep.search.cutoff};
         stc_search_surface(&sweep.search);
     }
     if (sweep.found) *out = sweep.hit;
