@@ -3,6 +3,7 @@
  *
  * StcF4   stc_f4_load, _store, _splat, _set, _add, _sub, _mul, _div, _sqrt, _abs
  *         stc_f4_min(a, b), _max(a, b)     `b` where either is NaN
+ *         stc_f4_max_of_lanes              in all four
  *         stc_f4_le, _lt                   a mask
  *         stc_f4_select(mask, yes, no)
  *         stc_f4_yzx                       turns the first three lanes
@@ -47,5 +48,13 @@ static inline uint32_t stc_lowest_bit(uint32_t bits) {
     uint32_t index = 0;
     while (!(bits >> index & 1)) index++;
     return index;
+#endif
+}
+
+static inline uint32_t stc_lowest_bit_64(uint64_t bits) {
+#if defined(__GNUC__)
+    return (uint32_t)__builtin_ctzll(bits);
+#else
+    return (uint32_t)bits ? stc_lowest_bit((uint32_t)bits) : 32 + stc_lowest_bit((uint32_t)(bits >> 32));
 #endif
 }

@@ -29,6 +29,11 @@ static inline void stc_f4_store_truncated(int32_t *to, StcF4 v) { vst1q_s32(to, 
 static inline StcM4 stc_m4_and(StcM4 a, StcM4 b) { return vandq_u32(a, b); }
 static inline uint32_t stc_m4_bits(StcM4 mask) { return vaddvq_u32(vandq_u32(mask, (StcM4){1, 2, 4, 8})); }
 
+static inline StcF4 stc_f4_max_of_lanes(StcF4 v) {
+    v = stc_f4_max(v, vextq_f32(v, v, 2));
+    return stc_f4_max(v, vrev64q_f32(v));
+}
+
 static inline void stc_f4_transpose(StcF4 rows[4]) {
     float32x4x2_t even = vzipq_f32(rows[0], rows[2]), odd = vzipq_f32(rows[1], rows[3]);
     float32x4x2_t low = vzipq_f32(even.val[0], odd.val[0]), high = vzipq_f32(even.val[1], odd.val[1]);

@@ -37,6 +37,11 @@ static inline StcF4 stc_f4_yzx(StcF4 v) { return stc_f4_set(v.lane[1], v.lane[2]
 static inline StcM4 stc_m4_and(StcM4 a, StcM4 b) { return a & b; }
 static inline uint32_t stc_m4_bits(StcM4 mask) { return mask; }
 
+static inline StcF4 stc_f4_max_of_lanes(StcF4 v) {
+    v = stc_f4_max(v, stc_f4_set(v.lane[2], v.lane[3], v.lane[0], v.lane[1]));
+    return stc_f4_max(v, stc_f4_set(v.lane[1], v.lane[0], v.lane[3], v.lane[2]));
+}
+
 static inline StcF4 stc_f4_select(StcM4 mask, StcF4 yes, StcF4 no) {
     STC_EACH_LANE(mask >> i & 1 ? yes.lane[i] : no.lane[i]);
 }

@@ -27,6 +27,11 @@ static inline void stc_f4_transpose(StcF4 rows[4]) { _MM_TRANSPOSE4_PS(rows[0], 
 static inline StcM4 stc_m4_and(StcM4 a, StcM4 b) { return _mm_and_ps(a, b); }
 static inline uint32_t stc_m4_bits(StcM4 mask) { return (uint32_t)_mm_movemask_ps(mask); }
 
+static inline StcF4 stc_f4_max_of_lanes(StcF4 v) {
+    v = _mm_max_ps(v, _mm_shuffle_ps(v, v, _MM_SHUFFLE(1, 0, 3, 2)));
+    return _mm_max_ps(v, _mm_shuffle_ps(v, v, _MM_SHUFFLE(2, 3, 0, 1)));
+}
+
 static inline StcF4 stc_f4_select(StcM4 mask, StcF4 yes, StcF4 no) {
     return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no));
 }

@@ -1,9 +1,10 @@
 /* Sends a pair of shapes to its test. A bounded convex type needs no entry here: it falls to convex.h. */
 #include "narrow/narrow.h"
 
-#include "narrow/convex.h"
+#include "narrow/cores.h"
 #include "narrow/plane_pairs.h"
 #include "narrow/primitives.h"
+#include "narrow/shortcuts.h"
 #include "narrow/surface_pairs.h"
 #include "shape/back_off.h"
 
@@ -60,7 +61,37 @@ static bool ranked_contact(const StcShape *a, const StcShape *b, StcContact *out
     return true;
 }
 
+static bool has_hull(const StcShape *a, const StcShape *b) { return a->type == STC_HULL || b->type == STC_HULL; }
+
+/* The shortcuts get a pair in one order whichever way it is asked about, and so round alike. */
+static bool is_turned_round(const StcShape *a, const StcShape *b) {
+    return stc_comes_before(stc_widen(b->anchor), stc_widen(a->anchor));
+}
+
+static StcVerdict contact_by_shortcut(const StcShape *a, const StcShape *b, StcContact *out) {
+    bool boxes = a->type == STC_OBB && b->type == STC_OBB;
+    if (!boxes && !has_hull(a, b)) return STC_UNDECIDED;
+    bool turned = is_turned_round(a, b);
+    const StcShape *both[2] = {a, b}, *first = both[turned], *second = both[!turned];
+    StcVerdict verdict =
+        boxes ? stc_box_contact(&first->obb, &second->obb, out) : stc_polytope_contact(first, second, out);
+    /* Adding zero turns -0 into 0. */
+    if (verdict == STC_MEETS) out->normal = stc_add_scaled(unmoved, out->normal, 1 - 2 * (int)turned);
+    return verdict;
+}
+
+static StcVerdict gap_by_shortcut(const StcShape *a, const StcShape *b, double limit, StcGap *out) {
+    if (!has_hull(a, b)) return STC_UNDECIDED;
+    bool turned = is_turned_round(a, b);
+    const StcShape *both[2] = {a, b};
+    StcVerdict verdict = stc_polytope_gap(both[turned], both[!turned], limit, out);
+    if (verdict == STC_MEETS && turned) stc_flip_gap(out);
+    return verdict;
+}
+
 bool stc_contact(const StcShape *a, const StcShape *b, StcContact *out) {
+    StcVerdict verdict = contact_by_shortcut(a, b, out);
+    if (verdict != STC_UNDECIDED) return verdict == STC_MEETS;
     if (rank_of(a) <= rank_of(b)) return ranked_contact(a, b, out);
     if (!ranked_contact(b, a, out)) return false;
     stc_flip_contact(out);
@@ -79,6 +110,8 @@ static bool ranked_gap(const StcShape *a, const StcShape *b, double limit, StcGa
 }
 
 bool stc_gap(const StcShape *a, const StcShape *b, double limit, StcGap *out) {
+    StcVerdict verdict = gap_by_shortcut(a, b, limit, out);
+    if (verdict != STC_UNDECIDED) return verdict == STC_MEETS;
     if (rank_of(a) <= rank_of(b)) return ranked_gap(a, b, limit, out);
     if (!ranked_gap(b, a, limit, out)) return false;
     stc_flip_gap(out);

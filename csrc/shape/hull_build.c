@@ -77,10 +77,32 @@ static bool build_tree(StcHullDraft *draft, const vec3s *points, StcNodes *nodes
     return built;
 }
 
+/* A hull gets groups unless it has many vertices, or is so tiny that float32 would lose them in a product. */
+static void measure_hull(const StcHullDraft *draft, const vec3s *points, StcHull *head) {
+    StcBox box = stc_empty_box();
+    for (uint32_t i = 0; i < head->vertex_count; i++) {
+        box = stc_box_union(box, (StcBox){points[draft->corners.items[i]], points[draft->corners.items[i]]});
+    }
+    head->half_extents = glms_vec3_scale(stc_box_size(&box), 0.5f);
+    head->middle = glms_vec3_add(box.min, head->half_extents);
+    if (head->vertex_count <= 4 * STC_MAX_CORNER_GROUPS && glms_vec3_max(head->half_extents) > 1e-10f) {
+        head->group_count = (head->vertex_count + 7) / 8 * 2;
+    }
+}
+
+static void fill_groups(StcHull *hull) {
+    StcCornerGroup *groups = (StcCornerGroup *)stc_hull_groups(hull);
+    for (uint32_t i = 0; i < 4 * hull->group_count; i++) {
+        vec3s corner = glms_vec3_sub(stc_hull_vertices(hull)[stc_minu(i, hull->vertex_count - 1)], hull->middle);
+        for (int k = 0; k < 3; k++) groups[i / 4].at[k][i % 4] = corner.raw[k];
+    }
+}
+
 static StcHull *pack(const StcHullDraft *draft, const vec3s *points, const StcNodes *nodes) {
     uint32_t *vertex_of = stc_allocate(draft->allocator, draft->count, sizeof *vertex_of);
     if (!vertex_of) return NULL;
-    StcHull head = {draft->faces.count, draft->corners.count, draft->edges.count, nodes->count};
+    StcHull head = {draft->faces.count, draft->corners.count, draft->edges.count, .node_count = nodes->count};
+    measure_hull(draft, points, &head);
     StcHull *hull = stc_allocate(draft->allocator, stc_hull_size(&head), 1);
     if (hull) {
         *hull = head;
@@ -89,6 +111,7 @@ static StcHull *pack(const StcHullDraft *draft, const vec3s *points, const StcNo
             vertices[i] = points[draft->corners.items[i]];
             vertex_of[draft->corners.items[i]] = i;
         }
+        fill_groups(hull);
         StcHullEdge *edges = (StcHullEdge *)stc_hull_edges(hull);
         for (uint32_t i = 0; i < head.edge_count; i++) {
             edges[i] = (StcHullEdge){vertex_of[draft->edges.items[i].from], vertex_of[draft->edges.items[i].to]};

@@ -250,7 +250,7 @@ static void check_casts(Input *input, const StcShape *a, const StcShape *b, doub
         check_hit(b, &hit, slack + 1e-5 * stc_length(from));
         REQUIRE(stc_dot(hit.normal, move) <= 1e-5 * stc_length(move));
     }
-    if (stc_is_bounded_convex(a) && stc_sweep(a, &(StcPath){.move = move}, b, 1, &hit)) check_hit(b, &hit, slack);
+    if (stc_sweep(a, &(StcPath){.move = move}, b, 1, &hit)) check_hit(b, &hit, slack);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
@@ -270,7 +270,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     check_contact(&a, &b, touching, slack);
     check_gap(&a, &b, touching, slack);
 
-    if (a.type >= STC_HULL) free((void *)a.instance.geometry);
-    if (b.type >= STC_HULL) free((void *)b.instance.geometry);
+    if (stc_has_geometry(&a)) free((void *)a.instance.geometry);
+    if (stc_has_geometry(&b)) free((void *)b.instance.geometry);
     return 0;
 }
