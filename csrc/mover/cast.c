@@ -42,9 +42,28 @@ static bool presses_on(StcMover *mover, StcMoverPart *part, StcObstacle *rest, S
 
     double room = stc_max(rest->known.gap - mover->tolerance.least_gap, mover->tolerance.noise);
     double ahead = stc_min(room / slope, stc_max(2 * mover->tolerance.skin, part->convex.radius / 4));
-    StcSeparation later = {.gap = -INFINITY};
-    stc_measure(part, stc_add_scaled(from, move, ahead / length), rest, &later);
-    return rest->known.gap - later.gap >= 0.75 * slope * ahead;
+    StcObstacle later = *rest;
+    stc_measure(part, stc_add_scaled(from, move, ahead / length), rest, &later.known);
+    stc_prefer_face(mover, &later);
+    return rest->known.gap - later.known.gap >= 0.75 * slope * ahead;
+}
+
+/* Where ground ends at an edge, the edge is met as soon as the ground is, and its normal may be a hair too steep. */
+static StcObstacle *ground_or(StcMover *mover, StcObstacle *first, StcDvec move) {
+    const StcSeparation *met = &first->known;
+    if (stc_is_walkable(mover, met->normal) || stc_mover_height(mover, met->normal) < STC_BEARING) return first;
+    double gap = met->gap + mover->tolerance.noise;
+    for (uint32_t i = 0; i < mover->scratch->obstacles.count; i++) {
+        StcObstacle *other = &mover->scratch->obstacles.items[i];
+        if (other == first || other->refused || stc_gap_bound(&other->known, met->at) > gap) continue;
+        stc_measure(stc_part_against(mover, other), met->at, other, &other->known);
+        StcDvec normal = other->known.normal;
+        if (other->known.gap > gap || !stc_is_walkable(mover, normal) ||
+            stc_dot(normal, move) >= -mover->tolerance.give)
+            continue;
+        if (stc_buries(mover, other, first)) return other;
+    }
+    return first;
 }
 
 static StcObstacle *first_in_the_way(StcMover *mover, StcDvec from, StcDvec move) {
@@ -70,8 +89,9 @@ static StcObstacle *first_in_the_way(StcMover *mover, StcDvec from, StcDvec move
             first = obstacle;
         }
     }
-    if (first) stc_prefer_face(mover, first);
-    return first;
+    if (!first) return NULL;
+    stc_prefer_face(mover, first);
+    return ground_or(mover, first, move);
 }
 
 static StcObstacle *first_to_block(StcMover *mover, StcDvec from, StcDvec move) {
@@ -118,21 +138,16 @@ bool stc_mover_cast(StcMover *mover, StcDvec start, StcDvec move, StcMoverContac
     return false;
 }
 
-bool stc_cast_point(StcMover *mover, StcDvec from, StcDvec move, StcInsideRule rule, StcSeparation *out) {
+bool stc_cast_point(StcMover *mover, StcDvec from, StcDvec move, StcSeparation *out) {
     StcMoverPart point = stc_point_part();
     StcApproach approach = {from, move, mover->tolerance.skin / 8, 1};
     bool hit = false;
     for (uint32_t i = 0; i < mover->scratch->obstacles.count; i++) {
         const StcObstacle *obstacle = &mover->scratch->obstacles.items[i];
-        if (obstacle->refused) continue;
+        if (obstacle->refused || obstacle->is_one_way) continue;
         StcSeparation known = {.gap = -INFINITY};
         stc_measure(&point, from, obstacle, &known);
-        if (known.gap < approach.least_gap) {
-            if (rule == STC_INSIDE_PASSES) continue;
-            approach.fraction = 0;
-        } else if (!stc_approach(mover, &point, obstacle, &known, &approach)) {
-            continue;
-        }
+        if (known.gap < approach.least_gap || !stc_approach(mover, &point, obstacle, &known, &approach)) continue;
         hit = true;
         *out = known;
     }

@@ -1,113 +1,102 @@
 /* Telling a ledge from a wall or a steep slope. A contact's normal cannot: on the edge of a stair, that of a round body
- * is as steep as any. So rays feel for ground on top of what was met. */
+ * is as steep as any. So a point feels its way up from the contact. The nearest point of a surface to a place above it
+ * lies further up that surface, and stops rising at a top, a crest or a rim. */
 #include "mover/state.h"
 
-/* The least height of a normal that bears a body. */
-#define BEARING 0.02
+enum { MOST_PIECES_CLIMBED = 32, MOST_REACHES_ON_A_PIECE = 12 };
 
-enum { CROWD_OVERHEAD = 1024 };
+/* How far above a top there must be room. A narrower shelf is part of the wall. */
+static double headroom(const StcMover *mover) { return stc_max(mover->stride / 16, 2 * mover->tolerance.skin); }
 
-typedef struct {
-    double height;
-    StcDvec normal;
-} Ledge;
-
-static StcDvec at_height(const StcMover *mover, StcDvec point, double height) {
-    return stc_add_scaled(point, mover->options.up, height - stc_mover_height(mover, point));
+static double foot_at(const StcMover *mover, const StcMoverContact *contact) {
+    return mover->foot + stc_mover_height(mover, contact->at) - mover->tolerance.skin;
 }
 
-static bool cast_down(StcMover *mover, StcDvec from, double bottom, StcSeparation *out) {
-    double depth = stc_mover_height(mover, from) - bottom;
-    return depth > 0 && stc_cast_point(mover, from, stc_scale(mover->options.up, -depth), STC_INSIDE_HITS, out);
+static double highest_within(const StcMover *mover, double base, double rise) {
+    return base + rise + mover->tolerance.skin / 2 + mover->tolerance.rounding;
 }
 
-/* A ledge rises from the body's foot, or from higher ground right before it: a round body sinks in between stairs. */
-static double base_of_ledge(StcMover *mover, const StcMoverContact *contact, StcDvec before) {
-    double foot = mover->foot + stc_mover_height(mover, contact->at) - mover->tolerance.skin;
+bool stc_is_out_of_reach(const StcMover *mover, const StcMoverContact *contact, double rise) {
+    double sunk = contact->radius > 0 ? contact->radius : mover->stride;
+    return stc_mover_height(mover, contact->hit.point) > highest_within(mover, foot_at(mover, contact) + sunk, rise);
+}
+
+/* The body's foot, or higher ground right before the contact: a round body sinks in between stairs. */
+double stc_base_of_ledge(StcMover *mover, const StcMoverContact *contact) {
+    StcDvec outward = stc_unit_or(stc_level_part(mover, contact->hit.normal), stc_dvec(0, 0, 0));
+    StcDvec before = stc_add_scaled(contact->hit.point, outward, mover->tolerance.skin / 2);
+    double foot = foot_at(mover, contact), depth = stc_mover_height(mover, before) - foot;
     StcSeparation below;
-    if (contact->radius == 0 || !cast_down(mover, before, foot, &below)) return foot;
+    stc_mover_cover(mover, contact->at, contact->at, 0, UINT32_MAX);
+    if (depth <= 0 || !stc_cast_point(mover, before, stc_scale(mover->options.up, -depth), &below)) return foot;
     return stc_is_walkable(mover, below.normal) ? stc_max(foot, stc_mover_height(mover, below.point)) : foot;
 }
 
-/* Gathers up to `height`, for a step taller than the body. Returns that, or less where there is a crowd overhead. */
-static double cover_up_to(StcMover *mover, StcDvec at, double height, double margin) {
-    double head = mover->head + stc_mover_height(mover, at), above = height - head;
-    if (above <= 0) return height;
-    while (!stc_mover_cover(mover, at, stc_add_scaled(at, mover->options.up, above), margin,
-                            above > 64 * mover->stride ? CROWD_OVERHEAD : UINT32_MAX)) {
-        above /= 4;
-    }
-    return head + above;
+static StcSeparation feel(const StcObstacle *obstacle, StcDvec point) {
+    StcMoverPart feeler = stc_point_part();
+    StcSeparation known = {.gap = -INFINITY};
+    stc_measure(&feeler, point, obstacle, &known);
+    return known;
 }
 
-static bool find_ledge(StcMover *mover, const StcMoverContact *contact, double rise, Ledge *out) {
-    StcDvec point = contact->hit.point, outward = stc_level_part(mover, contact->hit.normal);
-    double height = stc_mover_height(mover, point), lift = stc_mover_height(mover, contact->at);
-    if (stc_length_sq(outward) < 1e-4 || height > mover->foot + lift + contact->radius + rise + mover->tolerance.skin)
-        return false;
-    outward = stc_unit_or(outward, outward);
+static bool is_top(const StcMover *mover, const StcSeparation *felt, double height) {
+    return stc_is_walkable(mover, felt->normal) && felt->gap > height * mover->ground_cosine / 2;
+}
 
-    /* Just behind the edge, then farther in, for a ledge with a slanting side. */
-    double near = stc_max(mover->stride / 16, 2 * mover->tolerance.skin),
-           far = stc_min(mover->options.step_height, mover->size);
-    const double insets[] = {near, far / 2, far};
-    double margin = stc_max(near, far) + mover->tolerance.skin;
-    stc_mover_cover(mover, contact->at, contact->at, margin, UINT32_MAX);
-
-    StcDvec before = stc_add_scaled(point, outward, mover->tolerance.skin / 2);
-    double limit = base_of_ledge(mover, contact, before) + rise + mover->tolerance.skin / 2 + mover->tolerance.rounding;
-    if (height > limit) return false;
-    limit = cover_up_to(mover, contact->at, limit, margin);
-    StcSeparation hit;
-    if (stc_cast_point(mover, before, stc_scale(mover->options.up, limit - height), STC_INSIDE_PASSES, &hit)) {
-        limit = stc_mover_height(mover, hit.at) - mover->tolerance.skin; /* stay under a ceiling */
+/* The obstacle nearest to a point, if one is within `out->gap`. */
+static const StcObstacle *feel_all(const StcMover *mover, StcDvec point, StcSeparation *out) {
+    const StcObstacle *nearest = NULL;
+    for (uint32_t i = 0; i < mover->scratch->obstacles.count; i++) {
+        const StcObstacle *obstacle = &mover->scratch->obstacles.items[i];
+        const StcSeparation *known = &obstacle->known;
+        if (obstacle->refused || obstacle->is_one_way) continue;
+        if (known->gap > 0 && stc_dot(stc_sub(point, known->point), known->normal) > out->gap + mover->tolerance.noise)
+            continue;
+        StcSeparation felt = feel(obstacle, point);
+        if (felt.gap >= out->gap) continue;
+        *out = felt;
+        nearest = obstacle;
     }
-    before = at_height(mover, before, limit);
+    return nearest;
+}
 
-    for (int i = 0; i < 3; i++) {
-        if (i > 0 && insets[i] <= near) continue;
-        StcDvec inward = stc_scale(outward, -insets[i]);
-        if (stc_cast_point(mover, before, inward, STC_INSIDE_HITS, &hit)) return false;
-        if (!cast_down(mover, stc_add(before, inward), height - near, &hit)) {
-            *out = (Ledge){contact->top, mover->options.up}; /* a thin rim */
-            return contact->top <= limit;
+/* Goes up one obstacle from `felt`, to its top or past `limit`. */
+static StcDvec climb_piece(const StcMover *mover, const StcObstacle *obstacle, StcSeparation felt, double limit) {
+    for (int i = 0; i < MOST_REACHES_ON_A_PIECE; i++) {
+        double left = limit - stc_mover_height(mover, felt.point), cosine = stc_mover_height(mover, felt.normal);
+        if (left < 0) break;
+        double reach = (left / 2 + headroom(mover)) / stc_max(1 - cosine * cosine, 0.05);
+        felt = feel(obstacle, stc_raised(mover, felt.point, reach));
+        if (is_top(mover, &felt, reach)) break;
+    }
+    return felt.point;
+}
+
+static bool climb_to_top(StcMover *mover, const StcMoverContact *contact, double limit, StcLedge *out) {
+    StcDvec point = contact->hit.point;
+    double room = headroom(mover);
+    for (int i = 0; i < MOST_PIECES_CLIMBED && stc_mover_height(mover, point) <= limit; i++) {
+        /* Where the body would touch that point. */
+        StcDvec at = stc_add(contact->at, stc_sub(point, contact->hit.point));
+        if (!stc_mover_sees(mover, point, 2 * room)) stc_mover_cover(mover, at, at, 2 * room, UINT32_MAX);
+        StcSeparation felt = {.gap = room + mover->tolerance.skin};
+        const StcObstacle *nearest = feel_all(mover, stc_raised(mover, point, room), &felt);
+        if (!nearest) return false;
+        if (is_top(mover, &felt, room)) {
+            *out =
+                (StcLedge){stc_max(stc_mover_height(mover, point), stc_mover_height(mover, felt.point)), felt.normal};
+            return out->height <= limit;
         }
-        if (stc_is_walkable(mover, hit.normal)) {
-            *out = (Ledge){stc_max(height, stc_mover_height(mover, hit.point)), hit.normal};
-            /* Such a ray has gone over a thin rim, too. */
-            if (contact->top <= limit) out->height = stc_max(out->height, contact->top);
-            return true;
-        }
+        if (nearest->plane) return false;
+        point = climb_piece(mover, nearest, felt, limit);
     }
     return false;
 }
 
-bool stc_find_step(StcMover *mover, const StcMoverContact *contact, double *height) {
-    Ledge ledge;
-    if (!find_ledge(mover, contact, mover->options.step_height, &ledge)) return false;
-    *height = ledge.height;
-    return true;
-}
-
-void stc_try_perch(StcMover *mover, StcMoverContact *contact) {
-    double rise = stc_max(mover->options.step_height, stc_min(mover->options.snap, contact->radius));
-    Ledge ledge;
-    if (contact->is_ground || rise == 0 || stc_mover_height(mover, contact->hit.normal) < BEARING) return;
-    if (!find_ledge(mover, contact, rise, &ledge)) return;
-    contact->is_ground = true;
-    contact->ground_normal = ledge.normal;
-}
-
-bool stc_find_ground(StcMover *mover, StcMoverContact *out) {
-    StcMoverContact contacts[STC_MAX_RESTS];
-    uint32_t count = stc_rest_contacts(mover, contacts);
-    for (int perching = 0; perching < 2; perching++) {
-        for (uint32_t i = 0; i < count; i++) {
-            if (perching) stc_try_perch(mover, &contacts[i]);
-            if (!contacts[i].is_ground) continue;
-            *out = contacts[i];
-            return true;
-        }
-    }
-    return false;
+bool stc_find_ledge(StcMover *mover, const StcMoverContact *contact, double rise, StcLedge *out) {
+    if (stc_is_out_of_reach(mover, contact, rise)) return false;
+    double foot = foot_at(mover, contact), highest_base = stc_max(foot, stc_mover_height(mover, contact->hit.point));
+    if (!climb_to_top(mover, contact, highest_within(mover, highest_base, rise), out)) return false;
+    return out->height <= highest_within(mover, foot, rise) ||
+           out->height <= highest_within(mover, stc_base_of_ledge(mover, contact), rise);
 }

@@ -150,16 +150,14 @@ static StcDvec middle_of_contact(StcMoverPart *part, const StcObstacle *obstacle
 StcMoverContact stc_contact_with(StcMover *mover, const StcObstacle *obstacle, StcDvec at) {
     StcMoverPart *part = &mover->scratch->parts.items[obstacle->id.own];
     StcDvec normal = obstacle->known.normal;
-    StcMoverContact contact = {
-        .hit = {obstacle->id.slot, obstacle->id.part, part->index, middle_of_contact(part, obstacle), normal},
+    StcDvec point = middle_of_contact(part, obstacle);
+    return (StcMoverContact){
+        .hit = {obstacle->id.surface, part->index, point, normal},
+        .top = stc_mover_height(mover, point),
         .at = at,
         .radius = part->convex.radius,
-        .top = INFINITY,
         .is_ground = stc_is_walkable(mover, normal),
         .ground_normal = normal,
+        .bearing = normal,
     };
-    if (!obstacle->plane && !contact.is_ground) {
-        contact.top = stc_mover_height(mover, stc_convex_support(&obstacle->convex, mover->options.up));
-    }
-    return contact;
 }

@@ -8,11 +8,13 @@ enum { REMEMBERED_REFUSALS = 256 };
 typedef struct {
     StcMover *mover;
     StcObstacleId id;
+    bool is_one_way;
     uint32_t most;
 } Gathering;
 
 static bool same_surface(const StcObstacleId *a, const StcObstacleId *b) {
-    return a->slot == b->slot && a->part == b->part && a->triangle == b->triangle;
+    return a->surface.slot == b->surface.slot && a->surface.part == b->surface.part &&
+           a->surface.triangle == b->surface.triangle;
 }
 
 /* NULL if there are too many, or no memory. */
@@ -26,6 +28,7 @@ static StcObstacle *add_obstacle(const Gathering *gathering) {
     StcObstacle *obstacle = &scratch->obstacles.items[scratch->obstacles.count++];
     obstacle->known = (StcSeparation){.gap = -INFINITY};
     obstacle->refused = false;
+    obstacle->is_one_way = gathering->is_one_way;
     obstacle->plane = NULL;
     obstacle->id = gathering->id;
     for (uint32_t i = 0; i < mover->rest_count; i++) {
@@ -39,7 +42,7 @@ static StcObstacle *add_obstacle(const Gathering *gathering) {
 
 static bool add_triangle_obstacle(void *context, const StcTriangle *triangle) {
     Gathering *gathering = context;
-    gathering->id.triangle = triangle->number;
+    gathering->id.surface.triangle = triangle->number;
     StcObstacle *obstacle = add_obstacle(gathering);
     if (obstacle) stc_convex_from_triangle(triangle->corners, &obstacle->convex);
     return obstacle != NULL;
@@ -48,7 +51,7 @@ static bool add_triangle_obstacle(void *context, const StcTriangle *triangle) {
 static bool add_shape_obstacle(Gathering *gathering, const StcShape *shape, const StcBox *box) {
     if (stc_is_scripted(shape)) return true;
     if (stc_is_surface(shape)) return stc_surface_visit_box(shape, box, add_triangle_obstacle, gathering);
-    gathering->id.triangle = 0;
+    gathering->id.surface.triangle = 0;
     StcObstacle *obstacle = add_obstacle(gathering);
     if (!obstacle) return false;
     if (shape->type == STC_PLANE) {
@@ -66,14 +69,46 @@ static StcBox reach_of(const StcMover *mover, const StcBox *bounds) {
                           stc_add(stc_widen(bounds->max), stc_add(mover->high, margin)));
 }
 
-static bool add_body(Gathering *gathering, const StcBody *body) {
+bool stc_mover_sees(const StcMover *mover, StcDvec point, double margin) {
+    StcBox reach = reach_of(mover, &mover->scratch->parts.items[0].bounds);
+    StcDvec corner = stc_dvec(margin, margin, margin);
+    StcBox wanted = stc_box_around(stc_sub(point, corner), stc_add(point, corner));
+    return mover->low.x < INFINITY && stc_box_holds(&reach, &wanted);
+}
+
+static bool is_in_focus(const StcFocus *focus, const StcSurfaceId *id) {
+    if (focus->mode == STC_SEE_ALL) return true;
+    bool named = id->slot == focus->slot && (focus->part == STC_NONE || id->part == focus->part);
+    return named == (focus->mode == STC_SEE_ONLY);
+}
+
+/* `slots` are in the order added. */
+static bool is_among(const StcWorld *world, const uint32_t *slots, uint32_t count, uint32_t slot) {
+    uint32_t low = 0, high = count, order = stc_slot(world, slot)->order;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (stc_slot(world, slots[middle])->order < order) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < count && slots[low] == slot;
+}
+
+static bool add_body(Gathering *gathering, uint32_t slot) {
     const StcMover *mover = gathering->mover;
-    gathering->id.slot = body->slot;
+    const StcIds *crowd = mover->options.crowd;
+    if (crowd && is_among(mover->query->world, crowd->items, crowd->count, slot)) return true;
+    const StcBody *body = stc_body_in_slot(mover, slot);
+    StcSurfaceId *surface = &gathering->id.surface;
+    surface->slot = slot;
     for (uint32_t own = 0; own < mover->scratch->parts.count; own++) {
         gathering->id.own = own;
         StcPartWalk walk = stc_walk_parts(body, reach_of(mover, &mover->scratch->parts.items[own].bounds));
-        while (stc_next_part(&walk, &gathering->id.part)) {
-            if (!add_shape_obstacle(gathering, stc_body_shape(body, gathering->id.part), &walk.box)) return false;
+        while (stc_next_part(&walk, &surface->part)) {
+            if (!is_in_focus(&mover->focus, surface)) continue;
+            if (!add_shape_obstacle(gathering, stc_body_shape(body, surface->part), &walk.box)) return false;
         }
     }
     return true;
@@ -81,20 +116,51 @@ static bool add_body(Gathering *gathering, const StcBody *body) {
 
 static bool gather_obstacles(StcMover *mover, uint32_t most) {
     StcWorld *world = mover->query->world;
+    StcIds *ids = &world->scratch.query_ids;
     Gathering gathering = {.mover = mover, .most = most};
     mover->scratch->obstacles.count = 0;
     for (uint32_t i = 0; i < mover->rest_count; i++) mover->rests[i].index = STC_NONE;
     if (stc_mover_failed(mover)) return true;
 
-    uint32_t first = world->scratch.query_ids.count;
     StcBox box = reach_of(mover, &mover->bounds);
-    stc_query_box(mover->query, &box);
-    bool whole = true;
-    for (uint32_t i = first; whole && i < world->scratch.query_ids.count && !stc_mover_failed(mover); i++) {
-        whole = add_body(&gathering, stc_slot(world, world->scratch.query_ids.items[i])->body);
+    uint32_t first = ids->count;
+    if (mover->options.one_way) {
+        stc_query_box(mover->options.one_way, &box);
+        mover->query->hooks->status = mover->options.one_way->hooks->status;
     }
-    world->scratch.query_ids.count = first;
+    uint32_t one_ways = ids->count - first;
+    if (!stc_mover_failed(mover)) stc_query_box(mover->query, &box);
+    bool whole = true;
+    for (uint32_t i = first; whole && i < ids->count && !stc_mover_failed(mover); i++) {
+        const StcIds *passed = &mover->scratch->passed;
+        gathering.is_one_way = i < first + one_ways;
+        bool is_left_out = gathering.is_one_way ? is_among(world, passed->items, passed->count, ids->items[i])
+                                                : is_among(world, ids->items + first, one_ways, ids->items[i]);
+        if (!is_left_out) whole = add_body(&gathering, ids->items[i]);
+    }
+    ids->count = first;
     return whole || stc_mover_failed(mover);
+}
+
+void stc_mover_focus(StcMover *mover, StcFocus focus) {
+    mover->focus = focus;
+    mover->low.x = INFINITY;
+    mover->rest_count = 0;
+}
+
+void stc_pass_one_ways_at(StcMover *mover, StcDvec at) {
+    StcMoverScratch *scratch = mover->scratch;
+    StcIds *passed = &scratch->passed;
+    stc_mover_cover(mover, at, at, 0, UINT32_MAX);
+    for (uint32_t i = 0; i < scratch->obstacles.count && scratch->obstacles.items[i].is_one_way; i++) {
+        StcObstacle *obstacle = &scratch->obstacles.items[i];
+        uint32_t slot = obstacle->id.surface.slot;
+        if (passed->count > 0 && passed->items[passed->count - 1] == slot) continue;
+        stc_measure(stc_part_against(mover, obstacle), at, obstacle, &obstacle->known);
+        if (obstacle->known.gap >= -stc_true_depth(&mover->tolerance)) continue;
+        stc_had_memory(mover->query->hooks, stc_array_push(&mover->query->world->allocator, passed, slot));
+    }
+    if (passed->count > 0) stc_mover_focus(mover, mover->focus);
 }
 
 bool stc_mover_cover(StcMover *mover, StcDvec from, StcDvec to, double margin, uint32_t most) {
@@ -124,13 +190,19 @@ static bool was_refused(const StcMoverScratch *scratch, const StcObstacleId *id)
     return false;
 }
 
+static bool would_block(StcMover *mover, const StcObstacle *obstacle) {
+    const StcSeparation *known = &obstacle->known;
+    bool is_inside = known->gap < -4 * stc_true_depth(&mover->tolerance);
+    if (obstacle->is_one_way && (is_inside || !stc_is_walkable(mover, known->normal))) return false;
+    return !mover->options.accept || mover->options.accept(mover->query->hooks, &obstacle->id.surface, known->normal);
+}
+
 bool stc_blocks(StcMover *mover, StcObstacle *obstacle) {
-    if (!mover->options.accept || stc_mover_failed(mover)) return true;
-    StcWorld *world = mover->query->world;
-    StcHooks *hooks = mover->query->hooks;
+    if (!(mover->options.accept || obstacle->is_one_way) || stc_mover_failed(mover)) return true;
     if (!was_refused(mover->scratch, &obstacle->id)) {
-        if (mover->options.accept(hooks, stc_slot(world, obstacle->id.slot)->body, obstacle->known.normal)) return true;
-        stc_had_memory(hooks, stc_array_push(&world->allocator, &mover->scratch->refused, obstacle->id));
+        if (would_block(mover, obstacle)) return true;
+        StcAllocator *allocator = &mover->query->world->allocator;
+        stc_had_memory(mover->query->hooks, stc_array_push(allocator, &mover->scratch->refused, obstacle->id));
     }
     obstacle->refused = true;
     return false;

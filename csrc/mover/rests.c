@@ -20,8 +20,7 @@ static bool is_nearer(const StcMover *mover, const StcObstacle *a, const StcObst
     return gap_to_centre(mover, a) < gap_to_centre(mover, b);
 }
 
-/* Whether the body cannot get to `far` without going through the surface of `near`. */
-static bool buries(const StcMover *mover, const StcObstacle *near, const StcObstacle *far) {
+bool stc_buries(const StcMover *mover, const StcObstacle *near, const StcObstacle *far) {
     if (near->id.own != far->id.own) return false;
     StcDvec normal = near->known.normal, point = far->known.point;
     /* A wall does not bury the floor that runs up to it. */
@@ -41,13 +40,13 @@ static void add_rest(StcMover *mover, uint32_t index) {
     const StcObstacle *obstacle = &mover->scratch->obstacles.items[index];
     uint32_t place = 0;
     for (; place < mover->rest_count && !is_nearer(mover, obstacle, rest_obstacle(mover, place)); place++) {
-        if (buries(mover, rest_obstacle(mover, place), obstacle)) return;
+        if (stc_buries(mover, rest_obstacle(mover, place), obstacle)) return;
     }
     if (place == STC_MAX_RESTS) return;
 
     uint32_t kept = place;
     for (uint32_t i = place; i < mover->rest_count; i++) {
-        if (!buries(mover, obstacle, rest_obstacle(mover, i))) mover->rests[kept++] = mover->rests[i];
+        if (!stc_buries(mover, obstacle, rest_obstacle(mover, i))) mover->rests[kept++] = mover->rests[i];
     }
     mover->rest_count = stc_minu(kept + 1, STC_MAX_RESTS);
     for (uint32_t i = mover->rest_count - 1; i > place; i--) mover->rests[i] = mover->rests[i - 1];

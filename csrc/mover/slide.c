@@ -25,11 +25,13 @@ static void sort_surfaces(const StcMover *mover, const StcSlide *slide, Surfaces
     for (uint32_t i = 0; i < slide->count; i++) {
         const StcMoverContact *contact = &slide->contacts[i];
         StcDvec normal = contact->hit.normal, gone_since = stc_sub(slide->at, contact->at);
-        if (!stc_is_walkable(mover, normal)) {
-            out->walls[out->wall_count++] = surface_of(mover, normal, gone_since);
-            normal = mover->options.up; /* the edge of a ledge is both a wall and level ground */
+        if (mover->is_flat) {
+            out->walls[out->wall_count++] = surface_of(mover, stc_level_part(mover, normal), gone_since);
+            continue;
         }
-        if (contact->is_ground) out->grounds[out->ground_count++] = surface_of(mover, normal, gone_since);
+        /* The edge of a ledge is both a wall and ground. */
+        if (!stc_is_walkable(mover, normal)) out->walls[out->wall_count++] = surface_of(mover, normal, gone_since);
+        if (contact->is_ground) out->grounds[out->ground_count++] = surface_of(mover, contact->bearing, gone_since);
     }
     /* Rounding makes a slight wedge of a passage or a level crease. If pressing on into it fails, it is a true one. */
     bool lenient = out->wall_count >= 2 && slide->count <= 4;
@@ -114,6 +116,14 @@ static StcDvec best_move(const StcMover *mover, const StcSlide *slide, StcDvec w
     return move_on_ground(mover, &surfaces, level, height);
 }
 
+/* A falling body has met a surface, which may bear it although it is steep. */
+static void find_support(StcMover *mover, StcSlide *slide) {
+    StcMoverContact *last = &slide->contacts[slide->count - 1];
+    stc_try_perch(mover, last);
+    if (last->is_ground || (slide->count == 1 && !mover->is_locked) || slide->count == STC_MAX_SLIDES) return;
+    if (stc_find_rests(mover, slide->at) && stc_find_hold(mover, last + 1)) slide->count++;
+}
+
 /* False if the body got where it was heading. */
 static bool slide_once(StcMover *mover, StcDvec target, StcSlide *slide) {
     StcDvec move = best_move(mover, slide, stc_sub(target, slide->at));
@@ -122,9 +132,10 @@ static bool slide_once(StcMover *mover, StcDvec target, StcSlide *slide) {
     bool stopped = stc_mover_cast(mover, slide->at, move, contact);
     slide->at = contact->at;
     if (!stopped) return false;
-    if (!slide->met_ground && stc_mover_height(mover, move) < 0) stc_try_perch(mover, contact);
-    slide->met_ground |= contact->is_ground;
-    return ++slide->count < STC_MAX_SLIDES;
+    slide->count++;
+    if (!slide->met_ground && stc_mover_height(mover, stc_sub(target, slide->at)) < 0) find_support(mover, slide);
+    slide->met_ground |= slide->contacts[slide->count - 1].is_ground;
+    return slide->count < STC_MAX_SLIDES;
 }
 
 void stc_slide(StcMover *mover, StcDvec from, StcDvec target, const StcMoverContact *ground, StcSlide *out) {

@@ -9,74 +9,17 @@ typedef struct {
     StcMoverContact footing;
 } Stride;
 
-static void note_hit(StcMover *mover, const StcMoveHit *hit, uint32_t most) {
-    StcMoverScratch *scratch = mover->scratch;
-    for (uint32_t i = 0; i < scratch->hits.count; i++) {
-        if (stc_same_surface_hit(&scratch->hits.items[i], hit)) return;
-    }
-    if (scratch->hits.count >= most) return;
-    stc_had_memory(mover->query->hooks, stc_array_push(&mover->query->world->allocator, &scratch->hits, *hit));
-}
-
-static StcMoveHit hit_of(const StcMoverContact *contact) {
-    StcMoveHit hit = contact->hit;
-    hit.normal = contact->ground_normal;
-    return hit;
-}
-
-static void note_contacts(StcMover *mover, const StcMoverContact *contacts, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        StcMoveHit hit = hit_of(&contacts[i]);
-        note_hit(mover, &hit, STC_MAX_MOVE_HITS);
-    }
-}
-
-static double level_distance(const StcMover *mover, StcDvec from, StcDvec to) {
-    return stc_length(stc_level_part(mover, stc_sub(to, from)));
-}
-
-/* The height that takes the body's foot over the ledges that stopped a slide; or minus infinity. */
-static double height_to_step_to(StcMover *mover, const StcSlide *slide) {
-    double highest = -INFINITY, height;
-    for (uint32_t i = 0; i < slide->count; i++) {
-        const StcMoverContact *contact = &slide->contacts[i];
-        if (stc_is_walkable(mover, contact->hit.normal) || !stc_find_step(mover, contact, &height)) continue;
-        highest = stc_max(highest, height + mover->tolerance.skin - mover->foot);
-    }
-    return highest;
-}
-
-/* Tries again from `from` what `blocked` did not achieve: up, across and down. True if that gets farther. */
-static bool step_up(StcMover *mover, StcDvec from, StcDvec target, const StcSlide *blocked, StcMoverContact *landing) {
-    double to_beat = level_distance(mover, blocked->at, target) - mover->tolerance.skin / 4;
-    if (to_beat <= 0 || !blocked->met_ground) return false;
-    double lift = height_to_step_to(mover, blocked) - stc_mover_height(mover, from);
-    if (lift <= 0) return false;
-
-    StcMoverContact top;
-    StcSlide across;
-    stc_mover_cast(mover, from, stc_scale(mover->options.up, lift), &top);
-    stc_slide(mover, top.at, stc_add(top.at, stc_level_part(mover, stc_sub(target, top.at))), NULL, &across);
-    double reach = stc_mover_height(mover, stc_sub(across.at, from)) + mover->options.step_height;
-    if (!stc_land(mover, across.at, reach, landing) || level_distance(mover, landing->at, target) >= to_beat) {
-        return false;
-    }
-    note_contacts(mover, across.contacts, across.count);
-    note_contacts(mover, landing, 1);
-    return true;
-}
-
 /* Ground is followed as a plane, which may lead up to a ceiling after the ground itself has levelled out. */
 static bool rose_to_ceiling(const StcMover *mover, StcDvec from, StcDvec target, const StcSlide *slide) {
     if (!slide->met_ground || stc_mover_height(mover, stc_sub(slide->at, from)) <= mover->tolerance.skin) return false;
     bool met_ceiling = false;
     for (uint32_t i = 0; i < slide->count; i++)
         met_ceiling |= stc_mover_height(mover, slide->contacts[i].hit.normal) < -0.5;
-    return met_ceiling && level_distance(mover, slide->at, target) > mover->tolerance.skin;
+    return met_ceiling && stc_level_distance(mover, slide->at, target) > mover->tolerance.skin;
 }
 
 /* Returns where the stride ends. Sets *borne if ground bore the body on the way. */
-static StcDvec slide_and_step(StcMover *mover, const Stride *stride, bool may_step, bool *borne) {
+static StcDvec slide_and_step(StcMover *mover, Stride *stride, bool may_step, bool *borne) {
     const StcMoverContact *ground = stride->stands ? &stride->footing : NULL;
     StcMoverContact landing;
     StcDvec from = stride->from;
@@ -85,11 +28,12 @@ static StcDvec slide_and_step(StcMover *mover, const Stride *stride, bool may_st
         StcSlide slide;
         stc_slide(mover, from, stride->target, ground, &slide);
         *borne |= slide.met_ground;
-        if (steps_left > 0 && step_up(mover, from, stride->target, &slide, &landing)) {
-            if (level_distance(mover, landing.at, stride->target) <= mover->tolerance.give) return landing.at;
+        if (steps_left > 0 && stc_step_up(mover, &slide, &stride->target, &landing)) {
+            if (stc_level_distance(mover, landing.at, stride->target) <= mover->tolerance.give) return landing.at;
             steps_left--;
         } else {
-            note_contacts(mover, slide.contacts, slide.count);
+            stc_note_contacts(mover, slide.contacts, slide.count);
+            stc_note_place(mover, slide.at);
             if (!rose_to_ceiling(mover, from, stride->target, &slide) ||
                 !stc_land(mover, slide.at, stc_mover_height(mover, stc_sub(slide.at, from)), &landing)) {
                 /* A long stride may meet more ground than one slide holds. */
@@ -106,10 +50,10 @@ static StcDvec slide_and_step(StcMover *mover, const Stride *stride, bool may_st
 /* Brings the body down to ground within `reach`, if there is any. A stride that has only taken it from ground onto a
  * steep slope, which sends it back, is undone: it would be made and lost again in every few frames. */
 static bool set_down(StcMover *mover, const Stride *stride, StcDvec top, double reach, StcMoverContact *ground) {
-    double distance_at_top = level_distance(mover, top, stride->target);
+    double distance_at_top = stc_level_distance(mover, top, stride->target);
     bool landed = stc_land(mover, top, reach, ground);
-    double distance = level_distance(mover, ground->at, stride->target) - mover->tolerance.give;
-    bool futile = landed ? distance > level_distance(mover, stride->from, stride->target)
+    double distance = stc_level_distance(mover, ground->at, stride->target) - mover->tolerance.give;
+    bool futile = landed ? distance > stc_level_distance(mover, stride->from, stride->target)
                          : distance > distance_at_top &&
                                stc_mover_height(mover, stc_sub(top, stride->from)) > mover->tolerance.give;
     if (!stride->stands || !futile) return landed;
@@ -140,18 +84,20 @@ static bool begin_stride(StcMover *mover, StcDvec from, StcDvec move, bool risin
     if (freedom == STC_STUCK) return false;
     if (freedom == STC_FREED) {
         StcMoverContact contacts[STC_MAX_RESTS];
-        note_contacts(mover, contacts, stc_rest_contacts(mover, contacts));
+        stc_note_contacts(mover, contacts, stc_rest_contacts(mover, contacts));
     }
+    stc_note_place(mover, out->from);
+    mover->outgrown = NULL;
     out->target = stc_add(out->from, move);
-    out->stands = !rising && stc_find_ground(mover, &out->footing);
+    out->stands = !rising && !mover->is_flat && stc_find_ground(mover, &out->footing);
     return true;
 }
 
 /* A surface is followed only for a stride, or a pebble would launch a fast body. Strides lengthen with the way gone, so
  * that the longest move takes under two hundred. */
-StcDvec stc_walk(StcMover *mover, StcDvec move, StcMove *out) {
+StcDvec stc_walk(StcMover *mover, StcDvec from, StcDvec move, StcMove *out) {
     double length = stc_length(move), done = 0, free_height = 0;
-    StcDvec heading = stc_unit_or(move, stc_dvec(0, 0, 0)), at = {{0, 0, 0}};
+    StcDvec heading = stc_unit_or(move, stc_dvec(0, 0, 0)), at = from;
     bool rising = stc_mover_height(mover, heading) > 1e-6, borne = false, last = false;
     StcMoverContact ground;
     out->stuck = out->grounded = false;
@@ -175,12 +121,11 @@ StcDvec stc_walk(StcMover *mover, StcDvec move, StcMove *out) {
         if (last && !rising) reach += mover->options.snap;
         out->grounded = reach > mover->tolerance.give && set_down(mover, &stride, at, reach, &ground);
         if (out->grounded) at = ground.at;
+        stc_note_place(mover, at);
         bool took_off = rising && stc_mover_height(mover, stc_sub(at, stride.from)) > mover->tolerance.give;
         if (last && !out->grounded && !took_off)
             out->grounded = stc_find_rests(mover, at) && stc_find_ground(mover, &ground);
     }
-    if (!out->grounded) return at;
-    out->ground = hit_of(&ground);
-    note_hit(mover, &out->ground, STC_MAX_MOVE_HITS + 1);
+    if (out->grounded) out->ground = stc_note_ground(mover, &ground);
     return at;
 }

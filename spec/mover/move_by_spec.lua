@@ -30,7 +30,6 @@ describe("manager:move_by", function()
   describe("returns", function()
     it("the way gone, the ground and its normal", function()
       local results = { manager:move_by(ball, 5, -1, 2) }
-      assert.equal(7, #results)
       assert.equal(floor, results[4])
       for i, wanted in pairs { 2.5, 0, 2, [5] = 0, [6] = 1, [7] = 0 } do
         assert.near(wanted, results[i], 0.005)
@@ -97,7 +96,7 @@ describe("manager:move_by", function()
       assert_at(6, -0.5, 0)
     end)
 
-    it("no script-defined shape, and never if it has no other", function()
+    it("no script-defined shape, so that a body with no other is refused", function()
       local fog = stc.define_shape {
         name = "fog",
         transform = function(params) return params end,
@@ -106,7 +105,11 @@ describe("manager:move_by", function()
       local cloud = add("fog", fog {})
       manager:move_by(ball, 6, -1, 0)
       assert_at(2.5, 0.5, 0)
-      assert.same({ 6, -1, 0 }, { manager:move_by(cloud, 6, -1, 0) })
+      assert.error_matches(
+        function() manager:move_by(cloud, 6, -1, 0) end,
+        "move_by: argument 'body' has only script%-defined"
+      )
+      assert_at(0, 0, 0, cloud)
       assert.same({ 6, -1, 0 }, { manager:move_by(stc.body {}, 6, -1, 0) })
     end)
   end)
@@ -341,6 +344,8 @@ describe("manager:move_by", function()
       end
       manager:move_by(ball, -1, 0, 0)
       assert.equal("-wall", check())
+      assert.equal("", check())
+      manager:move_by(ball, 0, 1, 0)
       assert.equal("-floor", check())
     end)
 
