@@ -39,21 +39,33 @@ enum {
     STC_BODY_UNPLACED = 1 << 3, /* its script-defined shapes, if any, await their `transform` */
     STC_BODY_PLACING = 1 << 4,  /* which is running now */
     STC_BODY_SCRIPTED = 1 << 5, /* has a script-defined shape */
-    STC_BODY_DISABLED = 1 << 6,
+    STC_BODY_DISABLED = 1 << 6, /* itself, or an ancestor */
     STC_BODY_CONTINUOUS = 1 << 7,
-    STC_BODY_IGNORES = 1 << 8, /* may ignore some other body */
+    STC_BODY_IGNORES = 1 << 8, /* it, or an ancestor, may ignore some other body */
     STC_BODY_DIRECT = 1 << 9,  /* see direct.h; any other change ends it until the next refresh */
     STC_BODY_HAS_BLOCK = 1 << 10,
     STC_BODY_LIVELY = 1 << 11, /* it has moved since it was added */
     STC_BODY_ADRIFT = 1 << 12, /* made, removed or disabled, and not put anywhere since: see stc_body_awaits_placing */
     STC_BODY_PARENT = 1 << 13,
     STC_BODY_CHILD = 1 << 14,
+    STC_BODY_TAGGED = 1 << 15, /* may have tags */
 };
+
+/* A body's place in its family: see world/family.h. */
+typedef struct {
+    struct StcBody *first_child, *last_child;
+    /* The rest is for a child. */
+    struct StcBody *parent, *root, *previous, *next;
+    StcTransform local;
+    uint32_t local_round; /* in which that last changed */
+    bool switched_off;
+} StcKin;
 
 /* What few bodies have. The binding owns its memory too, which starts as zeros. */
 typedef struct {
     vec3s velocity, angular_velocity;
     uint32_t motion;
+    StcKin kin;
 } StcBodyExtra;
 
 typedef struct StcBody {
@@ -83,6 +95,22 @@ static inline const StcPart *stc_body_parts(const StcBody *body) {
 
 static inline const StcShape *stc_body_shape(const StcBody *body, uint32_t part) {
     return &stc_body_parts(body)[part].world;
+}
+
+static inline StcBody *stc_parent_of(const StcBody *body) { return body->flags & STC_BODY_CHILD ? body->extra->kin.parent : NULL; }
+
+static inline const StcBody *stc_root_of(const StcBody *body) { return body->flags & STC_BODY_CHILD ? body->extra->kin.root : body; }
+
+/* Its own switch, whatever its ancestors' are. */
+static inline bool stc_body_is_enabled(const StcBody *body) {
+    return body->flags & STC_BODY_CHILD ? !body->extra->kin.switched_off : !(body->flags & STC_BODY_DISABLED);
+}
+
+/* Goes through the descendants of `top`, depth first and with no stack. NULL after the last. */
+static inline StcBody *stc_next_descendant(const StcBody *body, const StcBody *top) {
+    if (body->flags & STC_BODY_PARENT) return body->extra->kin.first_child;
+    while (body != top && !body->extra->kin.next) body = body->extra->kin.parent;
+    return body == top ? NULL : body->extra->kin.next;
 }
 
 /* Changes with its shapes and their poses. */

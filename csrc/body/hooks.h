@@ -7,7 +7,7 @@
 /* A script may query, which can move every scratch array of a world: hold indices across a call, not pointers. It
  * cannot change anything. Once `status` is not STC_OK, every hook answers false and asks no one. */
 typedef struct StcHooks {
-    /* Runs no script, so it is safe while a tree is walked. */
+    /* Whether one, or an ancestor of it, ignores the other or an ancestor of that. Runs no script, so it is safe while a tree is walked. */
     bool (*ignores)(struct StcHooks *hooks, const StcBody *a, const StcBody *b);
     /* For two parts of which at least one is script-defined. */
     bool (*touch)(struct StcHooks *hooks, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b);
@@ -20,7 +20,8 @@ typedef struct StcHooks {
 } StcHooks;
 
 static inline bool stc_ignore_each_other(StcHooks *hooks, const StcBody *a, const StcBody *b) {
-    return (a->flags & STC_BODY_IGNORES) && (b->flags & STC_BODY_IGNORES) && hooks->ignores(hooks, a, b);
+    if (((a->flags | b->flags) & STC_BODY_CHILD) && stc_root_of(a) == stc_root_of(b)) return true;
+    return (a->flags & b->flags & STC_BODY_IGNORES) && hooks->ignores(hooks, a, b);
 }
 
 /* Records the first failure. Returns `ok`. */

@@ -1,11 +1,13 @@
 #include "world/changes.h"
 
+#include "world/family.h"
 #include "world/marks.h"
 #include "world/paths.h"
+#include "world/runs.h"
 
 void stc_body_take_after(StcBody *body, const StcBody *source) {
     body->transform = source->transform;
-    body->flags |= source->flags & (STC_BODY_DISABLED | STC_BODY_CONTINUOUS);
+    body->flags |= (source->flags & STC_BODY_CONTINUOUS) | (stc_body_is_enabled(source) ? 0 : STC_BODY_DISABLED);
 }
 
 static void finish_reshaping(StcBody *body) {
@@ -13,34 +15,54 @@ static void finish_reshaping(StcBody *body) {
     stc_validate(body->world);
 }
 
-void stc_body_set_type(StcBody *body, uint32_t type) {
-    if (stc_slot(body->world, body->slot)->type == type) return;
-    stc_withdraw(body);
-    stc_leave_type(body->world, body->slot);
-    stc_join_type(body->world, body->slot, type);
+static void change_kind(StcBody *body, uint32_t kind) {
+    StcWorld *world = body->world;
+    /* A kind with no group yet may get any. */
+    uint32_t group = world->rules.kinds.items[kind].group;
+    if (group == STC_NONE || group != stc_group_of(world, stc_slot(world, body->slot)))
+        stc_broad_remove(&world->derived.broad, body->slot);
+    stc_leave_kind(world, body->slot);
+    stc_join_kind(world, body->slot, kind);
     stc_body_needs_new_answers(body);
-    stc_validate(body->world);
+    stc_validate(world);
+}
+
+void stc_body_set_type(StcBody *body, uint32_t kind) {
+    if (stc_slot(body->world, body->slot)->kind == kind) return;
+    stc_withdraw(body);
+    change_kind(body, kind);
+}
+
+void stc_body_set_tags(StcBody *body, uint32_t kind) {
+    body->flags |= STC_BODY_TAGGED;
+    if (!body->world || stc_slot(body->world, body->slot)->kind == kind) return;
+    body->world->lasting.retagged = true;
+    change_kind(body, kind);
 }
 
 void stc_body_set_enabled(StcBody *body, bool enabled) {
-    if (enabled == !(body->flags & STC_BODY_DISABLED)) return;
-    body->flags ^= STC_BODY_DISABLED;
-    if (!enabled) body->flags |= STC_BODY_ADRIFT;
-    if (!enabled && body->world) stc_withdraw(body);
-    stc_restart_path(body, STC_ANEW);
+    if (enabled == stc_body_is_enabled(body)) return;
+    stc_apply_switches(body, enabled);
     stc_validate(body->world);
 }
 
 void stc_body_set_continuous(StcBody *body, bool continuous) {
     if (continuous == !!(body->flags & STC_BODY_CONTINUOUS)) return;
     body->flags ^= STC_BODY_CONTINUOUS;
-    stc_restart_path(body, STC_ANEW);
+    if (continuous) {
+        stc_restart_path(body, STC_ANEW);
+    } else if (body->world) {
+        stc_forget_run(body->world, body->slot);
+        stc_body_needs_new_answers(body);
+    }
     stc_validate(body->world);
 }
 
 void stc_body_note_ignoring(StcBody *body) {
-    body->flags |= STC_BODY_IGNORES;
-    stc_body_needs_new_answers(body);
+    for (StcBody *member = body; member; member = stc_next_descendant(member, body)) {
+        member->flags |= STC_BODY_IGNORES;
+        stc_body_needs_new_answers(member);
+    }
     stc_validate(body->world);
 }
 

@@ -5,7 +5,8 @@
 
 void stc_body_take_after(StcBody *body, const StcBody *source); /* a new body gets its pose and its switches */
 
-void stc_body_set_type(StcBody *body, uint32_t type); /* it is in a world */
+void stc_body_set_type(StcBody *body, uint32_t kind); /* it is in a world */
+void stc_body_set_tags(StcBody *body, uint32_t kind); /* the kind counts only if it is */
 void stc_body_set_enabled(StcBody *body, bool enabled);
 void stc_body_set_continuous(StcBody *body, bool continuous);
 void stc_body_note_ignoring(StcBody *body); /* it has begun or ceased to ignore another */

@@ -7,15 +7,21 @@
 void stc_world_detect(StcWorld *world, StcHooks *hooks);
 
 typedef struct {
-    uint32_t rule;
-    StcEventKind kind;
-    uint32_t first, second;  /* slots, in the order that the callback wants */
+    uint32_t a, b;           /* slots, the older first */
     const StcImpact *impact; /* or NULL */
+    uint32_t callback;
+    bool turned;   /* the callback gets `b` first */
+    bool has_more; /* other callbacks may follow. The slots may be gone by then, so the caller holds on to the bodies */
 } StcEvent;
 
-/* Lets events happen up to and including the next one that has a callback. Anything may be done to the world between
- * two calls, and the rest may be left undelivered. */
-bool stc_world_next_event(StcWorld *world, StcEvent *event);
+typedef enum { STC_NO_EVENT, STC_EVENT, STC_NO_MEMORY_FOR_EVENT } StcEventOutcome;
+
+/* Lets events happen up to and including the next one that has a callback, and gives the first of those. Anything may be
+ * done to the world between two calls, and the rest may be left undelivered. */
+StcEventOutcome stc_world_next_event(StcWorld *world, StcEvent *event);
+
+/* The same event's next callback, of those that it began with and that still stand. */
+bool stc_world_next_callback(StcWorld *world, StcEvent *event);
 
 /* After an event: a slot that one will soon name, and whose memory is likely to be cold. Earlier-added bodies come in
  * order, so it is the later one of a pair. */

@@ -3,9 +3,16 @@
 
 #include "world/check.h"
 
-/* groups.c: after the rules changed, sorts the types into groups and lists which of those to cross. False when out of
- * memory. */
-bool stc_regroup(StcWorld *world);
+/* groups.c: gives new kinds their groups and, if the rules call for it, sorts all anew and lists which to cross. False
+ * when out of memory. */
+bool stc_update_groups(StcWorld *world);
+
+/* merge.c: from the sorted `found` and the old pairs to `next_pairs`, `exits` and `retags`. False when out of memory. */
+bool stc_merge_pairs(StcWorld *world);
+
+static inline bool stc_pair_has_changed(const StcWorld *world, const StcPair *pair) {
+    return stc_broad_has_changed(&world->derived.broad, pair->a) || stc_broad_has_changed(&world->derived.broad, pair->b);
+}
 
 /* long_paths.c: adds to `candidates` what lies along such paths. */
 void stc_cast_long_paths(StcWorld *world, StcHooks *hooks);

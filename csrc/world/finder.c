@@ -1,4 +1,5 @@
 #include "world/finder.h"
+#include "world/kinds.h"
 
 #include <stdlib.h>
 
@@ -8,38 +9,48 @@ enum {
     LOOKED_AT_ONCE = 64,
 };
 
-static const StcBodyType *filter_type(const StcQuery *query, uint32_t i) {
-    return &query->world->rules.types.items[query->world->scratch.query_ids.items[query->types.first + i]];
+static const StcKind *filter_kind(const StcQuery *query, uint32_t i) {
+    return &query->world->rules.kinds.items[query->world->scratch.query_ids.items[query->kinds.first + i]];
 }
 
 static void mark_groups(const StcQuery *query, bool wanted) {
-    for (uint32_t i = 0; i < query->types.count; i++) {
-        uint32_t group = filter_type(query, i)->group;
+    for (uint32_t i = 0; i < query->kinds.count; i++) {
+        uint32_t group = filter_kind(query, i)->group;
         if (group != STC_NONE) query->world->derived.broad.groups.items[group].wanted = wanted;
     }
 }
 
-static bool repeats_type(const StcQuery *query, uint32_t i) {
-    return i > 0 && filter_type(query, i) == filter_type(query, i - 1);
-}
-
 static uint32_t count_chosen(const StcQuery *query) {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < query->types.count; i++)
-        count += repeats_type(query, i) ? 0 : filter_type(query, i)->population;
+    for (uint32_t i = 0; i < query->kinds.count; i++) count += filter_kind(query, i)->population;
     return count;
+}
+
+static bool is_passed_over(const StcQuery *query, const StcSlot *slot) {
+    const StcWorld *world = query->world;
+    for (const StcBody *body = slot->body; body && query->skipped.count > 0; body = stc_parent_of(body)) {
+        if (stc_range_has(world, query->skipped, body->slot)) return true;
+    }
+    return query->selector.count > 0 &&
+           !stc_selector_matches(stc_span_of(world, query->selector), stc_names_of_kind(&world->rules, slot->kind));
+}
+
+bool stc_filter_admits(const StcQuery *query, uint32_t id) {
+    const StcSlot *slot = stc_slot(query->world, id);
+    return (!query->choosy || stc_range_has(query->world, query->kinds, slot->kind)) && !is_passed_over(query, slot);
 }
 
 /* The slot's body, if it passes all of the filter but its function. */
 STC_INLINE const StcBody *admit(StcFinder *finder, uint32_t id) {
     const StcQuery *query = finder->query;
     const StcSlot *slot = stc_slot(query->world, id);
-    if (query->choosy && !stc_range_has(query->world, query->types, slot->type)) {
+    if (query->choosy && !stc_range_has(query->world, query->kinds, slot->kind)) {
         finder->patience -= finder->patience > 0;
         if (finder->patience == 0) finder->search.limit = -1;
         return NULL;
     }
-    if (slot->body == query->subject || stc_range_has(query->world, query->skipped, id)) return NULL;
+    if (slot->body == query->subject || ((query->skipped.count | query->selector.count) && is_passed_over(query, slot)))
+        return NULL;
     /* Listed after a refresh, it awaits a script, from within which this query comes. */
     if (query->world->derived.stale.count > 0 && (slot->body->flags & STC_BODY_STALE)) return NULL;
     return query->subject && stc_ignore_each_other(query->hooks, query->subject, slot->body) ? NULL : slot->body;
@@ -61,14 +72,13 @@ static void search_broad(StcFinder *finder) {
                                               : stc_broad_search_near(broad, finder->box.min, search));
 }
 
-/* Goes by the lists of the filter's types, and not by the trees. */
+/* Goes by the lists of the filter's kinds, and not by the trees. */
 static void search_chosen(StcFinder *finder) {
     const StcQuery *query = finder->query;
     uint32_t slots[LOOKED_AT_ONCE], *count = &finder->search.among_count;
     finder->search.among = slots;
-    for (uint32_t i = 0; i < query->types.count; i++) {
-        if (repeats_type(query, i)) continue;
-        for (uint32_t slot = filter_type(query, i)->first_slot; slot != STC_NONE;
+    for (uint32_t i = 0; i < query->kinds.count; i++) {
+        for (uint32_t slot = filter_kind(query, i)->first_slot; slot != STC_NONE;
              slot = stc_slot(query->world, slot)->next) {
             slots[(*count)++] = slot;
             if (*count < LOOKED_AT_ONCE) continue;

@@ -31,15 +31,7 @@ bool stc_impact_holds(const StcWorld *world, const StcImpact *impact) {
 }
 
 uint32_t stc_find_touching_pair(const StcPairs *pairs, uint64_t key) {
-    uint32_t low = 0, high = pairs->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (pairs->items[middle].key <= key) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
+    uint32_t low = stc_count_keys_below(pairs->items, pairs->count, sizeof(StcPair), key + 1);
     bool found = low > 0 && pairs->items[low - 1].key == key && (pairs->items[low - 1].flags & STC_PAIR_TOUCHING);
     return found ? low - 1 : STC_NONE;
 }

@@ -8,11 +8,6 @@ typedef struct {
     uint32_t first, count;
 } StcIdRange;
 
-typedef struct {
-    const uint32_t *items;
-    uint32_t count;
-} StcIdSpan;
-
 /* Drops what earlier calls left, but for those that still wait for a script. Returns how much that is. */
 static inline StcStackHeights stc_world_clear_stacks(StcWorld *world) {
     world->scratch.query_ids.count = world->scratch.floor.ids;
@@ -46,18 +41,26 @@ static inline StcIdSpan stc_world_pop_ids(StcWorld *world, uint32_t first) {
     return (StcIdSpan){count > 0 ? world->scratch.query_ids.items + first : NULL, count};
 }
 
-/* Sorts the ids from `first` on, for stc_range_has. */
+/* Sorts the ids from `first` on, and drops repeats. */
 StcIdRange stc_world_sort_ids(StcWorld *world, uint32_t first);
 
-static inline bool stc_range_has(const StcWorld *world, StcIdRange range, uint32_t id) {
-    if (range.count == 0) return false;
-    const uint32_t *ids = world->scratch.query_ids.items + range.first;
-    for (uint32_t half; (half = range.count / 2) > 0; range.count -= half) ids += ids[half] <= id ? half : 0;
-    return *ids == id;
+/* Replaces an id that was pushed to keep its place. */
+static inline void stc_world_set_id(StcWorld *world, uint32_t place, uint32_t id) { world->scratch.query_ids.items[place] = id; }
+
+static inline StcIdSpan stc_span_of(const StcWorld *world, StcIdRange range) {
+    return (StcIdSpan){range.count > 0 ? world->scratch.query_ids.items + range.first : NULL, range.count};
 }
 
-/* Appends the slots of the bodies of a type (STC_NONE: all) to query_ids, in the order added. */
-bool stc_world_list_bodies(StcWorld *world, uint32_t type);
+static inline bool stc_range_has(const StcWorld *world, StcIdRange range, uint32_t id) {
+    return range.count > 0 && stc_span_has(stc_span_of(world, range), id);
+}
+
+/* Appends to query_ids, in order, the kinds that have bodies and match a selector on that stack. False, with none
+ * appended, when out of memory, or if more than `most` would have to be looked at besides those of no tags that it names. */
+bool stc_world_list_kinds(StcWorld *world, StcIdRange selector, uint32_t most, StcIdRange *kinds);
+
+/* Appends the slots of the bodies that match it, in the order added. False when out of memory. */
+bool stc_world_list_bodies(StcWorld *world, StcIdRange selector);
 
 /* Sorts the slots in query_ids from `first` on into the order added. */
 bool stc_world_sort_slots(StcWorld *world, uint32_t first);

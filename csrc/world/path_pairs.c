@@ -145,9 +145,10 @@ static bool touched_in_last_check(const StcBody *a, const StcBody *b) {
     return stc_find_touching_pair(&world->lasting.pairs, key) != STC_NONE;
 }
 
-static bool hits_point_blank(const StcBody *shot, const StcBody *target) {
-    return stc_began_anew(shot, stc_round(shot->world)) && stc_has_path(shot) &&
-           !((shot->departure & STC_TELEPORTED) && touched_in_last_check(shot, target));
+static bool hits_point_blank(const StcTraveller *shot, const StcBody *target) {
+    const StcBody *body = shot->body;
+    return stc_began_anew(body, stc_round(body->world)) && shot->track.way + shot->track.slide > 0 &&
+           !((body->departure & STC_TELEPORTED) && touched_in_last_check(body, target));
 }
 
 /* Whether the path of `a` touches `b` as it stands still at that place. */
@@ -192,8 +193,8 @@ bool stc_meet_on_path(StcHooks *hooks, const StcBody *a, const StcBody *b, StcIm
     /* Without a list the search ends at any two shapes, so the impact is the first only with one. */
     Crossing crossing;
     begin_crossing(&crossing, hooks, a, b, round);
-    crossing.point_blank[0] = hits_point_blank(a, b);
-    crossing.point_blank[1] = hits_point_blank(b, a);
+    crossing.point_blank[0] = hits_point_blank(&crossing.a, b);
+    crossing.point_blank[1] = hits_point_blank(&crossing.b, a);
     crossing.met = met;
     uint32_t first_met = met ? met->count : 0;
     if (!meet_bodies(&crossing)) return false;

@@ -4,19 +4,23 @@
 #include "world/walkers.h"
 
 void stc_restart_path(StcBody *body, unsigned how) {
+    /* Its departure is all that tells whether it has been through a check. */
+    if (!stc_body_awaits_placing(body)) body->flags &= (uint16_t)~STC_BODY_ADRIFT;
+    stc_begin_path(body, how);
+}
+
+void stc_begin_path(StcBody *body, unsigned how) {
     if (!body->world) return;
     body->departure = stc_round(body->world) | how;
     body->start = body->transform.position;
-    stc_body_needs_new_answers(body);
+    stc_body_needs_new_answers(body); /* so it is not direct, and needs no reach */
+    body->start_orientation = body->transform.orientation;
     stc_forget_way(body->world, body->slot);
 }
 
 static StcPose start_of(const StcBody *body, uint32_t round) {
-    StcPose pose = stc_pose_of(&body->transform);
-    if (!stc_departed_in(body, round)) return pose;
-    pose.position = stc_widen(body->start);
-    if (!stc_began_anew(body, round)) pose.orientation = body->start_orientation;
-    return pose;
+    if (!stc_departed_in(body, round)) return stc_pose_of(&body->transform);
+    return (StcPose){stc_widen(body->start), body->start_orientation};
 }
 
 static const StcWalker *find_bends(const StcBody *body, uint32_t round) {
@@ -32,22 +36,55 @@ static bool is_centred_ball(const StcBody *body) {
 bool stc_path_is_straight(const StcBody *body) {
     uint32_t round = stc_round(body->world);
     if (!(body->flags & STC_BODY_CONTINUOUS) || !stc_departed_in(body, round)) return true;
-    if (find_bends(body, round)) return false;
+    if ((body->flags & STC_BODY_CHILD) || find_bends(body, round)) return false;
     return stc_began_anew(body, round) || stc_same_rotation(body->start_orientation, body->transform.orientation) ||
            is_centred_ball(body);
 }
 
+/* Whether a child's path is to be taken within its parent's. If one alone began anew, the two did not set out together.
+ */
+static bool rides_parent(const StcBody *body, uint32_t round) {
+    const StcBody *parent = stc_parent_of(body);
+    return parent && stc_began_anew(body, round) == stc_began_anew(parent, round) && !find_bends(body, round);
+}
+
+/* The body, the ancestors that have moved within their own parents, and the topmost that it rides. Any others are rigid
+ * between those. */
+static uint32_t list_links(const StcBody *body, uint32_t round, const StcBody *links[STC_MAX_LINKS]) {
+    uint32_t count = 0;
+    for (; rides_parent(body, round); body = stc_parent_of(body)) {
+        if ((count == 0 || body->extra->kin.local_round == round) && count < STC_MAX_LINKS - 1) links[count++] = body;
+    }
+    links[count] = body;
+    return count + 1;
+}
+
+static void add_link(StcTrack *track, const StcBody *body, const StcBody *above, uint32_t round) {
+    StcPose was = start_of(body, round), above_was = start_of(above, round), from = stc_pose_within(&above_was, &was);
+    StcPose is = stc_pose_of(&body->transform), above_is = stc_pose_of(&above->transform),
+            to = stc_pose_within(&above_is, &is);
+    double rounding = 4 * FLT_EPSILON * (stc_length(was.position) + stc_length(is.position) + stc_length(to.position));
+    if (stc_length(stc_sub(to.position, from.position)) <= rounding) from.position = to.position;
+    if (stc_began_anew(body, round)) from.orientation = to.orientation;
+    stc_extend_track(track, &from, &to);
+}
+
 void stc_body_track(const StcBody *body, uint32_t round, StcTrack *track) {
     StcPose home = stc_pose_of(&body->transform), from = home;
-    if (!(body->flags & STC_BODY_CONTINUOUS)) {
+    if (!(body->flags & STC_BODY_CONTINUOUS) || !stc_departed_in(body, round)) {
         if (stc_has_strayed(body, round)) from.position = stc_widen(body->start);
         stc_begin_track(track, &home, &from, &home);
         return;
     }
-    from = start_of(body, round);
-    stc_begin_track(track, &home, &from, &home);
-    const StcWalker *walker = find_bends(body, round);
+    const StcBody *links[STC_MAX_LINKS];
+    uint32_t top = list_links(body, round, links) - 1;
+    StcPose to = stc_pose_of(&links[top]->transform);
+    from = start_of(links[top], round);
+    if (stc_began_anew(links[top], round)) from.orientation = to.orientation;
+    stc_begin_track(track, &home, &from, &to);
+    const StcWalker *walker = find_bends(links[top], round);
     if (walker) stc_bend_track(track, walker->bends.items, walker->bends.count);
+    for (; top > 0; top--) add_link(track, links[top - 1], links[top], round);
 }
 
 StcBox stc_path_end_box(const StcBody *body) {

@@ -31,6 +31,7 @@ STC_INLINE void stc_depart(StcBody *body, bool keeps_turn) {
 
 /* Begins the path of one body anew where it is. `how` is STC_ANEW, with or without STC_TELEPORTED. */
 void stc_restart_path(StcBody *body, unsigned how);
+void stc_begin_path(StcBody *body, unsigned how); /* for one that has not been taking part */
 
 /* Whether a position given now says where it is, rather than where it goes. */
 static inline bool stc_body_awaits_placing(const StcBody *body) {

@@ -11,3 +11,4 @@ void stc_body_teleport(StcBody *body, vec3s position);
 /* These give it a position: one that awaits placing is placed, and any other moves. */
 void stc_body_place_adrift(StcBody *body, vec3s position);
 void stc_body_place_pose(StcBody *body, const StcTransform *pose);
+void stc_body_set_local_transform(StcBody *child, const StcTransform *local);

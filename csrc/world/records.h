@@ -9,7 +9,7 @@ enum {
     STC_PAIR_ENTERED = 1 << 0,
     STC_PAIR_TOUCHING = 1 << 1,
     STC_PAIR_BROKEN = 1 << 2,
-    STC_PAIR_HIGH_FIRST = 1 << 3, /* `a` has the rule's `high` type */
+    STC_PAIR_RETAGGED = 1 << 3, /* in the last detection, and not all of its events have come: see StcRetag */
     STC_PAIR_IMPACT = 1 << 4,     /* met on a path or by move_by: an answer that is never kept */
     STC_PAIR_ON_PATH = 1 << 5,
     STC_PAIR_JUST_ENTERED = 1 << 6, /* in the last check */
@@ -19,9 +19,23 @@ enum {
 typedef struct {
     uint64_t key;  /* the orders of a and b */
     uint32_t a, b; /* slots; `a` was added earlier */
-    uint32_t rule;
+    uint32_t pairing; /* see rules.h; without ENTERED or TOUCHING, it may be gone */
     uint32_t flags;
 } StcPair;
+
+/* For records in the order of the key that each begins with. */
+static inline uint32_t stc_count_keys_below(const void *records, uint32_t count, size_t size, uint64_t key) {
+    uint32_t low = 0;
+    while (low < count) {
+        uint32_t middle = low + (count - low) / 2;
+        if (*(const uint64_t *)((const char *)records + middle * size) < key) {
+            low = middle + 1;
+        } else {
+            count = middle;
+        }
+    }
+    return low;
+}
 
 /* Two shapes that met. These pointers are to be compared, never read: the shapes may be gone. */
 typedef struct {

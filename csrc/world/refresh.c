@@ -8,7 +8,7 @@ enum {
     LONG_PATH = 24,
 };
 
-/* Works out the shape and reach of a plain body, if it is centred well enough to be direct. */
+/* Works out the shape and reach of a body that may be direct, and tells whether it is centred well enough. */
 static bool make_direct(StcBody *body) {
     const StcShape *local = body->only.local;
     StcShape *shape = &body->only.world;
@@ -46,12 +46,12 @@ static bool is_long(StcDvec path, const StcBox *box) {
 }
 
 static bool put_box(StcWorld *world, uint32_t slot, StcCorners box) {
-    StcBodyType *type = &world->rules.types.items[stc_slot(world, slot)->type];
-    if (type->group == STC_NONE) {
+    StcKind *kind = &world->rules.kinds.items[stc_slot(world, slot)->kind];
+    if (kind->group == STC_NONE) {
         if (!stc_broad_reserve_groups(&world->derived.broad, world->derived.ruleless_group + 1)) return false;
-        type->group = world->derived.ruleless_group;
+        kind->group = world->derived.ruleless_group;
     }
-    return stc_broad_put(&world->derived.broad, slot, type->group, box,
+    return stc_broad_put(&world->derived.broad, slot, kind->group, box,
                          stc_slot(world, slot)->body->flags & STC_BODY_LIVELY);
 }
 
@@ -65,7 +65,7 @@ static bool refresh_direct(StcWorld *world, uint32_t slot, StcBody *body) {
 static bool refresh_body(StcWorld *world, uint32_t slot, StcBody *body) {
     bool plain = stc_is_plain(body);
     stc_slot(world, slot)->plain_shape = plain ? (uint8_t)body->only.world.type : 0;
-    if (plain && make_direct(body)) return refresh_direct(world, slot, body);
+    if (stc_may_be_direct(body) && make_direct(body)) return refresh_direct(world, slot, body);
     if ((body->flags & STC_BODY_DISABLED) || body->part_count == 0) {
         stc_broad_remove(&world->derived.broad, slot);
         return true;

@@ -3,10 +3,14 @@
 
 #include "world/world.h"
 
+static inline bool stc_may_be_direct(const StcBody *body) {
+    enum { UNUSUAL = STC_BODY_SCRIPTED | STC_BODY_DISABLED | STC_BODY_CONTINUOUS | STC_BODY_HAS_BLOCK | STC_BODY_PARENT };
+    return !(body->flags & UNUSUAL) && body->part_count == 1;
+}
+
 /* A test of such a body needs to know no more than its one built-in shape. */
 static inline bool stc_is_plain(const StcBody *body) {
-    enum { UNUSUAL = STC_BODY_SCRIPTED | STC_BODY_DISABLED | STC_BODY_CONTINUOUS | STC_BODY_IGNORES };
-    return !(body->flags & UNUSUAL) && !stc_has_block(body) && body->part_count == 1;
+    return stc_may_be_direct(body) && !(body->flags & (STC_BODY_IGNORES | STC_BODY_CHILD));
 }
 
 bool stc_world_refresh_stale(StcWorld *world);

@@ -4,6 +4,8 @@
 
 #include "world/paths.h"
 #include "world/refresh.h"
+#include "world/kinds.h"
+#include "world/pairings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -84,7 +86,7 @@ static const char *find_flag_fault(const StcWorld *world, const StcBody *body) {
     REQUIRE(!(flags & (STC_BODY_SCRIPTED | STC_BODY_CONTINUOUS) & ~world->derived.body_flags),
             "the world does not know a body's flags");
     if (!(flags & STC_BODY_DIRECT)) return NULL;
-    REQUIRE(stc_is_plain(body) && !(flags & STC_BODY_STALE), "a direct body is stale or not plain");
+    REQUIRE(stc_may_be_direct(body) && !(flags & STC_BODY_STALE), "a direct body is stale or unusual");
     REQUIRE(glms_vec3_eqv(body->only.world.anchor, body->transform.position), "a direct body has left its shape");
     return NULL;
 }
@@ -96,7 +98,7 @@ static const char *find_box_fault(const StcWorld *world, uint32_t index) {
     uint32_t group = 0;
     bool has_box = stc_broad_get_box(&world->derived.broad, index, &box, &group);
     if (!body || (body->flags & STC_BODY_DISABLED)) return has_box ? "a removed or disabled body has a box" : NULL;
-    REQUIRE(!has_box || group == world->rules.types.items[slot->type].group, "a box is in the wrong group");
+    REQUIRE(!has_box || group == stc_group_of(world, slot), "a box is in the wrong group");
     if (body->flags & STC_BODY_STALE) return NULL;
     REQUIRE(has_box == (body->part_count > 0), "a body's box is missing or left over");
     StcBox bounds = stc_body_bounds(body);
@@ -106,40 +108,68 @@ static const char *find_box_fault(const StcWorld *world, uint32_t index) {
     return NULL;
 }
 
+static const char *find_family_fault(const StcBody *body) {
+    REQUIRE(!(body->flags & STC_BODY_PARENT) == !(body->extra && body->extra->kin.first_child), "a parent has no children");
+    const StcBody *parent = stc_parent_of(body);
+    if (!parent) return NULL;
+    const StcKin *kin = &body->extra->kin, *above = &parent->extra->kin;
+    REQUIRE((kin->previous ? kin->previous->extra->kin.next : above->first_child) == body &&
+                (kin->next ? kin->next->extra->kin.previous : above->last_child) == body, "a parent's list of children is linked wrongly");
+    REQUIRE(kin->root == stc_root_of(parent), "a child has the wrong root");
+    REQUIRE(!(body->flags & STC_BODY_DISABLED) == !(kin->switched_off || (parent->flags & STC_BODY_DISABLED)), "a child is hidden or shown wrongly");
+    REQUIRE(!(parent->flags & ~body->flags & STC_BODY_IGNORES), "a child does not know that its parent ignores others");
+    return NULL;
+}
+
 static const char *find_body_fault(const StcWorld *world) {
     const char *fault = NULL;
     for (uint32_t i = 0; i < world->lasting.slots.count && !fault; i++) {
         if (stc_slot(world, i)->body) fault = find_flag_fault(world, stc_slot(world, i)->body);
+        if (!fault && stc_slot(world, i)->body) fault = find_family_fault(stc_slot(world, i)->body);
         if (!fault) fault = find_box_fault(world, i);
     }
     return fault ? fault : stc_broad_find_fault(&world->derived.broad);
 }
 
-static const char *find_rule_fault(const StcWorld *world) {
+static const char *find_kind_fault(const StcWorld *world) {
     const StcRuleTable *table = &world->rules;
-    uint64_t holds = 0;
     uint32_t bodies = 0;
-    for (uint32_t id = 0; id < table->types.count; id++) {
-        const StcBodyType *type = &table->types.items[id];
-        if (type->holds == STC_NONE) continue;
-        REQUIRE(follow_slots(world, type->first_slot, &(uint64_t){0}) == type->population,
-                "a type miscounts its bodies");
-        for (uint32_t i = type->first_slot, previous = STC_NONE; i != STC_NONE; i = stc_slot(world, i)->next) {
+    for (uint32_t id = 0; id < table->kinds.count; id++) {
+        if (!stc_list_exists(&table->kind_lists, id)) continue;
+        const StcKind *kind = &table->kinds.items[id];
+        REQUIRE(follow_slots(world, kind->first_slot, &(uint64_t){0}) == kind->population, "a kind miscounts its bodies");
+        for (uint32_t i = kind->first_slot, previous = STC_NONE; i != STC_NONE; i = stc_slot(world, i)->next) {
             const StcSlot *slot = stc_slot(world, i);
-            REQUIRE(slot->body && slot->type == id && slot->previous == previous, "a type's list is linked wrongly");
+            REQUIRE(slot->body && slot->kind == id && slot->previous == previous, "a kind's list is linked wrongly");
             previous = i;
         }
-        bodies += type->population;
-        holds += (type->holds - type->population - type->declared) * print_of(id);
+        bodies += kind->population;
+        StcIdSpan names = stc_names_of_kind(table, id);
+        for (uint32_t i = 0; i < names.count; i++) {
+            const StcName *name = &table->names.items[names.items[i]];
+            REQUIRE(name->exists && name->is_tag == (i > 0) && (i < 2 || names.items[i - 1] < names.items[i]), "a kind is not a type and its tags");
+        }
     }
-    REQUIRE(bodies == world->lasting.body_count, "a body is in no type's list");
+    REQUIRE(bodies == world->lasting.body_count, "a body is in no kind's list");
+    return NULL;
+}
+
+static const char *find_rule_fault(const StcWorld *world) {
+    const StcRuleTable *table = &world->rules;
+    uint64_t callbacks = 0;
     for (uint32_t i = 0; i < table->rules.count; i++) {
         const StcRule *rule = &table->rules.items[i];
         if (!stc_rule_exists(rule)) continue;
-        REQUIRE(stc_rules_find(table, rule->low, rule->high) == i, "a rule cannot be found");
-        holds -= print_of(rule->low) + print_of(rule->high);
+        REQUIRE(stc_rules_find(table, rule->low, rule->high) == i && stc_list_exists(&table->selectors, rule->low) &&
+                    stc_list_exists(&table->selectors, rule->high), "a rule cannot be found");
+        for (uint32_t id = rule->first_callback; id != STC_NONE; id = table->callbacks.items[id].next) {
+            const StcCallback *callback = &table->callbacks.items[id];
+            REQUIRE(callback->rule == i && (callback->of_listener || (callback->shelf == 0) == (rule->own[callback->kind] == id)), "a callback denies its rule");
+            callbacks += print_of(id);
+        }
     }
-    REQUIRE(holds == 0, "a type miscounts what holds it");
+    for (uint32_t id = 0; id < table->callbacks.count; id++) callbacks -= table->callbacks.items[id].rule != STC_NONE ? print_of(id) : 0;
+    REQUIRE(callbacks == 0, "a callback is in no rule's list");
     return NULL;
 }
 
@@ -147,7 +177,8 @@ static const char *find_live_pair_fault(const StcWorld *world, const StcPair *pa
     const StcSlot *a = stc_slot(world, pair->a), *b = stc_slot(world, pair->b);
     REQUIRE(a->body && b->body, "an unbroken pair lacks a body");
     REQUIRE(a->order < b->order && pair->key == stc_pair_key(a->order, b->order), "a pair has the wrong key");
-    REQUIRE(pair->rule == stc_rules_find(&world->rules, a->type, b->type), "a pair has the wrong rule");
+    const uint32_t *kinds = stc_kinds_of_pairing(&world->rules, pair->pairing);
+    REQUIRE(world->lasting.retagged || (kinds[0] == a->kind && kinds[1] == b->kind), "a pair has the wrong kinds");
     return NULL;
 }
 
@@ -165,7 +196,9 @@ static const char *find_pair_fault(const StcWorld *world) {
                 "an impact denies its pair");
         REQUIRE(!(flags & STC_PAIR_IMPACT) || (impact < lasting->path_impacts) == ((flags & STC_PAIR_ON_PATH) != 0),
                 "the impacts of paths do not come first");
-        if (!(flags & (STC_PAIR_TOUCHING | STC_PAIR_ENTERED)) || stc_pair_is_broken(world, pair)) continue;
+        if (!(flags & (STC_PAIR_TOUCHING | STC_PAIR_ENTERED))) continue;
+        REQUIRE(stc_list_exists(&world->rules.pairing_lists, pair->pairing), "a pair has lost its pairing");
+        if (stc_pair_is_broken(world, pair)) continue;
         const char *fault = find_live_pair_fault(world, pair);
         if (fault) return fault;
     }
@@ -204,7 +237,7 @@ static const char *find_walker_fault(const StcWorld *world) {
 }
 
 const char *stc_world_find_fault(const StcWorld *world) {
-    static const char *(*const finders[])(const StcWorld *) = {find_slot_fault, find_mark_fault, find_rule_fault,
+    static const char *(*const finders[])(const StcWorld *) = {find_slot_fault, find_mark_fault, find_kind_fault, find_rule_fault,
                                                                find_body_fault, find_pair_fault, find_walker_fault};
     const char *fault = NULL;
     for (size_t i = 0; i < STC_COUNT_OF(finders) && !fault; i++) fault = finders[i](world);
@@ -222,6 +255,28 @@ static bool are_crossed(const StcWorld *world, uint32_t group_a, uint32_t group_
     return count > 0 && stc_unordered_key(crossings->a, crossings->b) == key;
 }
 
+static bool has_bodies_matching(const StcRuleTable *table, uint32_t kind, uint32_t selector) {
+    return table->kinds.items[kind].population > 0 && stc_selector_matches(stc_list_of(&table->selectors, selector), stc_names_of_kind(table, kind));
+}
+
+/* By trying every rule on every two kinds, where there are few. */
+static const char *find_crossing_fault(const StcWorld *world) {
+    enum { MOST_TRIALS = 20000 };
+    const StcRuleTable *table = &world->rules;
+    if ((double)table->kinds.count * table->kinds.count * table->rules.count > MOST_TRIALS) return NULL;
+    for (uint32_t i = 0; i < table->rules.count; i++) {
+        const StcRule *rule = &table->rules.items[i];
+        for (uint32_t a = 0; stc_rule_exists(rule) && a < table->kinds.count; a++) {
+            if (!has_bodies_matching(table, a, rule->low)) continue;
+            for (uint32_t b = 0; b < table->kinds.count; b++) {
+                REQUIRE(!has_bodies_matching(table, b, rule->high) || are_crossed(world, table->kinds.items[a].group, table->kinds.items[b].group),
+                        "the groups of a rule are not crossed");
+            }
+        }
+    }
+    return NULL;
+}
+
 const char *stc_world_find_fault_after_detection(const StcWorld *world) {
     const char *fault = stc_world_find_fault(world);
     if (fault) return fault;
@@ -231,17 +286,16 @@ const char *stc_world_find_fault_after_detection(const StcWorld *world) {
             "the detection has left work undone");
     uint64_t exits = 0;
     for (uint32_t i = 0; i < world->lasting.pairs.count; i++) {
-        unsigned state = world->lasting.pairs.items[i].flags & (STC_PAIR_ENTERED | STC_PAIR_TOUCHING);
-        exits += state == STC_PAIR_ENTERED ? print_of(i) : 0;
+        unsigned flags = world->lasting.pairs.items[i].flags;
+        bool has_parted = (flags & (STC_PAIR_ENTERED | STC_PAIR_TOUCHING)) == STC_PAIR_ENTERED;
+        exits += has_parted || (flags & STC_PAIR_RETAGGED) ? print_of(i) : 0;
     }
     REQUIRE(exits == print_of_list(&world->scratch.exits), "the exits are not those of the pairs that have parted");
-    const StcBodyType *types = world->rules.types.items;
-    for (uint32_t i = 0; i < world->rules.rules.count; i++) {
-        const StcRule *rule = &world->rules.rules.items[i];
-        REQUIRE(!stc_rule_exists(rule) || are_crossed(world, types[rule->low].group, types[rule->high].group),
-                "the groups of a rule are not crossed");
+    for (uint32_t i = 0; i < world->lasting.slots.count; i++) {
+        const StcBody *body = stc_slot(world, i)->body;
+        REQUIRE(!body || stc_root_of(body)->world == world, "a family is in two worlds");
     }
-    return NULL;
+    return find_crossing_fault(world);
 }
 
 static void abort_on(const char *fault) {

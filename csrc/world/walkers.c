@@ -96,7 +96,12 @@ void stc_world_note_walk(StcWorld *world, StcBody *body, const StcDvec *points, 
     stc_depart(body, true);
     add_bend(walker, body->start, body->transform.position);
     for (uint32_t i = 0; i < count; i++) add_bend(walker, body->start, stc_to_float(points[i]));
-    if (walker->bends.count > 0) stc_body_needs_new_answers(body);
+    /* A walk that ends where it began changes no pose. */
+    for (StcBody *member = body; member && walker->bends.count > 0; member = stc_next_descendant(member, body)) {
+        if (!keeps_bends(member)) continue;
+        stc_depart(member, true);
+        stc_body_needs_new_answers(member);
+    }
 }
 
 static StcLook look_of(const StcBody *body) { return (StcLook){body->transform, stc_body_shape_version(body)}; }

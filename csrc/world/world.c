@@ -3,6 +3,7 @@
 
 #include "world/lists.h"
 #include "world/marks.h"
+#include "world/pairings.h"
 #include "world/paths.h"
 #include "world/walkers.h"
 
@@ -22,12 +23,13 @@ static void leave_world(StcBody *body) {
 
 static void free_lists(StcWorld *world) {
     StcAllocator *allocator = &world->allocator;
-    StcIds *id_lists[] = {&world->derived.stale,      &world->derived.broken,    &world->derived.travellers,
-                          &world->scratch.exits,      &world->scratch.query_ids, &world->scratch.group_owners,
-                          &world->scratch.woken_types};
+    StcIds *id_lists[] = {&world->derived.stale, &world->derived.broken,    &world->derived.travellers,
+                          &world->scratch.exits, &world->scratch.query_ids, &world->scratch.grouping.owners};
     for (size_t i = 0; i < STC_COUNT_OF(id_lists); i++) stc_array_free(allocator, id_lists[i]);
-    StcKeyedList *keyed_lists[] = {&world->scratch.found, &world->scratch.sorted_slots, &world->scratch.sort_spare,
-                                   &world->scratch.regrouping, &world->scratch.long_travellers};
+    StcKeyedList *keyed_lists[] = {&world->scratch.found,         &world->scratch.sorted_slots,
+                                   &world->scratch.sort_spare,    &world->scratch.grouping.kinds,
+                                   &world->scratch.grouping.runs, &world->scratch.grouping.crossings,
+                                   &world->derived.by_younger,    &world->scratch.long_travellers};
     for (size_t i = 0; i < STC_COUNT_OF(keyed_lists); i++) stc_array_free(allocator, keyed_lists[i]);
     StcImpacts *impact_lists[] = {&world->lasting.impacts, &world->scratch.next_impacts, &world->lasting.meetings};
     for (size_t i = 0; i < STC_COUNT_OF(impact_lists); i++) stc_array_free(allocator, impact_lists[i]);
@@ -41,6 +43,9 @@ static void free_lists(StcWorld *world) {
     stc_array_free(allocator, &world->scratch.group_marks);
     stc_array_free(allocator, &world->scratch.spots);
     stc_array_free(allocator, &world->scratch.vacated_pairs);
+    stc_array_free(allocator, &world->scratch.grouping.selectors);
+    stc_array_free(allocator, &world->scratch.retags);
+    stc_array_free(allocator, &world->scratch.agenda);
     stc_map_free(allocator, &world->derived.meeting_of);
 }
 
@@ -54,15 +59,12 @@ void stc_world_clear(StcWorld *world) {
     stc_broad_free(&world->scratch.vacated);
     stc_free_walkers(world);
     StcRuleTable rules = world->rules;
-    for (uint32_t i = 0; i < rules.types.count; i++) {
-        StcBodyType *type = &rules.types.items[i];
-        if (type->holds == STC_NONE) continue;
-        *type = (StcBodyType){.holds = type->holds - type->population,
-                              .first_slot = STC_NONE,
-                              .group = STC_NONE,
-                              .declared = type->declared};
+    for (uint32_t i = 0; i < rules.kinds.count; i++) {
+        StcKind *kind = &rules.kinds.items[i];
+        kind->population = 0;
+        kind->first_slot = kind->group = STC_NONE;
     }
-    rules.changed = true;
+    rules.needs_groups = true;
     uint32_t checks = world->lasting.checks;
     stc_world_init(world, world->allocator);
     world->rules = rules;
@@ -93,6 +95,7 @@ static bool renumber(StcWorld *world) {
     if (!sorted) return false;
     for (uint32_t i = 0; i < world->lasting.slots.count; i++) slots[ids->items[first + i]].order = i;
     world->lasting.next_order = world->lasting.slots.count;
+    world->derived.is_indexed = false;
     /* A pair that is over may name slots that have been reused, so it only keeps its place. */
     uint64_t key = 0;
     for (uint32_t i = 0; i < world->lasting.pairs.count; i++) {
@@ -126,25 +129,29 @@ bool stc_world_make_room(StcWorld *world, uint32_t count) {
     return true;
 }
 
-void stc_join_type(StcWorld *world, uint32_t slot, uint32_t type) {
+void stc_join_kind(StcWorld *world, uint32_t slot, uint32_t kind) {
     StcSlot *slots = world->lasting.slots.items;
-    StcBodyType *record = &world->rules.types.items[type];
-    slots[slot].type = type;
+    StcKind *record = &world->rules.kinds.items[kind];
+    slots[slot].kind = kind;
     slots[slot].previous = STC_NONE;
     slots[slot].next = record->first_slot;
     if (record->first_slot != STC_NONE) slots[record->first_slot].previous = slot;
     record->first_slot = slot;
     record->population++;
-    record->holds++;
 }
 
-void stc_leave_type(StcWorld *world, uint32_t slot) {
+void stc_leave_kind(StcWorld *world, uint32_t slot) {
     StcSlot *slots = world->lasting.slots.items, *own = &slots[slot];
-    StcBodyType *record = &world->rules.types.items[own->type];
+    StcKind *record = &world->rules.kinds.items[own->kind];
     *(own->previous == STC_NONE ? &record->first_slot : &slots[own->previous].next) = own->next;
     if (own->next != STC_NONE) slots[own->next].previous = own->previous;
     record->population--;
-    record->holds--;
+}
+
+bool stc_are_joined(StcWorld *world, const StcSlot *a, const StcSlot *b) {
+    uint32_t pairing = stc_require_pairing(&world->allocator, &world->rules, a->kind, b->kind);
+    const StcPairing *resolved = pairing == STC_NONE ? NULL : stc_resolve(&world->allocator, &world->rules, pairing);
+    return !resolved || stc_has_matches(resolved);
 }
 
 static void void_impact(StcImpact *impact, uint32_t slot) {
@@ -172,7 +179,7 @@ void stc_withdraw(const StcBody *body) {
     stc_broad_remove(&body->world->derived.broad, body->slot);
 }
 
-void stc_world_add(StcWorld *world, StcBody *body, uint32_t type) {
+void stc_world_add(StcWorld *world, StcBody *body, uint32_t kind) {
     uint32_t slot = world->lasting.free_slot;
     StcSlot *own = stc_slot(world, slot);
     world->lasting.free_slot = own->next;
@@ -180,12 +187,12 @@ void stc_world_add(StcWorld *world, StcBody *body, uint32_t type) {
     world->lasting.body_count++;
     own->body = body;
     own->order = world->lasting.next_order++;
-    stc_join_type(world, slot, type);
+    stc_join_kind(world, slot, kind);
     body->world = world;
     body->slot = slot;
     body->flags &= (uint16_t)~STC_BODY_LIVELY;
     if (own->marks & STC_SLOT_STALE) body->flags |= STC_BODY_STALE;
-    stc_restart_path(body, STC_ANEW);
+    stc_begin_path(body, STC_ANEW);
     stc_validate(world);
 }
 
@@ -201,7 +208,7 @@ void stc_world_remove(StcBody *body) {
     StcSlot *own = stc_slot(world, body->slot);
     stc_withdraw(body);
     stc_forget_walker(world, body->slot);
-    stc_leave_type(world, body->slot);
+    stc_leave_kind(world, body->slot);
     if (body->flags & STC_BODY_STALE) own->marks |= STC_SLOT_STALE;
     own->body = NULL;
     world->lasting.body_count--;

@@ -21,8 +21,8 @@ enum {
 typedef struct {
     StcBody *body;  /* NULL once removed */
     uint32_t order; /* rises with each body added */
-    uint32_t type;
-    uint32_t previous, next; /* among the bodies of its type; `next` also links free and released slots */
+    uint32_t kind;
+    uint32_t previous, next; /* among the bodies of its kind; `next` also links free and released slots */
     uint32_t entered;        /* how many of its pairs owe an exit */
     uint16_t breaks;         /* how often its pairs were broken, wrapping */
     uint8_t marks;
@@ -47,6 +47,7 @@ typedef struct {
     uint32_t checks; /* detections so far, wrapping */
     StcPairs pairs;  /* by key; a broken pair comes before its successor */
     StcImpacts impacts;
+    bool retagged; /* the tags of a pair's bodies may not be those of its pairing */
     uint32_t path_impacts; /* the first impacts, in their order of delivery */
     StcImpacts meetings;   /* from move_by, for the next check */
     StcShapesMetList met;  /* of the impacts */
@@ -65,9 +66,29 @@ typedef struct {
     uint32_t ruleless_group;
     StcBroad broad;
     StcMap meeting_of;
+    StcKeyedList by_younger; /* the pairs, if `is_indexed`: see touching.c */
+    bool is_indexed;
     uint32_t meetings_kept; /* when the needless ones were last dropped */
     StcBroad run_boxes;     /* by slot */
 } StcDerived;
+
+/* An entered pair whose tags have changed goes by the pairing `common` from its exits on, and by `later` from its enters. */
+typedef struct {
+    uint32_t pair, common, later;
+} StcRetag;
+
+/* See groups.c. */
+typedef struct {
+    uint64_t signature;
+    uint32_t population, first_run, run_count, last_run;
+    bool woken;
+} StcSelectorFacts;
+
+typedef struct {
+    STC_ARRAY(StcSelectorFacts) selectors;
+    StcKeyedList kinds, runs, crossings;
+    StcIds owners;
+} StcGrouping;
 
 /* See vacated.c. */
 typedef struct {
@@ -87,8 +108,7 @@ typedef struct {
     StcStackHeights floor;
     StcKeyedList sorted_slots, sort_spare;
 
-    StcKeyedList regrouping;
-    StcIds group_owners, woken_types;
+    StcGrouping grouping;
     StcKeyedList long_travellers;
     StcBroad long_paths;
     StcIds group_marks;
@@ -102,6 +122,8 @@ typedef struct {
     StcShapesMetList next_met;
 
     StcIds exits; /* indices of pairs */
+    STC_ARRAY(StcRetag) retags; /* by pair */
+    STC_ARRAY(StcMatch) agenda; /* the callbacks that the running event has yet to call */
     struct {
         uint32_t exit, impact, pair;
     } delivered;
@@ -131,7 +153,7 @@ static inline bool stc_world_has_room(const StcWorld *world) {
            world->lasting.body_count < STC_MAX_BODIES;
 }
 
-void stc_world_add(StcWorld *world, StcBody *body, uint32_t type);
+void stc_world_add(StcWorld *world, StcBody *body, uint32_t kind);
 void stc_world_remove(StcBody *body);
 
 /* Removes every body, forgets every pair and drops every slot. */
@@ -146,21 +168,19 @@ static inline bool stc_pair_is_broken(const StcWorld *world, const StcPair *pair
     return (pair->flags & STC_PAIR_BROKEN) || ((slots[pair->a].marks | slots[pair->b].marks) & STC_SLOT_BROKEN);
 }
 
-/* Whether any rule matches the bodies of two slots. */
-static inline bool stc_are_joined(const StcWorld *world, const StcSlot *a, const StcSlot *b) {
-    return stc_rules_find(&world->rules, a->type, b->type) != STC_NONE;
-}
+/* Whether any rule matches the bodies of two slots. Out of memory, it says so too. */
+bool stc_are_joined(StcWorld *world, const StcSlot *a, const StcSlot *b);
 
 static inline uint32_t stc_group_of(const StcWorld *world, const StcSlot *slot) {
-    return world->rules.types.items[slot->type].group;
+    return world->rules.kinds.items[slot->kind].group;
 }
 
 /* One of the slot's pairs has exited or been forgotten. */
 void stc_world_end_entry(StcWorld *world, uint32_t slot);
 
-/* For the files of this folder: a slot's part in the list of its type, and the breaking of its pairs. */
-void stc_join_type(StcWorld *world, uint32_t slot, uint32_t type);
-void stc_leave_type(StcWorld *world, uint32_t slot);
+/* For the files of this folder: a slot's part in the list of its kind, and the breaking of its pairs. */
+void stc_join_kind(StcWorld *world, uint32_t slot, uint32_t kind);
+void stc_leave_kind(StcWorld *world, uint32_t slot);
 void stc_break_pairs(StcWorld *world, uint32_t slot);
 
 /* Breaks its pairs too, and hides a body from checks and queries until it is next refreshed. */

@@ -2,6 +2,8 @@
 #include "world/changes.h"
 #include "world/check.h"
 #include "world/direct.h"
+#include "world/family.h"
+#include "world/kinds.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +14,7 @@ enum { BALLS = 4 };
 typedef struct {
     StcWorld world;
     StcBody balls[BALLS]; /* the first three touch in a row */
+    StcBodyExtra extras[BALLS];
 } Scene;
 
 static void *resize(void *context, void *block, size_t old_size, size_t new_size) {
@@ -26,18 +29,19 @@ static void set_up(Scene *scene) {
     static const StcShape ball = {.type = STC_SPHERE, .sphere.radius = 1};
     StcWorld *world = &scene->world;
     stc_world_init(world, (StcAllocator){.resize = resize});
-    uint32_t type = stc_rules_new_type(&world->allocator, &world->rules);
-    stc_rules_set_callback(&world->rules, stc_rules_require(&world->allocator, &world->rules, type, type), STC_ENTER,
-                           type);
+    uint32_t kind = stc_plain_kind(&world->rules, stc_new_name(&world->allocator, &world->rules, false));
+    uint32_t any = stc_require_selector(&world->allocator, &world->rules, (StcIdSpan){0});
+    if (!stc_rules_make_room(&world->allocator, &world->rules, 1)) abort();
+    stc_rules_set_callback(&world->rules, any, any, STC_ENTER);
     if (!stc_world_make_room(world, BALLS + 1)) abort();
     for (int i = 0; i < BALLS; i++) {
         stc_body_init(&scene->balls[i]);
         stc_body_add_shape(&scene->balls[i], &ball, NULL);
         stc_body_set_position(&scene->balls[i], i < 3 ? 1.5f * (float)i : 50, 0, 0);
-        stc_world_add(world, &scene->balls[i], type);
+        stc_world_add(world, &scene->balls[i], kind);
     }
     stc_world_detect(world, &(StcHooks){0});
-    for (StcEvent event; stc_world_next_event(world, &event);) {
+    for (StcEvent event; stc_world_next_event(world, &event) == STC_EVENT;) {
     }
 }
 
@@ -50,11 +54,18 @@ static void move_past_setter(Scene *scene) { scene->balls[3].transform.position.
 static void outgrow_box(Scene *scene) { scene->balls[3].only.world.sphere.radius = 2; }
 static void drop_box(Scene *scene) { stc_broad_remove(&scene->world.derived.broad, scene->balls[1].slot); }
 static void miscount_boxes(Scene *scene) { scene->world.derived.broad.population++; }
-static void hold_type(Scene *scene) { scene->world.rules.types.items[0].holds++; }
+static void miscount_kind(Scene *scene) { scene->world.rules.kinds.items[0].population--; }
+static void orphan_callback(Scene *scene) { scene->world.rules.rules.items[0].first_callback = STC_NONE; }
 static void uncross(Scene *scene) { scene->world.derived.broad.crossings.count = 0; }
 
 static void swap_pairs(Scene *scene) {
     STC_SWAP(StcPair, scene->world.lasting.pairs.items[0], scene->world.lasting.pairs.items[1]);
+}
+
+static void hide_parent_alone(Scene *scene) {
+    for (int i = 0; i < 2; i++) stc_body_take_extra(&scene->balls[i], &scene->extras[i]);
+    stc_body_attach(&scene->balls[0], &scene->balls[1]);
+    scene->balls[1].flags |= STC_BODY_DISABLED;
 }
 
 static void lose_exit(Scene *scene) { scene->world.lasting.pairs.items[0].flags &= ~(unsigned)STC_PAIR_TOUCHING; }
@@ -72,7 +83,9 @@ static const struct {
     {outgrow_box, "does not hold"},
     {drop_box, "box is missing"},
     {miscount_boxes, "population"},
-    {hold_type, "what holds it"},
+    {miscount_kind, "miscounts its bodies"},
+    {orphan_callback, "no rule's list"},
+    {hide_parent_alone, "hidden"},
     {uncross, "not crossed"},
     {swap_pairs, "out of order"},
     {lose_exit, "exits"},

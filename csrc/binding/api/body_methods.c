@@ -52,7 +52,7 @@ static int l_set_name(lua_State *L) {
 }
 
 static int l_is_enabled(lua_State *L) {
-    lua_pushboolean(L, !(stc_self_body(L)->flags & STC_BODY_DISABLED));
+    lua_pushboolean(L, stc_body_is_enabled(stc_self_body(L)));
     return 1;
 }
 

@@ -52,8 +52,8 @@ static void read_values(lua_State *L, bool has_source) {
 }
 
 static int make_body(lua_State *L, const char *what, bool is_trial) {
-    static const char *const fields[] = {"type", "shapes", "position", "scale",      "orientation",
-                                         "data", "name",   "enabled",  "continuous", NULL};
+    static const char *const fields[] = {"type", "shapes",  "position",   "scale", "orientation", "data",
+                                         "name", "enabled", "continuous", "tags",  NULL};
     lua_settop(L, NEW_FIELDS);
     if (!lua_isnil(L, NEW_FIELDS)) stc_check_fields(L, NEW_FIELDS, what, fields);
     StcBody *body = stc_new_userdata(L, sizeof *body, STC_BODY_VALUES);
@@ -65,6 +65,11 @@ static int make_body(lua_State *L, const char *what, bool is_trial) {
     if (source) stc_body_take_after(body, source);
     read_pose_and_switches(L, body);
     read_values(L, source != NULL);
+    if (push_field(L, "tags") ||
+        (source && (source->flags & STC_BODY_TAGGED) && stc_push_body_tags(L, NEW_SOURCE) > 0)) {
+        stc_add_listed_tags(L, NEW_BODY, NEW_BODY + 1);
+    }
+    lua_settop(L, NEW_BODY);
     if (push_field(L, "shapes")) {
         stc_add_listed_shapes(L, NEW_BODY, NEW_BODY + 1);
     } else if (source) {

@@ -1,11 +1,13 @@
 /* check_collisions: detection, then the callbacks. They run under plain lua_call, so that a traceback shows them; an
  * error therefore leaves `checking` set, and that counts only while the call that set it is still on its stack. */
 #include "world/check.h"
+#include "binding/api/callbacks.h"
 #include "binding/api/impacts.h"
 #include "binding/api/methods.h"
 #include "binding/object/body_object.h"
 #include "binding/object/body_parts.h"
 #include "binding/object/lost_shapes.h"
+#include "binding/object/names.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/peek.h"
@@ -61,19 +63,32 @@ bool stc_is_checking(lua_State *L, int index) {
 }
 
 STC_INLINE void push_call(lua_State *L, const StcManager *manager, const StcEvent *event) {
-    lua_Integer callback = stc_callback_index(event->rule, event->kind);
     const StcSlot *slots = manager->world.lasting.slots.items;
     STC_PREFETCH(&slots[stc_world_coming_slot(&manager->world)]);
-    const StcBody *first = slots[event->first].body, *second = slots[event->second].body;
-    if (manager->runtime->peeks && first && second) {
-        stc_peek_push_item(L, CHECK_CALLBACKS, callback);
-        stc_peek_push_object(L, first, STC_BODY_VALUES);
-        stc_peek_push_object(L, second, STC_BODY_VALUES);
+    uint32_t swap = (event->a ^ event->b) & (0 - (uint32_t)event->turned), first = event->a ^ swap,
+             second = event->b ^ swap;
+    if (manager->runtime->peeks && slots[first].body && slots[second].body) {
+        stc_peek_push_item(L, CHECK_CALLBACKS, stc_callback_index(event->callback));
+        stc_peek_push_object(L, slots[first].body, STC_BODY_VALUES);
+        stc_peek_push_object(L, slots[second].body, STC_BODY_VALUES);
     } else {
-        (void)lua_rawgeti(L, CHECK_CALLBACKS, callback);
-        stc_get_slot(L, CHECK_BODIES, event->first);
-        stc_get_slot(L, CHECK_BODIES, event->second);
+        (void)lua_rawgeti(L, CHECK_CALLBACKS, stc_callback_index(event->callback));
+        stc_get_slot(L, CHECK_BODIES, first);
+        stc_get_slot(L, CHECK_BODIES, second);
     }
+}
+
+static STC_NOINLINE void call_several(lua_State *L, StcManager *manager, StcEvent *event) {
+    int older = lua_gettop(L) + 1;
+    stc_get_slot(L, CHECK_BODIES, event->a);
+    stc_get_slot(L, CHECK_BODIES, event->b);
+    do {
+        (void)lua_rawgeti(L, CHECK_CALLBACKS, stc_callback_index(event->callback));
+        lua_pushvalue(L, older + event->turned);
+        lua_pushvalue(L, older + !event->turned);
+        lua_call(L, 2, 0);
+    } while (stc_world_next_callback(&manager->world, event));
+    lua_settop(L, older - 1);
 }
 
 static void deliver(lua_State *L, StcManager *manager) {
@@ -81,15 +96,21 @@ static void deliver(lua_State *L, StcManager *manager) {
     manager->checking = true;
     lua_pushthread(L);
     stc_set_value(L, CHECK_MANAGER, STC_MANAGER_THREAD);
-    for (StcEvent event; stc_world_next_event(&manager->world, &event);) {
+    StcEventOutcome outcome;
+    for (StcEvent event; (outcome = stc_world_next_event(&manager->world, &event)) == STC_EVENT;) {
         if (STC_UNLIKELY(event.impact)) stc_show_impact(L, manager, event.impact);
-        push_call(L, manager, &event);
-        lua_call(L, 2, 0);
+        if (STC_UNLIKELY(event.has_more)) {
+            call_several(L, manager, &event);
+        } else {
+            push_call(L, manager, &event);
+            lua_call(L, 2, 0);
+        }
         manager->impact.a = NULL;
     }
     manager->checking = false;
     lua_pushnil(L);
     stc_set_value(L, CHECK_MANAGER, STC_MANAGER_THREAD);
+    if (outcome == STC_NO_MEMORY_FOR_EVENT) stc_raise_out_of_memory(L);
 }
 
 /* The collector does not see the core's memory, and would be in no hurry to free a manager that holds much. */
@@ -108,6 +129,7 @@ int stc_l_check_collisions(lua_State *L) {
     stc_check_nesting(L, manager->runtime);
     if (stc_is_checking(L, CHECK_MANAGER))
         stc_raise(L, "a callback cannot check its own manager: a check is already running");
+    if (manager->reloads > 0) stc_raise(L, "cannot check while set_rules is running");
     manager->checking = false;
     manager->impact.a = NULL;
     lua_settop(L, CHECK_MANAGER);
@@ -116,6 +138,7 @@ int stc_l_check_collisions(lua_State *L) {
 
     StcCall call;
     stc_begin_call(L, &call, manager);
+    stc_drop_unused_names(L, CHECK_MANAGER);
     stc_call_place_scripted(&call);
     stc_world_detect(world, &call.hooks);
     stc_end_call(&call);

@@ -81,7 +81,7 @@ int stc_l_draw(lua_State *L) {
     lua_settop(L, DRAW_FUNCTION);
     lua_createtable(L, (int)world->lasting.body_count, 0);
     uint32_t first = world->scratch.query_ids.count;
-    if (!stc_world_list_bodies(world, STC_NONE)) stc_raise_out_of_memory(L);
+    if (!stc_world_list_bodies(world, (StcIdRange){0})) stc_raise_out_of_memory(L);
     uint32_t count = world->scratch.query_ids.count - first;
     stc_fill_with_bodies(L, DRAW_MANAGER, world, first);
     for (uint32_t i = 1; i <= count; i++) {

@@ -2,14 +2,14 @@
 
 #include "binding/object/body_object.h"
 #include "binding/object/body_parts.h"
-#include "binding/object/body_types.h"
+#include "binding/object/names.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
 #include "binding/script/call.h"
 #include "world/impacts.h"
 #include "world/path_pairs.h"
 
-static const StcWorld *read_world(lua_State *L) {
+const StcWorld *stc_read_world(lua_State *L) {
     const StcManager *manager = stc_to_object(L, 1, STC_UP_MANAGER_META);
     if (!manager) stc_raise_expected(L, 1, "argument 'manager'", "a manager");
     stc_check_open(L, manager->runtime);
@@ -37,37 +37,10 @@ static int l_get_stats(lua_State *L) {
     return 1;
 }
 
-/* core.get_rules(manager) -> a list of { type_a, type_b, kind } */
-static int l_get_rules(lua_State *L) {
-    enum { FLAT = 2, KIND_NAMES };
-    static const char *const kinds[STC_EVENT_KINDS] = {"enter", "collision", "exit"};
-    const StcRuleTable *table = &read_world(L)->rules;
-    lua_settop(L, 1);
-    lua_newtable(L);
-    for (int kind = 0; kind < STC_EVENT_KINDS; kind++) lua_pushstring(L, kinds[kind]);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < table->rules.count; i++) {
-        const StcRule *rule = &table->rules.items[i];
-        for (int kind = 0; kind < STC_EVENT_KINDS; kind++) {
-            if (!(rule->callbacks >> kind & 1)) continue;
-            bool high_first = rule->high_first >> kind & 1;
-            stc_push_type(L, 1, high_first ? rule->high : rule->low);
-            stc_push_type(L, 1, high_first ? rule->low : rule->high);
-            lua_pushvalue(L, KIND_NAMES + kind);
-            stc_append_record(L, FLAT, count++, 3);
-        }
-    }
-    stc_push_records(L, FLAT, count, NULL, 3);
-    return 1;
-}
-
 /* Pushes the fields that l_get_pairs names. */
 static void push_pair(lua_State *L, const StcWorld *world, const StcPair *pair) {
-    const StcRule *rule = &world->rules.rules.items[pair->rule];
     stc_push_slot_body(L, 1, pair->a);
     stc_push_slot_body(L, 1, pair->b);
-    stc_push_type(L, 1, rule->low);
-    stc_push_type(L, 1, rule->high);
     lua_pushboolean(L, (pair->flags & STC_PAIR_JUST_ENTERED) != 0);
     lua_pushboolean(L, stc_pair_is_broken(world, pair));
     if (pair->flags & STC_PAIR_IMPACT) {
@@ -80,8 +53,8 @@ static void push_pair(lua_State *L, const StcWorld *world, const StcPair *pair) 
 /* core.get_pairs(manager) -> the pairs owed an exit, as stc.core.Pair; how many checks there have been */
 static int l_get_pairs(lua_State *L) {
     enum { FLAT = 2 };
-    static const char *const names[] = {"a", "b", "one_type", "other_type", "is_new", "is_broken", "x", "y", "z"};
-    const StcWorld *world = read_world(L);
+    static const char *const names[] = {"a", "b", "is_new", "is_broken", "x", "y", "z"};
+    const StcWorld *world = stc_read_world(L);
     lua_settop(L, 1);
     lua_newtable(L);
     uint32_t count = 0, checks = world->lasting.checks;
@@ -98,7 +71,7 @@ static int l_get_pairs(lua_State *L) {
 /* core.get_outlook(manager, a, b) -> whether the next check will find that they met on a path; whether through move_by;
  * whether one that is not continuous has jumped over the other, since the last check or else before it */
 static int l_get_outlook(lua_State *L) {
-    const StcWorld *world = read_world(L);
+    const StcWorld *world = stc_read_world(L);
     const StcBody *a = stc_read_body(L, 2, "argument 'a'"), *b = stc_read_body(L, 3, "argument 'b'");
     StcCall call;
     stc_begin_call(L, &call, lua_touserdata(L, 1));
@@ -171,7 +144,8 @@ static int l_get_shape_version(lua_State *L) {
 const luaL_Reg stc_inspect_methods[] = {{"get_stats", l_get_stats}, {NULL, NULL}};
 
 const luaL_Reg stc_inspect_functions[] = {
-    {"get_rules", l_get_rules},
+    {"get_rules", stc_l_get_rules},
+    {"get_pair", stc_l_get_pair},
     {"get_pairs", l_get_pairs},
     {"get_ignored", l_get_ignored},
     {"get_outlook", l_get_outlook},

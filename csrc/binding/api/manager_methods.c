@@ -2,25 +2,32 @@
 #include "binding/api/methods.h"
 #include "binding/object/body_object.h"
 #include "binding/object/body_types.h"
+#include "binding/object/kin.h"
+#include "binding/object/membership.h"
 #include "binding/runtime/arguments.h"
+#include "binding/runtime/tables.h"
+#include "binding/script/call.h"
+#include "world/kinds.h"
 
-enum { MOST_DECLARED_TYPES = 1000000 };
+enum { MOST_DECLARED_NAMES = 1000000 };
 
-static void declare_types(lua_State *L, StcManager *manager, int list) {
-    uint32_t count = stc_read_list(L, list, "field 'types'", MOST_DECLARED_TYPES);
-    for (uint32_t i = 1; i <= count; i++) {
+static void declare_names(lua_State *L, StcManager *manager, int options, bool is_tag) {
+    if (!stc_push_field(L, options, is_tag ? "tags" : "types")) return;
+    int list = lua_gettop(L);
+    uint32_t count = stc_read_list(L, list, is_tag ? "field 'tags'" : "field 'types'", MOST_DECLARED_NAMES);
+    for (uint32_t i = 1; i <= count; i++, lua_settop(L, list)) {
         (void)lua_rawgeti(L, list, i);
+        if (is_tag) stc_check_string(L, -1, "each item of field 'tags'");
         stc_check_type(L, -1, "each item of field 'types'");
-        stc_rules_declare_type(&manager->world.rules, stc_require_type(L, 1, -1));
-        lua_pop(L, 1);
+        stc_declare_name(&manager->world.rules, stc_require_name(L, 1, -1, is_tag));
     }
-    manager->typed = true;
+    manager->declares[is_tag] = true;
 }
 
 int stc_l_manager(lua_State *L) {
-    static const char *const fields[] = {"types", NULL};
-    static const int tables[] = {STC_MANAGER_BODIES, STC_MANAGER_CALLBACKS, STC_MANAGER_TYPE_IDS,
-                                 STC_MANAGER_TYPE_VALUES, STC_MANAGER_LOST_SHAPES};
+    static const char *const fields[] = {"types", "tags", NULL};
+    static const int tables[] = {STC_MANAGER_BODIES,  STC_MANAGER_CALLBACKS, STC_MANAGER_TYPE_IDS,
+                                 STC_MANAGER_TAG_IDS, STC_MANAGER_NAMES,     STC_MANAGER_LOST_SHAPES};
     lua_settop(L, 1);
     if (!lua_isnil(L, 1)) stc_check_fields(L, 1, "argument 'options'", fields);
     StcManager *manager = stc_new_userdata(L, sizeof *manager, STC_MANAGER_VALUES);
@@ -34,7 +41,7 @@ int stc_l_manager(lua_State *L) {
         lua_newtable(L);
         stc_set_value(L, 1, tables[i]);
     }
-    if (!lua_isnil(L, 2) && stc_push_field(L, 2, "types")) declare_types(L, manager, 3);
+    for (int is_tag = 0; is_tag < 2 && !lua_isnil(L, 2); is_tag++) declare_names(L, manager, 2, is_tag);
     lua_settop(L, 1);
     return 1;
 }
@@ -64,71 +71,57 @@ static int l_manager_collect(lua_State *L) {
     return 0;
 }
 
-static uint32_t require_type_of(lua_State *L, int body) {
-    stc_get_value(L, body, STC_BODY_VALUE_TYPE);
-    uint32_t type = stc_require_type(L, 1, -1);
-    lua_pop(L, 1);
-    return type;
+static bool is_newcomer(const StcBody *body) { return !body->world && !(body->flags & STC_BODY_CHILD); }
+
+/* Pushes the set of the arguments that are parents. */
+static void push_parents_given(lua_State *L, int last) {
+    lua_newtable(L);
+    for (int i = 2; i <= last; i++) {
+        const StcBody *body = stc_to_body(L, i);
+        if (!body || !(body->flags & STC_BODY_PARENT)) continue;
+        lua_pushboolean(L, true);
+        lua_rawsetp(L, -2, body);
+    }
 }
 
-/* Checks the arguments of `add`, and returns how many are not in the manager yet. */
+/* Checks the arguments of `add`, and returns how many bodies they bring. Arguments are followed by a set of the parents
+ * among them, once a child has called for it; STC_NONE then says to start over, since making it may have run a script.
+ */
 static uint32_t count_newcomers(lua_State *L, const StcWorld *world, int last) {
-    uint32_t count = 0;
+    size_t count = 0;
     for (int i = 2; i <= last; i++) {
         const StcBody *body = stc_to_body(L, i);
         if (!body) stc_raise(L, "argument 'body' (#%d) must be a body, got %s", i - 1, stc_describe(L, i));
         if (body->world && body->world != world) {
             stc_raise(L, "argument 'body' (#%d) belongs to another manager: remove it from that one first", i - 1);
         }
-        count += !body->world;
-    }
-    if (world->lasting.body_count + count > STC_MAX_BODIES)
-        stc_raise(L, "more than the limit of %d bodies", STC_MAX_BODIES);
-    return count;
-}
-
-/* Finalizers may run here, and add bodies themselves. */
-static void make_slot_tables(lua_State *L, StcManager *manager, int bodies, uint32_t extra) {
-    while (STC_UNLIKELY(manager->tabled_slots < manager->world.lasting.slots.count + extra)) {
-        uint32_t first = manager->tabled_slots;
-        lua_createtable(L, STC_SLOTS_IN_TABLE, 0);
-        if (manager->tabled_slots == first) {
-            lua_rawseti(L, bodies, stc_table_of_slot(first));
-            manager->tabled_slots += STC_SLOTS_IN_TABLE;
+        if (is_newcomer(body)) count += stc_count_family(body);
+        if (body->world || is_newcomer(body)) continue;
+        if (lua_gettop(L) == last) {
+            push_parents_given(L, last);
+            return STC_NONE;
         }
-        lua_settop(L, bodies);
+        if (lua_rawgetp(L, last + 1, stc_root_of(body)) == LUA_TNIL) {
+            stc_raise(L, "argument 'body' (#%d) is attached to another: add its root, or detach it first", i - 1);
+        }
+        lua_pop(L, 1);
     }
+    return count > STC_MAX_BODIES ? STC_MAX_BODIES + 1 : (uint32_t)count;
 }
 
 int stc_l_add(lua_State *L) {
-    StcManager *manager = stc_self_manager(L);
-    StcWorld *world = &manager->world;
-    stc_check_unlocked(L, manager->runtime);
+    const StcManager *manager = stc_self_manager_to_change(L);
     if (lua_gettop(L) == 1) lua_pushnil(L);
-    int last = lua_gettop(L), bodies = last + 1;
-    stc_get_value(L, 1, STC_MANAGER_BODIES);
-    make_slot_tables(L, manager, bodies, (uint32_t)last);
-    stc_check_alive(L, manager);
-    uint32_t count = count_newcomers(L, world, last), last_type = STC_NONE;
-
-    /* All that can fail comes first. */
-    stc_drop_unused_types(L, 1);
-    for (int i = 2; i <= last; i++) last_type = require_type_of(L, i);
-    if (!stc_world_make_room(world, count)) stc_raise_out_of_memory(L);
-    for (; manager->listed_slots < world->lasting.slots.count; manager->listed_slots++) {
-        lua_pushboolean(L, false);
-        stc_set_slot(L, bodies, manager->listed_slots);
-    }
-
+    int last = lua_gettop(L);
+    uint32_t count = 0;
+    do count = count_newcomers(L, &manager->world, last);
+    while (count == STC_NONE || !stc_has_slot_tables(L, 1, count));
+    stc_prepare_slots(L, 1, count);
     for (int i = 2; i <= last; i++) {
-        StcBody *body = lua_touserdata(L, i);
-        if (body->world) continue;
-        stc_world_add(world, body, i == last ? last_type : require_type_of(L, i));
-        if (body->flags & STC_BODY_SCRIPTED) stc_body_recheck_definitions(body, manager->runtime->definitions);
-        lua_pushvalue(L, i);
-        stc_set_slot(L, bodies, body->slot);
-        lua_pushvalue(L, 1);
-        stc_set_value(L, i, STC_BODY_VALUE_MANAGER);
+        if (is_newcomer(lua_touserdata(L, i))) stc_prepare_to_join(L, 1, i);
+    }
+    for (int i = 2; i <= last; i++) {
+        if (is_newcomer(lua_touserdata(L, i))) stc_join(L, 1, i);
     }
     lua_pushvalue(L, 2);
     return 1;
@@ -141,10 +134,8 @@ int stc_l_remove(lua_State *L) {
     stc_check_unlocked(L, manager->runtime);
     bool present = body->world == &manager->world;
     if (present) {
-        stc_world_remove(body);
-        lua_pushnil(L);
-        stc_set_value(L, 2, STC_BODY_VALUE_MANAGER);
-        stc_reclaim_slots(L, 1, &manager->world);
+        stc_unlink(L, 2);
+        stc_leave(L, 2);
     }
     lua_pushboolean(L, present);
     return 1;
@@ -166,15 +157,17 @@ static int l_clear(lua_State *L) {
 }
 
 static int l_get_bodies(lua_State *L) {
-    StcWorld *world = &stc_self_manager(L)->world;
-    lua_settop(L, 2);
-    bool all = lua_isnil(L, 2);
-    if (!all) stc_check_type(L, 2, "argument 'type'");
-    lua_createtable(L, all ? (int)world->lasting.body_count : 0, 0);
-    uint32_t type = all ? STC_NONE : stc_find_type(L, 1, 2), first = world->scratch.query_ids.count;
-    if (world->lasting.body_count == 0 || (!all && type == STC_NONE)) return 1;
-    if (!stc_world_list_bodies(world, type)) stc_raise_out_of_memory(L);
-    stc_fill_with_bodies(L, 1, world, first);
+    StcManager *manager = stc_self_manager(L);
+    lua_settop(L, 3);
+    StcSelector selector = lua_isnil(L, 2) ? (StcSelector){0} : stc_read_selector(L, 2, "argument 'type'", NULL);
+    stc_push_out(L, 3);
+    uint32_t first = stc_world_clear_stacks(&manager->world).ids;
+    if (!manager->finalized) {
+        StcIdRange words = stc_spell_selector(L, &selector, stc_find_name);
+        first += words.count;
+        if (!stc_world_list_bodies(&manager->world, words)) stc_raise_out_of_memory(L);
+    }
+    stc_fill_with_bodies(L, 1, &manager->world, first);
     return 1;
 }
 

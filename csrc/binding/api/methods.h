@@ -7,7 +7,10 @@
 extern const luaL_Reg stc_shape_constructors[], stc_shape_methods[], stc_shape_metamethods[];
 extern const luaL_Reg stc_body_methods[], stc_body_metamethods[], stc_body_pose_methods[], stc_body_shape_methods[];
 extern const luaL_Reg stc_manager_methods[], stc_manager_metamethods[], stc_callback_methods[], stc_query_methods[];
-extern const luaL_Reg stc_helper_functions[];
+extern const luaL_Reg stc_helper_functions[], stc_body_family_methods[], stc_body_tag_methods[], stc_touching_methods[];
+
+/* body_tags.c: gives a new body the tags in a list. */
+void stc_add_listed_tags(lua_State *L, int body, int list);
 
 /* body_new.c */
 int stc_l_body(lua_State *L);
@@ -32,13 +35,6 @@ int stc_l_check_collisions(lua_State *L);
 
 /* Whether a check of the manager at `index` is under way, not counting the running function. */
 bool stc_is_checking(lua_State *L, int index);
-
-/* callbacks.c: pushes the table of the manager at index 1, in which stc_callback_index finds each. */
-void stc_push_callbacks(lua_State *L, const StcManager *manager);
-
-static inline lua_Integer stc_callback_index(uint32_t rule, StcEventKind kind) {
-    return (lua_Integer)rule * STC_EVENT_KINDS + kind + 1;
-}
 
 /* manager_queries.c. `filter` is a stack index, or 0 for none. */
 enum { STC_HIT_FIELDS = 10 };

@@ -1,4 +1,5 @@
 /* require "stc.core" */
+#include "binding/api/callbacks.h"
 #include "binding/api/inspect.h"
 #include "binding/api/methods.h"
 #include "binding/api/obj.h"
@@ -89,21 +90,25 @@ static int l_open(lua_State *L) {
     stc_runtime(L)->peeks = stc_can_peek(L);
     stc_open_scratch(L);
     stc_open_script_shapes(L);
+    stc_open_selectors(L);
+    stc_open_listeners(L);
 
     fill_metatable(L, STC_UP_SHAPE_META, "stc.Shape", stc_shape_metamethods,
                    (const luaL_Reg *[]){stc_shape_methods, stc_question_methods, NULL});
     fill_metatable(L, STC_UP_BODY_META, "stc.Body", stc_body_metamethods,
                    (const luaL_Reg *[]){stc_body_pose_methods, stc_body_methods, stc_body_shape_methods,
-                                        stc_question_methods, NULL});
+                                        stc_body_tag_methods, stc_body_family_methods, stc_question_methods, NULL});
     if (stc_runtime(L)->peeks) stc_register(L, stc_quick_body_methods);
-    fill_metatable(
-        L, STC_UP_MANAGER_META, "stc.Manager", stc_manager_metamethods,
-        (const luaL_Reg *[]){stc_manager_methods, stc_callback_methods, stc_query_methods, stc_inspect_methods, NULL});
+    fill_metatable(L, STC_UP_MANAGER_META, "stc.Manager", stc_manager_metamethods,
+                   (const luaL_Reg *[]){stc_manager_methods, stc_callback_methods, stc_touching_methods,
+                                        stc_query_methods, stc_inspect_methods, NULL});
     if (stc_runtime(L)->peeks) stc_register(L, stc_quick_manager_methods);
     push_functions(L, (const luaL_Reg *[]){module_functions, stc_shape_constructors, stc_script_shape_functions,
                                            stc_inspect_functions, stc_helper_functions, NULL});
     lua_pushvalue(L, -2);
     lua_setfield(L, -2, "manager_methods");
+    stc_push_shared(L, STC_SHARED_ANY);
+    lua_setfield(L, -2, "ANY");
     set_shape_constants(L);
     lua_rawseti(L, STC_UP_SHARED, STC_SHARED_MODULE);
     lua_pushvalue(L, STC_UP_SHARED);

@@ -5,6 +5,7 @@
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/peek.h"
 #include "binding/script/call.h"
+#include "world/kinds.h"
 
 STC_INLINE StcBody *peek_body(const lua_State *L, int index) {
     return stc_peek_object(L, index, STC_UP_BODY_META, STC_BODY_VALUES);
@@ -61,7 +62,9 @@ static int l_quick_add(lua_State *L) {
     enum { MANAGER = 1, BODY, TYPE_IDS, TYPE, BODIES };
     StcBody *body = NULL;
     StcManager *manager = manager_to_change(L, &body);
-    if (!manager || body->world || (body->flags & STC_BODY_SCRIPTED) || !stc_world_has_room(&manager->world) ||
+    if (!manager || body->world ||
+        (body->flags & (STC_BODY_SCRIPTED | STC_BODY_TAGGED | STC_BODY_PARENT | STC_BODY_CHILD)) ||
+        !stc_world_has_room(&manager->world) ||
         manager->world.lasting.free_slot >= stc_minu(manager->listed_slots, STC_DIRECT_SLOTS)) {
         return stc_l_add(L);
     }
@@ -71,7 +74,8 @@ static int l_quick_add(lua_State *L) {
         lua_settop(L, BODY);
         return stc_l_add(L);
     }
-    stc_world_add(&manager->world, body, (uint32_t)stc_peek_integer(stc_peek(L, TYPE)));
+    stc_world_add(&manager->world, body,
+                  stc_plain_kind(&manager->world.rules, (uint32_t)stc_peek_integer(stc_peek(L, TYPE))));
     push_user_value(L, MANAGER, STC_MANAGER_BODIES);
     stc_peek_push(L, stc_peek(L, BODY));
     lua_rawseti(L, BODIES, (lua_Integer)body->slot + 1);
@@ -84,7 +88,8 @@ static int l_quick_remove(lua_State *L) {
     enum { MANAGER = 1, BODY, BODIES };
     StcBody *body = NULL;
     StcManager *manager = manager_to_change(L, &body);
-    if (!manager || body->world != &manager->world) return stc_l_remove(L);
+    if (!manager || body->world != &manager->world || (body->flags & (STC_BODY_PARENT | STC_BODY_CHILD)))
+        return stc_l_remove(L);
     stc_world_remove(body);
     stc_peek_push_constant(L, STC_LUA_TAG_NIL);
     stc_set_value(L, BODY, STC_BODY_VALUE_MANAGER);

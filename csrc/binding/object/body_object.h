@@ -20,7 +20,10 @@ enum {
 typedef enum {
     STC_EXTRA_NAME = 1,
     STC_EXTRA_IGNORES, /* see ignores.h */
-    STC_EXTRA_VALUES = STC_EXTRA_IGNORES
+    STC_EXTRA_TAGS,    /* a set */
+    STC_EXTRA_PARENT,
+    STC_EXTRA_CHILDREN, /* address -> body */
+    STC_EXTRA_VALUES = STC_EXTRA_CHILDREN
 } StcExtraValue;
 
 static inline StcBody *stc_to_body(lua_State *L, int index) { return stc_to_object(L, index, STC_UP_BODY_META); }

@@ -15,6 +15,29 @@ bool stc_bodies_ignore(lua_State *L, int body, int other) {
     return ignored;
 }
 
+/* Goes up from the body at `index`, while it or an ancestor may ignore another. */
+static bool climb_to_parent(lua_State *L, int index) {
+    const StcBody *parent = stc_parent_of(lua_touserdata(L, index));
+    if (!parent || !(parent->flags & STC_BODY_IGNORES)) return false;
+    stc_get_extra(L, index, STC_EXTRA_PARENT);
+    lua_replace(L, index);
+    return true;
+}
+
+bool stc_lines_ignore(lua_State *L) {
+    int other = lua_gettop(L), body = other - 1;
+    bool ignored = false;
+    do {
+        bool has_set = stc_get_extra(L, body, STC_EXTRA_IGNORES) == LUA_TTABLE;
+        lua_pushvalue(L, other);
+        lua_replace(L, other + 1);
+        while (has_set && !(ignored = stc_bodies_ignore(L, body, other + 1)) && climb_to_parent(L, other + 1)) continue;
+        lua_settop(L, other);
+    } while (!ignored && climb_to_parent(L, body));
+    lua_pop(L, 2);
+    return ignored;
+}
+
 /* Pops the entry of each in the other's set. */
 static void set_entries(lua_State *L, const int bodies[2]) {
     for (int i = 0; i < 2; i++) {

@@ -10,6 +10,13 @@ StcManager *stc_self_manager(lua_State *L) {
     return manager;
 }
 
+StcManager *stc_self_manager_to_change(lua_State *L) {
+    StcManager *manager = stc_self_manager(L);
+    stc_check_unlocked(L, manager->runtime);
+    stc_check_alive(L, manager);
+    return manager;
+}
+
 void stc_check_alive(lua_State *L, const StcManager *manager) {
     if (STC_UNLIKELY(manager->finalized)) stc_raise(L, "the manager was finalized");
 }

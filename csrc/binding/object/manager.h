@@ -9,14 +9,14 @@ typedef struct {
     StcWorld world;
     StcMoverScratch mover;
     StcRuntime *runtime;
-    bool typed; /* knows only the types it was made with */
+    bool declares[2]; /* it knows only the types, or the tags, that it was made with */
     bool finalized;
-    uint32_t pins;           /* how many calls into the core wait for a script */
-    bool placing;            /* its script-defined shapes are being placed */
-    uint32_t definitions;    /* the state's count of them when it last placed any */
-    uint32_t type_threshold; /* unused types are dropped once there are this many */
-    bool checking;           /* check_collisions started to deliver and has not returned; an error may have ended it */
-    int check_depth;         /* of that call, on its thread's stack */
+    uint32_t pins;        /* how many calls into the core wait for a script */
+    bool placing;         /* its script-defined shapes are being placed */
+    uint32_t definitions; /* the state's count of them when it last placed any */
+    uint32_t reloads;     /* how many calls of set_rules are running */
+    bool checking;        /* check_collisions started to deliver and has not returned; an error may have ended it */
+    int check_depth;      /* of that call, on its thread's stack */
     uint32_t listed_slots, tabled_slots; /* how many slots have an entry among its bodies; a table to be in */
     uint32_t lost_shapes;                /* no fewer than STC_MANAGER_LOST_SHAPES holds */
     size_t bytes_told;                   /* to the collector */
@@ -30,7 +30,8 @@ enum {
     STC_MANAGER_BODIES = 1,   /* see slots.h */
     STC_MANAGER_CALLBACKS,    /* anchors what the registry holds weakly */
     STC_MANAGER_TYPE_IDS,     /* type -> id */
-    STC_MANAGER_TYPE_VALUES,  /* id + 1 -> type, or false */
+    STC_MANAGER_TAG_IDS,      /* tag -> id */
+    STC_MANAGER_NAMES,        /* id + 1 -> type or tag, or false */
     STC_MANAGER_THREAD,       /* on which check_collisions last started */
     STC_MANAGER_LOST_SHAPES,  /* address -> shape, for those removed from a body while an impact may name them */
     STC_MANAGER_IMPACT_SHAPE, /* of impact.a, and at the next value of impact.b */
@@ -39,6 +40,9 @@ enum {
 
 /* Argument 1 of a method. It may be finalized, and can become so whenever a script or the collector runs. */
 StcManager *stc_self_manager(lua_State *L);
+
+/* The same for a method that changes it. It is alive. */
+StcManager *stc_self_manager_to_change(lua_State *L);
 
 /* Raises if it is finalized. */
 void stc_check_alive(lua_State *L, const StcManager *manager);

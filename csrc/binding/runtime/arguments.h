@@ -49,7 +49,11 @@ versors stc_read_quat(lua_State *L, int index, const char *what);      /* normal
 void stc_read_numbers(lua_State *L, int index, const char *what, int count, double *out);
 
 /* Three optional arguments from `index` on: position, scale, orientation. */
-StcTransform stc_read_transform(lua_State *L, int index);
+StcTransform stc_read_transform_with(lua_State *L, int index, vec3s (*read_scale)(lua_State *, int, const char *));
+
+static inline StcTransform stc_read_transform(lua_State *L, int index) {
+    return stc_read_transform_with(L, index, stc_read_scale);
+}
 
 /* How messages name a vector that is given as separate numbers or as one object. */
 typedef struct {
@@ -106,6 +110,13 @@ static inline int stc_push_vec(lua_State *L, StcDvec v) {
 static inline int stc_push_quat(lua_State *L, versors q) {
     for (int k = 0; k < 4; k++) lua_pushnumber(L, q.raw[k]);
     return 4;
+}
+
+/* Position, scale, orientation. */
+static inline int stc_push_transform(lua_State *L, const StcTransform *transform) {
+    stc_push_vec(L, stc_widen(transform->position));
+    stc_push_vec(L, stc_widen(transform->scale));
+    return 6 + stc_push_quat(L, transform->orientation);
 }
 
 /* Pushes the numbers as a new array. */

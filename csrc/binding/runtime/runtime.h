@@ -22,14 +22,16 @@
 
 typedef enum {
     STC_SHARED_MODULE = 1,
-    STC_SHARED_CALLBACKS,    /* a manager's address -> its callbacks; weak values */
-    STC_SHARED_DELIVERING,   /* see api/impacts.c; weak values */
-    STC_SHARED_SHAPE_TYPES,  /* see script_shapes.c */
-    STC_SHARED_SCRATCH_META, /* see scratch.c */
-    STC_SHARED_WEAK_KEYS,    /* a metatable */
-    STC_SHARED_SHAPE_TESTS,  /* likewise */
-    STC_SHARED_TEST_PARTS,   /* a function: see script_shapes.h */
-    STC_SHARED_PLACE_PARTS,  /* likewise */
+    STC_SHARED_CALLBACKS,     /* a manager's address -> its callbacks; weak values */
+    STC_SHARED_DELIVERING,    /* see api/impacts.c; weak values */
+    STC_SHARED_SHAPE_TYPES,   /* see script_shapes.c */
+    STC_SHARED_SCRATCH_META,  /* see scratch.c */
+    STC_SHARED_WEAK_KEYS,     /* a metatable */
+    STC_SHARED_SHAPE_TESTS,   /* likewise */
+    STC_SHARED_TEST_PARTS,    /* a function: see script_shapes.h */
+    STC_SHARED_PLACE_PARTS,   /* likewise */
+    STC_SHARED_ANY,           /* stc.ANY */
+    STC_SHARED_LISTENER_META, /* see api/listeners.c */
     STC_SHARED_END
 } StcShared;
 

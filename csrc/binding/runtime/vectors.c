@@ -137,10 +137,10 @@ versors stc_read_quat(lua_State *L, int index, const char *what) {
     return to_quat(L, q, what);
 }
 
-StcTransform stc_read_transform(lua_State *L, int index) {
+StcTransform stc_read_transform_with(lua_State *L, int index, vec3s (*read_scale)(lua_State *, int, const char *)) {
     StcTransform transform = stc_identity_transform();
     if (!lua_isnoneornil(L, index)) transform.position = stc_read_vec(L, index, "argument 'position'");
-    if (!lua_isnoneornil(L, index + 1)) transform.scale = stc_read_scale(L, index + 1, "argument 'scale'");
+    if (!lua_isnoneornil(L, index + 1)) transform.scale = read_scale(L, index + 1, "argument 'scale'");
     if (!lua_isnoneornil(L, index + 2)) transform.orientation = stc_read_quat(L, index + 2, "argument 'orientation'");
     return transform;
 }

@@ -63,9 +63,7 @@ static bool hook_ignores(StcHooks *hooks, const StcBody *a, const StcBody *b) {
     const StcCall *call = (StcCall *)hooks;
     stc_call_push_body(call, a);
     stc_call_push_body(call, b);
-    bool ignored = stc_bodies_ignore(call->L, -2, -1);
-    lua_pop(call->L, 2);
-    return ignored;
+    return stc_lines_ignore(call->L);
 }
 
 static bool hook_touch(StcHooks *hooks, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b) {

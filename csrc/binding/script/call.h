@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "binding/object/manager.h"
+#include "binding/script/selector.h"
 #include "world/queries.h"
 
 typedef struct {
@@ -40,11 +40,16 @@ void stc_call_place_scripted(StcCall *call);
 
 /* A filter, pushed in its parts. Its lists are checked as stc_begin_query reads them. */
 typedef struct {
-    int function, types, ignore; /* stack indices, or 0 */
-    const char *what;            /* names `types` */
+    StcSelector selector;
+    int function, ignore; /* stack indices, or 0 */
+    bool from_inside;
 } StcFilter;
 
 StcFilter stc_read_filter(lua_State *L, int index, const char *what);
+StcFilter stc_read_cast_filter(lua_State *L, int index, const char *what); /* may have `from_inside` */
+
+/* Sets up a query that needs no world shapes. It runs no script, and may raise. */
+StcQuery stc_begin_listing(StcCall *call, const StcFilter *filter);
 
 /* Refreshes the manager's world and sets up a query. May raise. */
 StcQuery stc_begin_query(StcCall *call, const StcFilter *filter, const StcBody *subject);
