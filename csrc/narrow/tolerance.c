@@ -2,17 +2,17 @@
 
 typedef struct {
     double diameter, farthest; /* of its bounds, and their largest coordinate */
-} Extent;
+} ShapeExtent;
 
-static Extent extent_of(const StcShape *shape) {
+static ShapeExtent measure_extent(const StcShape *shape) {
     StcBox box = shape->type == STC_PLANE ? (StcBox){shape->anchor, shape->anchor} : stc_shape_bounds(shape);
     double farthest = stc_max(glms_vec3_max(box.max), -glms_vec3_min(box.min));
     double diagonal = stc_length(stc_sub(stc_widen(box.max), stc_widen(box.min)));
-    return (Extent){shape->type == STC_SPHERE ? 2.0 * shape->sphere.radius : diagonal, farthest};
+    return (ShapeExtent){shape->type == STC_SPHERE ? 2.0 * shape->sphere.radius : diagonal, farthest};
 }
 
 double stc_tolerance(const StcShape *a, const StcShape *b) {
-    Extent first = extent_of(a), second = extent_of(b);
+    ShapeExtent first = measure_extent(a), second = measure_extent(b);
     double larger = stc_max(first.diameter, second.diameter);
     double smaller = a->type == STC_PLANE || b->type == STC_PLANE ? larger : stc_min(first.diameter, second.diameter);
     return 1e-4 * smaller + 2e-6 * stc_max(larger, stc_max(first.farthest, second.farthest));

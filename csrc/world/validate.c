@@ -2,10 +2,10 @@
 
 #ifdef STC_VALIDATE
 
-#include "world/paths.h"
-#include "world/refresh.h"
 #include "world/kinds.h"
 #include "world/pairings.h"
+#include "world/paths.h"
+#include "world/refresh.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -109,14 +109,17 @@ static const char *find_box_fault(const StcWorld *world, uint32_t index) {
 }
 
 static const char *find_family_fault(const StcBody *body) {
-    REQUIRE(!(body->flags & STC_BODY_PARENT) == !(body->extra && body->extra->kin.first_child), "a parent has no children");
+    REQUIRE(!(body->flags & STC_BODY_PARENT) == !(body->extra && body->extra->kin.first_child),
+            "a parent has no children");
     const StcBody *parent = stc_parent_of(body);
     if (!parent) return NULL;
     const StcKin *kin = &body->extra->kin, *above = &parent->extra->kin;
     REQUIRE((kin->previous ? kin->previous->extra->kin.next : above->first_child) == body &&
-                (kin->next ? kin->next->extra->kin.previous : above->last_child) == body, "a parent's list of children is linked wrongly");
+                (kin->next ? kin->next->extra->kin.previous : above->last_child) == body,
+            "a parent's list of children is linked wrongly");
     REQUIRE(kin->root == stc_root_of(parent), "a child has the wrong root");
-    REQUIRE(!(body->flags & STC_BODY_DISABLED) == !(kin->switched_off || (parent->flags & STC_BODY_DISABLED)), "a child is hidden or shown wrongly");
+    REQUIRE(!(body->flags & STC_BODY_DISABLED) == !(kin->switched_off || (parent->flags & STC_BODY_DISABLED)),
+            "a child is hidden or shown wrongly");
     REQUIRE(!(parent->flags & ~body->flags & STC_BODY_IGNORES), "a child does not know that its parent ignores others");
     return NULL;
 }
@@ -137,7 +140,8 @@ static const char *find_kind_fault(const StcWorld *world) {
     for (uint32_t id = 0; id < table->kinds.count; id++) {
         if (!stc_list_exists(&table->kind_lists, id)) continue;
         const StcKind *kind = &table->kinds.items[id];
-        REQUIRE(follow_slots(world, kind->first_slot, &(uint64_t){0}) == kind->population, "a kind miscounts its bodies");
+        REQUIRE(follow_slots(world, kind->first_slot, &(uint64_t){0}) == kind->population,
+                "a kind miscounts its bodies");
         for (uint32_t i = kind->first_slot, previous = STC_NONE; i != STC_NONE; i = stc_slot(world, i)->next) {
             const StcSlot *slot = stc_slot(world, i);
             REQUIRE(slot->body && slot->kind == id && slot->previous == previous, "a kind's list is linked wrongly");
@@ -147,7 +151,8 @@ static const char *find_kind_fault(const StcWorld *world) {
         StcIdSpan names = stc_names_of_kind(table, id);
         for (uint32_t i = 0; i < names.count; i++) {
             const StcName *name = &table->names.items[names.items[i]];
-            REQUIRE(name->exists && name->is_tag == (i > 0) && (i < 2 || names.items[i - 1] < names.items[i]), "a kind is not a type and its tags");
+            REQUIRE(name->exists && name->is_tag == (i > 0) && (i < 2 || names.items[i - 1] < names.items[i]),
+                    "a kind is not a type and its tags");
         }
     }
     REQUIRE(bodies == world->lasting.body_count, "a body is in no kind's list");
@@ -161,14 +166,18 @@ static const char *find_rule_fault(const StcWorld *world) {
         const StcRule *rule = &table->rules.items[i];
         if (!stc_rule_exists(rule)) continue;
         REQUIRE(stc_rules_find(table, rule->low, rule->high) == i && stc_list_exists(&table->selectors, rule->low) &&
-                    stc_list_exists(&table->selectors, rule->high), "a rule cannot be found");
+                    stc_list_exists(&table->selectors, rule->high),
+                "a rule cannot be found");
         for (uint32_t id = rule->first_callback; id != STC_NONE; id = table->callbacks.items[id].next) {
             const StcCallback *callback = &table->callbacks.items[id];
-            REQUIRE(callback->rule == i && (callback->of_listener || (callback->shelf == 0) == (rule->own[callback->kind] == id)), "a callback denies its rule");
+            REQUIRE(callback->rule == i &&
+                        (callback->of_listener || (callback->shelf == 0) == (rule->own[callback->kind] == id)),
+                    "a callback denies its rule");
             callbacks += print_of(id);
         }
     }
-    for (uint32_t id = 0; id < table->callbacks.count; id++) callbacks -= table->callbacks.items[id].rule != STC_NONE ? print_of(id) : 0;
+    for (uint32_t id = 0; id < table->callbacks.count; id++)
+        callbacks -= table->callbacks.items[id].rule != STC_NONE ? print_of(id) : 0;
     REQUIRE(callbacks == 0, "a callback is in no rule's list");
     return NULL;
 }
@@ -237,8 +246,9 @@ static const char *find_walker_fault(const StcWorld *world) {
 }
 
 const char *stc_world_find_fault(const StcWorld *world) {
-    static const char *(*const finders[])(const StcWorld *) = {find_slot_fault, find_mark_fault, find_kind_fault, find_rule_fault,
-                                                               find_body_fault, find_pair_fault, find_walker_fault};
+    static const char *(*const finders[])(const StcWorld *) = {find_slot_fault,   find_mark_fault,      find_kind_fault,
+                                                               find_rule_fault,   find_body_fault,      find_pair_fault,
+                                                               find_walker_fault, stc_find_motion_fault};
     const char *fault = NULL;
     for (size_t i = 0; i < STC_COUNT_OF(finders) && !fault; i++) fault = finders[i](world);
     return fault;
@@ -256,7 +266,8 @@ static bool are_crossed(const StcWorld *world, uint32_t group_a, uint32_t group_
 }
 
 static bool has_bodies_matching(const StcRuleTable *table, uint32_t kind, uint32_t selector) {
-    return table->kinds.items[kind].population > 0 && stc_selector_matches(stc_list_of(&table->selectors, selector), stc_names_of_kind(table, kind));
+    return table->kinds.items[kind].population > 0 &&
+           stc_selector_matches(stc_list_of(&table->selectors, selector), stc_names_of_kind(table, kind));
 }
 
 /* By trying every rule on every two kinds, where there are few. */
@@ -269,7 +280,8 @@ static const char *find_crossing_fault(const StcWorld *world) {
         for (uint32_t a = 0; stc_rule_exists(rule) && a < table->kinds.count; a++) {
             if (!has_bodies_matching(table, a, rule->low)) continue;
             for (uint32_t b = 0; b < table->kinds.count; b++) {
-                REQUIRE(!has_bodies_matching(table, b, rule->high) || are_crossed(world, table->kinds.items[a].group, table->kinds.items[b].group),
+                REQUIRE(!has_bodies_matching(table, b, rule->high) ||
+                            are_crossed(world, table->kinds.items[a].group, table->kinds.items[b].group),
                         "the groups of a rule are not crossed");
             }
         }

@@ -17,6 +17,7 @@ void stc_world_init(StcWorld *world, StcAllocator allocator) {
 }
 
 static void leave_world(StcBody *body) {
+    if (body->extra) stc_unlist_motion(body);
     body->world = NULL;
     body->flags = (uint16_t)((body->flags | STC_BODY_ADRIFT) & ~(unsigned)(STC_BODY_STALE | STC_BODY_DIRECT));
 }
@@ -46,6 +47,7 @@ static void free_lists(StcWorld *world) {
     stc_array_free(allocator, &world->scratch.grouping.selectors);
     stc_array_free(allocator, &world->scratch.retags);
     stc_array_free(allocator, &world->scratch.agenda);
+    stc_array_free(allocator, &world->derived.motions.list);
     stc_map_free(allocator, &world->derived.meeting_of);
 }
 
@@ -192,6 +194,7 @@ void stc_world_add(StcWorld *world, StcBody *body, uint32_t kind) {
     body->slot = slot;
     body->flags &= (uint16_t)~STC_BODY_LIVELY;
     if (own->marks & STC_SLOT_STALE) body->flags |= STC_BODY_STALE;
+    if (body->extra) stc_list_motion(body);
     stc_begin_path(body, STC_ANEW);
     stc_validate(world);
 }

@@ -4,6 +4,7 @@
 #include "base/sort.h"
 #include "body/hooks.h"
 #include "broad/broad.h"
+#include "world/motion.h"
 #include "world/records.h"
 #include "world/rules.h"
 #include "world/slot_table.h"
@@ -47,7 +48,7 @@ typedef struct {
     uint32_t checks; /* detections so far, wrapping */
     StcPairs pairs;  /* by key; a broken pair comes before its successor */
     StcImpacts impacts;
-    bool retagged; /* the tags of a pair's bodies may not be those of its pairing */
+    bool retagged;         /* the tags of a pair's bodies may not be those of its pairing */
     uint32_t path_impacts; /* the first impacts, in their order of delivery */
     StcImpacts meetings;   /* from move_by, for the next check */
     StcShapesMetList met;  /* of the impacts */
@@ -70,9 +71,11 @@ typedef struct {
     bool is_indexed;
     uint32_t meetings_kept; /* when the needless ones were last dropped */
     StcBroad run_boxes;     /* by slot */
+    StcMotions motions;
 } StcDerived;
 
-/* An entered pair whose tags have changed goes by the pairing `common` from its exits on, and by `later` from its enters. */
+/* An entered pair whose tags have changed goes by the pairing `common` from its exits on, and by `later` from its
+ * enters. */
 typedef struct {
     uint32_t pair, common, later;
 } StcRetag;
@@ -121,7 +124,7 @@ typedef struct {
     StcImpacts next_impacts;
     StcShapesMetList next_met;
 
-    StcIds exits; /* indices of pairs */
+    StcIds exits;               /* indices of pairs */
     STC_ARRAY(StcRetag) retags; /* by pair */
     STC_ARRAY(StcMatch) agenda; /* the callbacks that the running event has yet to call */
     struct {

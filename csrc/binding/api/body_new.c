@@ -1,4 +1,5 @@
 /* Making a body: from fields, from another body, or from both. */
+#include "binding/api/body_motion.h"
 #include "binding/api/methods.h"
 #include "binding/object/body_object.h"
 #include "binding/object/body_parts.h"
@@ -52,8 +53,9 @@ static void read_values(lua_State *L, bool has_source) {
 }
 
 static int make_body(lua_State *L, const char *what, bool is_trial) {
-    static const char *const fields[] = {"type", "shapes",  "position",   "scale", "orientation", "data",
-                                         "name", "enabled", "continuous", "tags",  NULL};
+    static const char *const fields[] = {"type", "shapes",  "position",   "scale",    "orientation",      "data",
+                                         "name", "enabled", "continuous", "velocity", "angular_velocity", "tags",
+                                         NULL};
     lua_settop(L, NEW_FIELDS);
     if (!lua_isnil(L, NEW_FIELDS)) stc_check_fields(L, NEW_FIELDS, what, fields);
     StcBody *body = stc_new_userdata(L, sizeof *body, STC_BODY_VALUES);
@@ -70,6 +72,7 @@ static int make_body(lua_State *L, const char *what, bool is_trial) {
         stc_add_listed_tags(L, NEW_BODY, NEW_BODY + 1);
     }
     lua_settop(L, NEW_BODY);
+    stc_read_velocities(L, NEW_BODY, NEW_FIELDS, source);
     if (push_field(L, "shapes")) {
         stc_add_listed_shapes(L, NEW_BODY, NEW_BODY + 1);
     } else if (source) {

@@ -1,5 +1,7 @@
 /* require "stc.core" */
+#include "binding/api/body_motion.h"
 #include "binding/api/callbacks.h"
+#include "binding/api/ffi_setters.h"
 #include "binding/api/inspect.h"
 #include "binding/api/methods.h"
 #include "binding/api/obj.h"
@@ -23,6 +25,7 @@ static const luaL_Reg module_functions[] = {
     {"get_collision", stc_l_get_collision},
     {"parse_obj", stc_l_parse_obj},
     {"new_body", stc_l_new_body},
+    {"get_ffi_setters", stc_l_get_ffi_setters},
     {"get_wireframe", stc_l_get_wireframe},
     {NULL, NULL},
 };
@@ -96,12 +99,13 @@ static int l_open(lua_State *L) {
     fill_metatable(L, STC_UP_SHAPE_META, "stc.Shape", stc_shape_metamethods,
                    (const luaL_Reg *[]){stc_shape_methods, stc_question_methods, NULL});
     fill_metatable(L, STC_UP_BODY_META, "stc.Body", stc_body_metamethods,
-                   (const luaL_Reg *[]){stc_body_pose_methods, stc_body_methods, stc_body_shape_methods,
-                                        stc_body_tag_methods, stc_body_family_methods, stc_question_methods, NULL});
+                   (const luaL_Reg *[]){stc_body_pose_methods, stc_body_motion_methods, stc_body_methods,
+                                        stc_body_shape_methods, stc_body_tag_methods, stc_body_family_methods,
+                                        stc_question_methods, NULL});
     if (stc_runtime(L)->peeks) stc_register(L, stc_quick_body_methods);
     fill_metatable(L, STC_UP_MANAGER_META, "stc.Manager", stc_manager_metamethods,
                    (const luaL_Reg *[]){stc_manager_methods, stc_callback_methods, stc_touching_methods,
-                                        stc_query_methods, stc_inspect_methods, NULL});
+                                        stc_query_methods, stc_manager_motion_methods, stc_inspect_methods, NULL});
     if (stc_runtime(L)->peeks) stc_register(L, stc_quick_manager_methods);
     push_functions(L, (const luaL_Reg *[]){module_functions, stc_shape_constructors, stc_script_shape_functions,
                                            stc_inspect_functions, stc_helper_functions, NULL});

@@ -37,6 +37,9 @@ void stc_check_string(lua_State *L, int index, const char *what);
 /* For a call that takes one of something, where a second would otherwise be dropped in silence. */
 noreturn void stc_raise_second(lua_State *L, const char *thing);
 
+/* Tables, and userdata or LuaJIT's cdata that have an __index. */
+bool stc_can_be_indexed(lua_State *L, int index);
+
 /* One value that is a `vec` or `quat`. */
 vec3s stc_read_vec(lua_State *L, int index, const char *what);
 vec3s stc_read_extents(lua_State *L, int index, const char *what);     /* none negative */

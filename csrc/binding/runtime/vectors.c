@@ -30,8 +30,7 @@ static double read_number(lua_State *L, int index, const char *what, NumberRange
     return number;
 }
 
-/* Tables, and userdata or LuaJIT's cdata that can be indexed. */
-static bool is_object(lua_State *L, int index) {
+bool stc_can_be_indexed(lua_State *L, int index) {
     int type = lua_type(L, index);
     if (type == LUA_TTABLE) return true;
     if ((type != LUA_TUSERDATA && type <= LUA_TTHREAD) || !luaL_getmetafield(L, index, "__index")) return false;
@@ -46,7 +45,7 @@ static bool pop_is_present(lua_State *L, int type) {
 
 static void read_object(lua_State *L, int index, const char *what, int count, NumberRange range, double *out) {
     const char *expected = count == 3 ? "a vector, {x, y, z}" : "a quaternion, {x, y, z, w}";
-    if (!is_object(L, index)) stc_raise_expected(L, index, what, expected);
+    if (!stc_can_be_indexed(L, index)) stc_raise_expected(L, index, what, expected);
     stc_check_nesting(L, stc_runtime(L));
     index = lua_absindex(L, index);
     bool is_table = lua_type(L, index) == LUA_TTABLE;
@@ -72,7 +71,7 @@ static void read_object(lua_State *L, int index, const char *what, int count, Nu
 
 static void take_numbers(lua_State *L, int *index, const StcVectorNames *names, int count, NumberRange range,
                          double *out) {
-    if (lua_type(L, *index) != LUA_TNUMBER && is_object(L, *index)) {
+    if (lua_type(L, *index) != LUA_TNUMBER && stc_can_be_indexed(L, *index)) {
         read_object(L, (*index)++, names->whole, count, range, out);
         return;
     }
