@@ -3,6 +3,7 @@
 #include "binding/api/impacts.h"
 #include "binding/api/methods.h"
 #include "binding/object/body_object.h"
+#include "binding/object/body_parts.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/scratch.h"
@@ -70,40 +71,77 @@ static int push_nil(lua_State *L) {
     return 1;
 }
 
+static bool is_lone_built_in(const StcBody *body) {
+    return body && body->part_count == 1 && !(body->flags & STC_BODY_SCRIPTED);
+}
+
+/* Most questions are about two bodies of one built-in shape each, which need neither a call nor a walk of parts. */
+static bool find_lone_shapes(lua_State *L, StcShapePair *out) {
+    StcBody *a = stc_to_body(L, 1), *b = stc_to_body(L, 2);
+    if (!is_lone_built_in(a) || !is_lone_built_in(b)) return false;
+    stc_body_refresh(a);
+    stc_body_refresh(b);
+    *out = (StcShapePair){stc_body_shape(a, 0), stc_body_shape(b, 0)};
+    return true;
+}
+
+static void push_contact(lua_State *L, const StcContact *contact) {
+    lua_pushnumber(L, contact->depth);
+    stc_push_vec(L, contact->point);
+    stc_push_vec(L, contact->normal);
+}
+
 static int l_get_contact(lua_State *L) {
     int results = stc_push_impact_contact(L);
     if (results > 0) return results;
+    StcContact contact;
+    StcShapePair lone;
+    if (find_lone_shapes(L, &lone)) {
+        if (!stc_contact(lone.a, lone.b, &contact)) return push_nil(L);
+        push_contact(L, &contact);
+        stc_push_local_shape(L, 1, 0);
+        stc_push_local_shape(L, 2, 0);
+        return 9;
+    }
     check_both(L);
     Question question;
     begin_measurement(L, &question);
-    StcContact contact;
     StcPartPair parts;
     if (!stc_bodies_contact(question.a, question.b, &contact, &parts)) return push_nil(L);
-    lua_pushnumber(L, contact.depth);
-    stc_push_vec(L, contact.point);
-    stc_push_vec(L, contact.normal);
+    push_contact(L, &contact);
     stc_call_push_shape(&question.call, question.a, parts.a);
     stc_call_push_shape(&question.call, question.b, parts.b);
     return 9;
 }
 
 static int l_get_separation(lua_State *L) {
-    check_both(L);
-    Question question;
-    begin_measurement(L, &question);
     StcContact contact = {0};
-    StcPartPair parts;
-    stc_bodies_contact(question.a, question.b, &contact, &parts);
+    StcShapePair lone;
+    if (find_lone_shapes(L, &lone)) {
+        stc_contact(lone.a, lone.b, &contact);
+    } else {
+        check_both(L);
+        Question question;
+        begin_measurement(L, &question);
+        StcPartPair parts;
+        stc_bodies_contact(question.a, question.b, &contact, &parts);
+    }
     /* Adding zero turns -0 into 0. */
     return stc_push_vec(L, stc_add_scaled(stc_dvec(0, 0, 0), contact.normal, contact.depth));
 }
 
-static int l_get_distance(lua_State *L) {
+static bool find_gap(lua_State *L, StcGap *out) {
+    StcShapePair lone;
+    if (find_lone_shapes(L, &lone)) return stc_gap(lone.a, lone.b, INFINITY, out);
     check_both(L);
     Question question;
     begin_measurement(L, &question);
+    return stc_bodies_gap(question.a, question.b, INFINITY, out);
+}
+
+static int l_get_distance(lua_State *L) {
     StcGap gap;
-    if (!stc_bodies_gap(question.a, question.b, INFINITY, &gap)) return push_nil(L);
+    if (!find_gap(L, &gap)) return push_nil(L);
     lua_pushnumber(L, gap.distance);
     stc_push_vec(L, gap.on_a);
     stc_push_vec(L, gap.on_b);
