@@ -1,8 +1,9 @@
 /* Detection: from changed bodies to the new list of pairs. */
 #include "world/detection.h"
+#include "world/memory.h"
+#include "world/pairings.h"
 #include "world/refresh.h"
 #include "world/validate.h"
-#include "world/pairings.h"
 
 /* Moves breaks from slots to their pairs, and forgets the pairs that no rule matches any more. */
 static bool review_pairs(StcWorld *world) {
@@ -85,5 +86,6 @@ void stc_world_detect(StcWorld *world, StcHooks *hooks) {
     world->stats.candidates = world->scratch.candidates.count;
     world->stats.touching = touching;
     world->stats.broad = world->derived.broad.stats;
+    stc_trim_world(world);
     stc_validate_detection(world);
 }

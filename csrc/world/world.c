@@ -3,6 +3,7 @@
 
 #include "world/lists.h"
 #include "world/marks.h"
+#include "world/memory.h"
 #include "world/pairings.h"
 #include "world/paths.h"
 #include "world/walkers.h"
@@ -22,44 +23,11 @@ static void leave_world(StcBody *body) {
     body->flags = (uint16_t)((body->flags | STC_BODY_ADRIFT) & ~(unsigned)(STC_BODY_STALE | STC_BODY_DIRECT));
 }
 
-static void free_lists(StcWorld *world) {
-    StcAllocator *allocator = &world->allocator;
-    StcIds *id_lists[] = {&world->derived.stale, &world->derived.broken,    &world->derived.travellers,
-                          &world->scratch.exits, &world->scratch.query_ids, &world->scratch.grouping.owners};
-    for (size_t i = 0; i < STC_COUNT_OF(id_lists); i++) stc_array_free(allocator, id_lists[i]);
-    StcKeyedList *keyed_lists[] = {&world->scratch.found,         &world->scratch.sorted_slots,
-                                   &world->scratch.sort_spare,    &world->scratch.grouping.kinds,
-                                   &world->scratch.grouping.runs, &world->scratch.grouping.crossings,
-                                   &world->derived.by_younger,    &world->scratch.long_travellers};
-    for (size_t i = 0; i < STC_COUNT_OF(keyed_lists); i++) stc_array_free(allocator, keyed_lists[i]);
-    StcImpacts *impact_lists[] = {&world->lasting.impacts, &world->scratch.next_impacts, &world->lasting.meetings};
-    for (size_t i = 0; i < STC_COUNT_OF(impact_lists); i++) stc_array_free(allocator, impact_lists[i]);
-    stc_array_free(allocator, &world->lasting.slots);
-    stc_array_free(allocator, &world->lasting.pairs);
-    stc_array_free(allocator, &world->scratch.next_pairs);
-    stc_array_free(allocator, &world->scratch.candidates);
-    stc_array_free(allocator, &world->scratch.query_hits);
-    stc_array_free(allocator, &world->lasting.met);
-    stc_array_free(allocator, &world->scratch.next_met);
-    stc_array_free(allocator, &world->scratch.group_marks);
-    stc_array_free(allocator, &world->scratch.spots);
-    stc_array_free(allocator, &world->scratch.vacated_pairs);
-    stc_array_free(allocator, &world->scratch.grouping.selectors);
-    stc_array_free(allocator, &world->scratch.retags);
-    stc_array_free(allocator, &world->scratch.agenda);
-    stc_array_free(allocator, &world->derived.motions.list);
-    stc_map_free(allocator, &world->derived.meeting_of);
-}
-
 void stc_world_clear(StcWorld *world) {
     for (uint32_t slot = 0; slot < world->lasting.slots.count; slot++) {
         if (stc_slot(world, slot)->body) leave_world(stc_slot(world, slot)->body);
     }
-    free_lists(world);
-    stc_broad_free(&world->derived.broad);
-    stc_broad_free(&world->scratch.long_paths);
-    stc_broad_free(&world->scratch.vacated);
-    stc_free_walkers(world);
+    stc_free_world_memory(world);
     StcRuleTable rules = world->rules;
     for (uint32_t i = 0; i < rules.kinds.count; i++) {
         StcKind *kind = &rules.kinds.items[i];

@@ -65,6 +65,7 @@ typedef struct {
     StcIds travellers;    /* continuous bodies whose paths end with the next detection */
     unsigned body_flags;  /* each of STC_BODY_SCRIPTED and STC_BODY_CONTINUOUS that any body has had */
     uint32_t ruleless_group;
+    uint32_t most_pairs, most_bodies; /* in any check since memory was last given back */
     StcBroad broad;
     StcMap meeting_of;
     StcKeyedList by_younger; /* the pairs, if `is_indexed`: see touching.c */

@@ -24,23 +24,25 @@ void stc_push_callbacks(lua_State *L, const StcManager *manager) {
     lua_remove(L, -2);
 }
 
-static StcSelector read_side(lua_State *L, int index, const char *what) {
+static StcSelector read_side(lua_State *L, int index, const char *what, const StcSelectorWording *wording) {
     if (stc_has_selector_fields(L, index)) {
         lua_pushliteral(L, "ignore");
         if (lua_rawget(L, index) != LUA_TNIL)
             stc_raise(L, "%s has the field 'ignore', which only a filter may (see set_ignored)", what);
         lua_pop(L, 1);
     }
-    StcSelector selector = stc_read_selector(L, index, what, NULL);
+    StcSelector selector = stc_read_selector(L, index, what, wording, NULL);
     if (!selector.first && !stc_is_any(L, index))
         stc_raise(L, "%s is an empty table (for any body, write stc.ANY)", what);
     return selector;
 }
 
 StcRuleSides stc_read_sides(lua_State *L) {
+    static const StcSelectorWording wordings[] = {STC_SELECTOR_WORDING("argument 'type_a'"),
+                                                  STC_SELECTOR_WORDING("argument 'type_b'")};
     StcRuleSides sides;
-    sides.given[0] = read_side(L, 2, "argument 'type_a'");
-    sides.given[1] = read_side(L, 3, "argument 'type_b'");
+    sides.given[0] = read_side(L, 2, "argument 'type_a'", &wordings[0]);
+    sides.given[1] = read_side(L, 3, "argument 'type_b'", &wordings[1]);
     return sides;
 }
 

@@ -7,6 +7,7 @@
 #include "binding/object/body_object.h"
 #include "binding/object/body_parts.h"
 #include "binding/object/lost_shapes.h"
+#include "binding/object/membership.h"
 #include "binding/object/names.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
@@ -150,6 +151,7 @@ int stc_l_check_collisions(lua_State *L) {
 
     stc_drop_lost_shapes(L, CHECK_MANAGER);
     stc_reclaim_slots(L, CHECK_MANAGER, world);
+    stc_drop_slot_tables(L, CHECK_MANAGER);
     tell_collector(L, manager);
     lua_pushinteger(L, touching);
     return 1;

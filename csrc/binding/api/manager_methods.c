@@ -157,9 +157,11 @@ static int l_clear(lua_State *L) {
 }
 
 static int l_get_bodies(lua_State *L) {
+    static const StcSelectorWording wording = STC_SELECTOR_WORDING("argument 'type'");
     StcManager *manager = stc_self_manager(L);
     lua_settop(L, 3);
-    StcSelector selector = lua_isnil(L, 2) ? (StcSelector){0} : stc_read_selector(L, 2, "argument 'type'", NULL);
+    StcSelector selector =
+        lua_isnil(L, 2) ? (StcSelector){0} : stc_read_selector(L, 2, "argument 'type'", &wording, NULL);
     stc_push_out(L, 3);
     uint32_t first = stc_world_clear_stacks(&manager->world).ids;
     if (!manager->finalized) {

@@ -29,6 +29,20 @@ bool stc_has_slot_tables(lua_State *L, int manager, uint32_t count) {
     return false;
 }
 
+void stc_drop_slot_tables(lua_State *L, int manager) {
+    StcManager *self = lua_touserdata(L, manager);
+    uint32_t kept = stc_maxu(self->world.lasting.slots.count, STC_DIRECT_SLOTS);
+    if (STC_LIKELY(self->tabled_slots < kept + 2 * STC_SLOTS_IN_TABLE)) return;
+    stc_get_value(L, manager, STC_MANAGER_BODIES);
+    while (self->tabled_slots >= kept + STC_SLOTS_IN_TABLE) {
+        self->tabled_slots -= STC_SLOTS_IN_TABLE;
+        lua_pushnil(L);
+        lua_rawseti(L, -2, stc_table_of_slot(self->tabled_slots));
+    }
+    self->listed_slots = stc_minu(self->listed_slots, self->tabled_slots);
+    lua_pop(L, 1);
+}
+
 void stc_prepare_slots(lua_State *L, int manager, uint32_t count) {
     StcManager *self = lua_touserdata(L, manager);
     stc_drop_unused_names(L, manager);

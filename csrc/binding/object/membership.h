@@ -16,5 +16,8 @@ void stc_prepare_slots(lua_State *L, int manager, uint32_t count);
 void stc_prepare_to_join(lua_State *L, int manager, int body);
 void stc_join(lua_State *L, int manager, int body);
 
+/* Lets go of the tables for slots that the core has given back. */
+void stc_drop_slot_tables(lua_State *L, int manager);
+
 /* For a body that is in a manager. It cannot fail. */
 void stc_leave(lua_State *L, int body);

@@ -10,6 +10,7 @@ enum { KINDS_WORTH_LISTING = 32 };
 
 static StcFilter read_filter(lua_State *L, int index, const char *what, bool of_cast) {
     static const char *const fields[] = {"from_inside", "types", "tags", "all_tags", "except", "ignore", NULL};
+    static const StcSelectorWording wording = STC_SELECTOR_WORDING("the filter");
     int type = lua_type(L, index);
     if (type == LUA_TNONE || type == LUA_TNIL) return (StcFilter){0};
     index = lua_absindex(L, index);
@@ -17,7 +18,7 @@ static StcFilter read_filter(lua_State *L, int index, const char *what, bool of_
     if (type == LUA_TBOOLEAN || type == LUA_TTHREAD || (type == LUA_TUSERDATA && !stc_is_any(L, index))) {
         stc_raise_expected(L, index, what, "a type, a list of types, { types = ..., ignore = ... } or a function");
     }
-    StcFilter filter = {.selector = stc_read_selector(L, index, what, fields + !of_cast)};
+    StcFilter filter = {.selector = stc_read_selector(L, index, what, &wording, fields + !of_cast)};
     if (!stc_has_selector_fields(L, index)) return filter;
     if (stc_push_field(L, index, "ignore")) filter.ignore = lua_gettop(L);
     if (of_cast && stc_push_field(L, index, "from_inside")) {

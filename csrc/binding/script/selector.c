@@ -42,19 +42,20 @@ static bool push_level(lua_State *L, const char *what, const char *const *fields
     return is_empty_table(L, level);
 }
 
-StcSelector stc_read_selector(lua_State *L, int index, const char *what, const char *const *fields) {
+StcSelector stc_read_selector(lua_State *L, int index, const char *what, const StcSelectorWording *wording,
+                              const char *const *fields) {
     check_selector(L, index, what);
     if (!stc_has_selector_fields(L, index))
-        return (StcSelector){stc_is_any(L, index) ? 0 : lua_absindex(L, index), 0, what};
+        return (StcSelector){stc_is_any(L, index) ? 0 : lua_absindex(L, index), 0, what, wording};
     lua_pushvalue(L, index);
-    StcSelector selector = {lua_gettop(L), 1, what};
+    StcSelector selector = {lua_gettop(L), 1, what, wording};
     if (push_level(L, what, fields ? fields : selector_fields)) return (StcSelector){.what = what};
     for (; !lua_isnil(L, -1); selector.levels++) {
         if (selector.levels == MOST_LEVELS)
             stc_raise(L, "%s has 'except' within 'except' more than %d deep", what, MOST_LEVELS - 1);
-        check_selector(L, -1, "field 'except'");
+        check_selector(L, -1, wording->except);
         /* As an empty list of types, `{}` excludes none. */
-        if (push_level(L, "field 'except'", selector_fields)) break;
+        if (push_level(L, wording->except, selector_fields)) break;
     }
     return selector;
 }
@@ -82,7 +83,6 @@ static void spell_list(lua_State *L, int index, const char *what, bool of_tags, 
 }
 
 StcIdRange stc_spell_selector(lua_State *L, const StcSelector *selector, StcNameFinder *find_name) {
-    static const char *const whats[] = {"field 'types'", "field 'tags'", "field 'all_tags'"};
     StcWorld *world = &((StcManager *)lua_touserdata(L, 1))->world;
     uint32_t first = world->scratch.query_ids.count;
     for (int part = 0; selector->first && selector->levels == 0 && part < STC_SELECTOR_PARTS; part++) {
@@ -90,7 +90,7 @@ StcIdRange stc_spell_selector(lua_State *L, const StcSelector *selector, StcName
     }
     for (int i = 0; i < selector->levels * STC_SELECTOR_PARTS; i++) {
         int part = i % STC_SELECTOR_PARTS;
-        spell_list(L, selector->first + i, whats[part], part != STC_TYPES, find_name);
+        spell_list(L, selector->first + i, selector->wording->parts[part], part != STC_TYPES, find_name);
     }
     StcIdRange words = {first, world->scratch.query_ids.count - first};
     /* One level that asks for nothing is stc.ANY. */
