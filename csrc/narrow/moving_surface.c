@@ -94,6 +94,7 @@ static bool sweep_own_triangle(void *context, const StcTriangle *triangle) {
         hits = stc_sweep_convex_surface(&face, &bounds, move, moving->obstacle, limit, &hit);
     } else {
         hits = stc_convex_plane_sweep(&face, move, &moving->obstacle->plane, limit, &hit);
+        hit.triangle = triangle->number;
     }
     if (!hits || (moving->found && hit.fraction >= limit)) return true;
     moving->found = true;

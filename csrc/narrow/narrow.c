@@ -140,7 +140,10 @@ static bool sweep_backwards(const StcShape *a, const StcPath *path, const StcSha
     if (!ranked_sweep(b, &backwards, a, limit, out)) return false;
     out->point = stc_add_scaled(stc_add(out->point, path->offset), path->move, out->fraction);
     out->normal = stc_negate(out->normal);
-    out->triangle = 0;
+    /* If the two overlap from the start, that point of `a` need not be one of `b`. */
+    StcShape point = {STC_SPHERE, .sphere = {stc_saturate_vec(out->point), 0}};
+    StcGap gap;
+    if (out->fraction == 0 && stc_gap(&point, b, INFINITY, &gap)) out->point = gap.on_b;
     return true;
 }
 
@@ -148,6 +151,7 @@ bool stc_sweep(const StcShape *a, const StcPath *path, const StcShape *b, double
     bool backwards =
         !stc_is_bounded_convex(a) && (stc_is_bounded_convex(b) || (a->type == STC_PLANE && stc_is_surface(b)));
     if (!(backwards ? sweep_backwards : ranked_sweep)(a, path, b, limit, out)) return false;
+    if (!stc_is_surface(b)) out->triangle = 0;
     StcDvec start = stc_add(stc_widen(a->anchor), path->offset);
     double way = stc_sum_of_sizes(stc_sub(out->point, start)) + out->fraction * stc_sum_of_sizes(path->move);
     out->point = stc_back_off(b, out->point, out->normal, SWEEP_ERROR * way);

@@ -10,6 +10,6 @@ bool stc_gap_surface(const StcShape *a, const StcShape *surface, double limit, S
 /* `a` is bounded and convex. */
 bool stc_sweep_surface(const StcShape *a, const StcPath *path, const StcShape *surface, double limit, StcHit *out);
 
-/* Here it is the surface that moves, and `b` is a plane or a surface. */
+/* Here it is the surface that moves, and `b` is a plane or a surface. Against a plane, the triangle is its own. */
 bool stc_sweep_moving_surface(const StcShape *surface, const StcPath *path, const StcShape *b, double limit,
                               StcHit *out);

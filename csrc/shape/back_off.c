@@ -74,7 +74,7 @@ static StcDvec backed_off(const StcShape *shape, StcDvec point, StcDvec normal, 
         is_on_solid(shape, exact, normal, magnitude + way)) {
         return exact;
     }
-    double room = room_needed(shape, point, normal) + error + noise + CLEAR_OF_DOUBLES * magnitude + 1e-30;
+    double room = room_needed(shape, point, normal) + error + noise + CLEAR_OF_DOUBLES * magnitude + 4 * FLT_TRUE_MIN;
     return stc_add_scaled(point, normal, room);
 }
 
