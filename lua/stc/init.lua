@@ -11,17 +11,19 @@ stc._VERSION = "0.1.0"
 for number, name in ipairs(core.shape_types) do
   stc[name], stc[name:upper()] = core[name], number
 end
-for _, name in ipairs { "body", "manager", "get_collision", "define_shape", "add_collision_test" } do
+for _, name in ipairs { "ANY", "body", "manager", "get_collision", "define_shape", "add_collision_test" } do
   stc[name] = core[name]
 end
 
 stc.catalog = require(root .. ".catalog") ---@module "stc.catalog"
+stc.character = require(root .. ".character") ---@module "stc.character"
 stc.GameObject = require(root .. ".game_object") ---@module "stc.game_object"
 stc.recorder = require(root .. ".recorder") ---@module "stc.recorder"
 stc.load_obj = obj.load_obj
 stc.parse_obj = obj.parse_obj
 
 core.manager_methods.explain = require(root .. ".explain") ---@module "stc.explain"
+require(root .. ".ffi_setters").install_if_quicker(core)
 
 -- Kept in the C module, which a Lua state opens once, so that it survives a reload of this file.
 core.default_manager = core.default_manager or core.manager()

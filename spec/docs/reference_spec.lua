@@ -26,6 +26,16 @@ local OWNERS = {
     declared = { "function Body:", "function Collider:" },
   },
   manager = { members = methods_of(stc.manager()), written = { "manager:" }, declared = { "function Manager:" } },
+  character = {
+    members = methods_of(stc.character { body = stc.body { shapes = { stc.sphere { radius = 1 } } } }),
+    written = { "character:" },
+    declared = { "function Character:" },
+  },
+  listener = {
+    members = methods_of(stc.manager():listen("a", "b")),
+    written = { "listener:", "`" },
+    declared = { "function Listener:" },
+  },
   catalog = { members = methods_of(stc.catalog {}), written = { "catalog:" }, declared = { "function Catalog:" } },
   recorder = {
     members = methods_of(stc.recorder(stc.manager())),
@@ -79,7 +89,8 @@ describe("the annotations", function()
   end
 
   it("declare nothing that does not exist", function()
-    local classes = { api = "module", Shape = "shape", Collider = "body", Body = "body", Manager = "manager" }
+    local classes =
+      { api = "module", Shape = "shape", Collider = "body", Body = "body", Manager = "manager", Listener = "listener" }
     for class, name in join(manual.files_in("lua/stc/meta", ".lua")):gmatch("\nfunction (%w+)[.:]([%w_]+)") do
       assert.is_function(OWNERS[classes[class]].members[name], class .. "." .. name)
     end

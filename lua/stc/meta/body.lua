@@ -3,10 +3,13 @@
 
 ---@class stc.BodyFields
 ---@field type? stc.BodyType 0 by default
+---@field tags? string[] for selectors
 ---@field shapes? stc.Shape[] in the body's own space; other bodies may share them
 ---@field position? stc.Vec
 ---@field scale? stc.Scale
 ---@field orientation? stc.Quat
+---@field velocity? stc.Vec units a second, for `manager:advance`
+---@field angular_velocity? stc.Vec a world axis, as long as the radians a second
 ---@field data? any yours to use
 ---@field name? string shown in messages and replays
 ---@field enabled? boolean true by default
@@ -74,6 +77,50 @@ function Body:set_angle_axis(angle, ax, ay, az) end
 ---@return self
 function Body:rotate(angle, ax, ay, az) end
 
+---Turns so that its -z points there, with its +y as near `up` as can be.
+---@param x number
+---@param y number
+---@param z number
+---@param up? stc.Vec +y by default
+---@return self
+---@overload fun(self: stc.Body, point: stc.Vec, up?: stc.Vec): stc.Body
+function Body:look_at(x, y, z, up) end
+
+---@alias stc.MatrixOrder
+---| "column" # the default: the translation is items 13 to 15
+---| "row" # the translation is items 4, 8 and 12
+
+---Sets the whole pose from 16 numbers.
+---@param matrix number[]|userdata
+---@param order? stc.MatrixOrder
+---@return self
+function Body:set_matrix(matrix, order) end
+
+---@param order? stc.MatrixOrder
+---@param out? table filled and returned in place of a new table
+---@return number[]
+function Body:get_matrix(order, out) end
+
+---@return number x, number y, number z
+function Body:get_velocity() end
+
+---In units a second, for `manager:advance`.
+---@param x number|stc.Vec
+---@param y? number
+---@param z? number
+---@return self
+function Body:set_velocity(x, y, z) end
+
+---@return number x, number y, number z
+function Body:get_angular_velocity() end
+
+---About that world axis, by its length in radians a second, for `manager:advance`.
+---@param x number|stc.Vec
+---@param y? number
+---@param z? number
+---@return self
+function Body:set_angular_velocity(x, y, z) end
+
 ---Takes a point from the body's space to the world's.
 ---@param x number|stc.Vec
 ---@param y? number
@@ -94,6 +141,18 @@ function Body:get_type() end
 ---@param type stc.BodyType
 ---@return self
 function Body:set_type(type) end
+
+---@param tag string
+---@param on boolean
+---@return self
+function Body:set_tag(tag, on) end
+
+---@param tag string
+---@return boolean
+function Body:has_tag(tag) end
+
+---@return string[] tags a new list, sorted
+function Body:get_tags() end
 
 ---@return any
 function Body:get_data() end
@@ -177,3 +236,31 @@ function Body:get_manager() end
 ---@return number? fraction
 ---@return number x, number y, number z
 function Body:get_impact(other) end
+
+---Makes this body follow `parent`, from where it is now. It joins the parent's manager.
+---@param parent stc.Body
+---@return self
+function Body:attach(parent) end
+
+---Leaves its parent, and stays where it is.
+---@return self
+function Body:detach() end
+
+---@return stc.Body?
+function Body:get_parent() end
+
+---@return stc.Body[] children a new list, in the order attached
+function Body:get_children() end
+
+---Its pose within its parent. A part left out is the identity.
+---@param position? stc.Vec
+---@param scale? stc.Scale
+---@param orientation? stc.Quat
+---@return self
+function Body:set_local_transform(position, scale, orientation) end
+
+---Its pose within its parent; without one, its pose.
+---@return number x, number y, number z
+---@return number sx, number sy, number sz
+---@return number qx, number qy, number qz, number qw
+function Body:get_local_transform() end

@@ -25,6 +25,7 @@
 ---@field HULL integer
 ---@field MESH integer
 ---@field HEIGHTFIELD integer
+---@field ANY stc.Any the selector that matches every body
 ---@field default_manager stc.Manager one manager for all the scripts of a Lua state
 ---@field _VERSION string
 local api = {}
@@ -97,11 +98,31 @@ function api.define_shape(definition) end
 ---@param test fun(a: stc.Shape, b: stc.Shape): boolean
 function api.add_collision_test(type_a, type_b, test) end
 
+---A selector with every part as a list. Without any part, it is `stc.ANY`.
+---@class stc.core.Selector
+---@field types? stc.BodyType[]
+---@field tags? string[]
+---@field all_tags? string[]
+---@field except? stc.core.Selector
+
+---@class stc.core.Rule
+---@field a stc.core.Selector
+---@field b stc.core.Selector
+---@field kind? "enter"|"collision"|"exit" each listener also has an entry without one
+---@field is_listener boolean
+---@field serial number orders the callbacks of an event
+
+---The types and tags by which rules match a pair that has entered.
+---@class stc.core.EnteredPair
+---@field is_broken boolean
+---@field type_a stc.BodyType
+---@field type_b stc.BodyType
+---@field tags_a string[]
+---@field tags_b string[]
+
 ---@class stc.core.Pair
 ---@field a stc.Body
 ---@field b stc.Body
----@field one_type string|integer the types that it entered with, in no order
----@field other_type string|integer
 ---@field is_new boolean it entered in the last check
 ---@field is_broken boolean
 ---@field x? number the point, if they met on a path or in `move_by`
@@ -120,9 +141,15 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field guard_methods fun(methods: table) reading a name that is nearly one of them becomes an error
 ---@field suggest fun(word: string, candidates: string[]): string?
 ---@field new_body fun(function_name: string, template: stc.Body?, fields: stc.BodyFields?, trial: boolean?): stc.Body
----@field get_rules fun(manager: stc.Manager): table[]
----@field get_outlook fun(manager: stc.Manager, a: stc.Body, b: stc.Body): boolean, boolean
+---@field get_rules fun(manager: stc.Manager): stc.core.Rule[]
+---@field get_pair fun(manager: stc.Manager, a: stc.Body, b: stc.Body): stc.core.EnteredPair?
+---@field get_ignored fun(body: stc.Body): stc.Body[]
+---@field get_outlook fun(manager: stc.Manager, a: stc.Body, b: stc.Body): boolean, boolean, boolean
 ---@field get_pairs fun(manager: stc.Manager): stc.core.Pair[], integer
+---@field get_ride fun(body: stc.Body, ground: stc.Body, seat: number[], reach: number?): boolean, number?, number, number, number, number, number, number
+---@field get_height fun(body: stc.Body, up: stc.Vec): number
+---@field get_ffi_setters fun(): table, lightuserdata, lightuserdata
+---@field plain_setters? table<string, function> those that the FFI's have replaced
 ---@field get_wireframe fun(shape: stc.Shape): number[]
 ---@field get_shape_poses fun(body: stc.Body): table
 ---@field get_shape_version fun(body: stc.Body): any
