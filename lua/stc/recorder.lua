@@ -1,8 +1,8 @@
 -- Records a manager frame by frame, for a replay in the browser.
 --
--- A frame holds only what changed: looks (a body's name, type, state and shapes), poses, and pairs that entered or
--- exited. A frame past the limit is folded into `start`, the state before the oldest frame kept. Frames name a body by
--- its track, which does not keep the body or its data alive.
+-- A frame holds only what changed: looks (a body's name, type, tags, parent, state and shapes), poses, and pairs that
+-- entered or exited. A frame past the limit is folded into `start`, the state before the oldest frame kept. Frames name
+-- a body by its track, which does not keep the body or its data alive.
 local root = (...):match("^(.*)%.")
 local check = require(root .. ".check") ---@module "stc.check"
 local core = require(root .. ".native") ---@type stc.Core
@@ -65,27 +65,58 @@ local function read_parts(body)
   return parts
 end
 
--- The body's look if it differs from `old`.
-local function changed_look(body, old, state, has_moved)
-  local name, body_type, version = body:get_name(), body:get_type(), core.get_shape_version(body)
-  local parts = old and old.version == version and not (has_moved and old.parts.bounds) and old.parts
-  if parts and old.name == name and old.type == body_type and old.state == state then return nil end
-  return { name = name, type = body_type, state = state, version = version, parts = parts or read_parts(body) }
-end
-
-local function note_body(recorder, frame, body, state)
+local function track_of(recorder, body)
   local track = recorder.tracks[body]
   if not track then
     recorder.track_count = recorder.track_count + 1
     track = { id = recorder.track_count }
     recorder.tracks[body] = track
   end
+  return track
+end
+
+local function are_same(list, other)
+  for i = 1, math.max(#list, #other) do
+    if list[i] ~= other[i] then return false end
+  end
+  return true
+end
+
+-- The body's look if it differs from `old`.
+local function changed_look(body, old, state, parent, has_moved)
+  local name, body_type, tags, version = body:get_name(), body:get_type(), body:get_tags(), core.get_shape_version(body)
+  local parts = old and old.version == version and not (has_moved and old.parts.bounds) and old.parts
+  local same = parts and old.name == name and old.type == body_type and old.state == state and old.parent == parent
+  if same and are_same(old.tags, tags) then return nil end
+  parts = parts or read_parts(body)
+  return { name = name, type = body_type, tags = tags, parent = parent, state = state, version = version, parts = parts }
+end
+
+local function note_body(recorder, frame, body, state)
+  local track = track_of(recorder, body)
   if not frame.seen[track] then
+    local parent = body:get_parent()
     frame.seen[track], frame.present[#frame.present + 1] = true, track
     frame.poses[track] = changed_pose(body, track.pose) or nil
-    frame.looks[track] = changed_look(body, track.look, state, frame.poses[track])
+    frame.looks[track] = changed_look(body, track.look, state, parent and track_of(recorder, parent), frame.poses[track])
   end
   return track
+end
+
+-- `is_shown` keeps the answers for parents, so that a long chain is climbed once.
+local function state_of(body, is_shown)
+  if not body:is_enabled() then return "disabled" end
+  local ancestor = body:get_parent()
+  if not ancestor then return "enabled" end
+  local climbed = {}
+  while ancestor and is_shown[ancestor] == nil and ancestor:is_enabled() do
+    climbed[#climbed + 1], ancestor = ancestor, ancestor:get_parent()
+  end
+  local answer = not ancestor or is_shown[ancestor] == true
+  for _, link in ipairs(climbed) do
+    is_shown[link] = answer
+  end
+  return answer and "enabled" or "hidden"
 end
 
 local function contact_point(entry)
@@ -163,8 +194,9 @@ function Recorder:capture()
   check.self(is_recorder(self), "capture", RECORDER, self)
   -- A script-defined shape may raise an error, so nothing is kept until all has been read.
   local frame = { looks = {}, poses = {}, enters = {}, exits = {}, seen = {}, present = {}, touching = {} }
+  local is_shown = {}
   for _, body in ipairs(self.manager:get_bodies()) do
-    note_body(self, frame, body, body:is_enabled() and "enabled" or "disabled")
+    note_body(self, frame, body, state_of(body, is_shown))
   end
   note_pairs(self, frame)
   commit(self, frame)

@@ -127,6 +127,14 @@ record("text", { title = "</title></script><script>hacked = 1</script>" }, funct
   step()
 end)
 
+record("family", {}, function(manager, step)
+  local rider = manager:add(ball { type = "rider", name = "<b>Ann</b>" })
+  ball({ type = "lance", tags = { "sharp", "<i>long</i>" }, position = { 3, 0, 0 } }):attach(rider)
+  manager:add(ball { type = "post", position = { 4, 0, 0 } })
+  manager:on_enter("lance", "post", ignore)
+  step()
+end)
+
 record("large", { title = "A large level" }, function(manager, step)
   local random, balls = new_random(2), {}
   manager:add(stc.body { type = "terrain", shapes = { hills(200, 0.35) } })

@@ -209,6 +209,13 @@ scenario("keeps names, types and the title as text", "text", async (page) => {
   assert.deepEqual(await page.evaluate(() => [typeof hacked, document.images.length]), ["undefined", 0]);
 });
 
+scenario("shows a body's tags and parent, as text", "family", async (page) => {
+  await page.click(".event");
+  const [lance, post] = await texts(page, ".card");
+  assert.match(lance, /tags<i>long<\/i>, sharpparent<b>Ann<\/b>/);
+  assert.doesNotMatch(post, /tags|parent/);
+});
+
 scenario("opens a recording of no frames", "empty", async (page) => {
   for (const key of ["Space", "ArrowRight", "ArrowDown", "f"]) await page.keyboard.press(key);
   assert.deepEqual(await texts(page, "#frame"), ["no frames"]);

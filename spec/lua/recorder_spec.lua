@@ -53,6 +53,28 @@ describe("the recorder", function()
     assert.same({ 2, 1 }, { #recording.bodies[2].poses, #recording.bodies[1].looks })
   end)
 
+  it("follows a body's tags and parent, and shows it as hidden under a disabled ancestor", function()
+    local root = manager:add(stc.body {})
+    step()
+    a:set_tag("wet", true):set_tag("hot", true):attach(stc.body({}):attach(root))
+    step()
+    step()
+    root:set_enabled(false)
+    step()
+    a:detach():set_tag("hot", false)
+    step()
+    local seen = {}
+    for i, look in ipairs(decode(recorder).bodies[1].looks) do
+      seen[i] = { look.frame, look.state, look.tags, look.parent }
+    end
+    assert.same({
+      { 0, "enabled" },
+      { 1, "enabled", { "hot", "wet" }, 3 },
+      { 3, "hidden", { "hot", "wet" }, 3 },
+      { 4, "enabled", { "wet" } },
+    }, seen)
+  end)
+
   it("follows a body's name, type, state and shapes, and its leaving and return", function()
     manager:clear_callbacks()
     for _, change in ipairs {

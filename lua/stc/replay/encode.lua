@@ -2,7 +2,7 @@
 --
 --   types   every body type
 --   shapes  { kind, params }, as get_params gives them, but a hull by its wireframe and a capsule with byTips
---   bodies  looks: { frame, name, type, state, parts }, or { frame } when it leaves
+--   bodies  looks: { frame, name, type, tags, parent, state, parts }, or { frame } when it leaves
 --           a part: { shape, pose } (pose as position, scale, orientation), or { bounds } for a script-defined shape
 --           poses: a frame, then [position, orientation, scale] as far as it changed, and so on
 --   events  [frame, kind, a, b, point]: a kind is "enter", "exit", or "touch" for a pair older than the first frame
@@ -64,13 +64,20 @@ local function encode(recorder)
   local types, type_index = new_index(function(body_type) return body_type end)
   local shapes, shape_index = new_index(encode_shape)
   local bodies, body_index = new_index(function() return { looks = {}, poses = {} } end)
-  local events = {}
+  local events, has_look = {}, {}
 
   local function add_looks(frame, looks)
-    for _, track in ipairs(sorted_keys(looks, by_id)) do
+    local tracks = sorted_keys(looks, by_id)
+    -- A body that a callback removed may name a parent that was never shown.
+    for _, track in ipairs(tracks) do
+      has_look[track] = true
+      body_index(track)
+    end
+    for _, track in ipairs(tracks) do
       local look, key = looks[track], { frame = frame }
       if look then
         key.name, key.type, key.state = look.name, type_index(look.type), look.state
+        key.tags, key.parent = look.tags[1] and look.tags, look.parent and has_look[look.parent] and body_index(look.parent) or nil
         key.parts = encode_parts(look.parts, shape_index)
       end
       table.insert(bodies[body_index(track) + 1].looks, key)

@@ -131,6 +131,8 @@ function detailCard(body, { frame, world }) {
   const state = body.isPresent(frame) ? look.state : "not in the manager";
   const facts = {
     type: look.type.label + (state === "enabled" ? "" : ` (${state})`),
+    ...(look.tags.length > 0 && { tags: shortList(look.tags) }),
+    ...(look.parent && { parent: look.parent.lookAt(frame).label }),
     position: body
       .poseAt(frame)
       .slice(0, 3)

@@ -23,8 +23,10 @@ function readType(value, index) {
 class RecordedBody {
   constructor({ looks, poses }, id, types, shapes) {
     this.id = id;
-    this.looks = looks.map(({ frame, name, type, state, parts }) => ({
+    this.looks = looks.map(({ frame, name, type, tags = [], parent, state, parts }) => ({
       frame,
+      tags,
+      parent,
       state,
       type: types[type],
       label: name || `${types[type]?.label} #${id + 1}`,
@@ -126,6 +128,7 @@ export function readReplay(recording) {
   const { title, fps, firstFrame, frameCount } = recording;
   const types = recording.types.map(readType);
   const bodies = recording.bodies.map((body, id) => new RecordedBody(body, id, types, recording.shapes));
+  for (const look of bodies.flatMap((body) => body.looks)) look.parent = bodies[look.parent];
   const { events, stays } = readEvents(recording.events, bodies);
   markVolumes(stays, frameCount);
   return { title, fps, firstFrame, frameCount, types, bodies, events, stays, stage: findStage(bodies) };

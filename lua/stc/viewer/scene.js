@@ -29,7 +29,7 @@ function bodyStyle(body, look, piece, view) {
   const { color } = look.type;
   const isMarked = view.marked.includes(body);
   const isTouching = view.world.touching.has(body);
-  const isGhost = look.state === "disabled" || !body.isPresent(view.frame);
+  const isGhost = look.state === "disabled" || look.state === "hidden" || !body.isPresent(view.frame);
   const accent = isMarked ? WHITE : TOUCH_COLOR;
   const isLit = isMarked || isTouching;
   if (piece.plane) {
