@@ -5,6 +5,7 @@
 local root = (...):match("^(.*)%.")
 local check = require(root .. ".check") ---@module "stc.check"
 local core = require(root .. ".native") ---@type stc.Core
+local sorted_keys = require(root .. ".sorted_keys") ---@module "stc.sorted_keys"
 
 local next = require(root .. ".traversal").next
 
@@ -13,6 +14,7 @@ local next = require(root .. ".traversal").next
 ---@field node? any by default a table with the arrays `position`, `scale` and `orientation`
 ---@field entity? any
 ---@field manager? stc.Manager the body joins it
+---@field tags? string[] each body of the object gets them
 ---@field [any] any for `init`
 
 ---@class stc.GameObject
@@ -21,6 +23,8 @@ local next = require(root .. ".traversal").next
 ---@field package _node any
 ---@field package _entity any
 ---@field package _manager? stc.Manager where a body goes, while there is none to take the place of
+---@field package _retired? stc.Body the last body, while there is none
+---@field package _tags? table<string, boolean> those set through the object, on or off
 ---@field package _pose number[][] the arrays handed to `write_node`
 ---@field [any] any
 local GameObject = { __name = "stc.GameObject" }
@@ -82,10 +86,10 @@ local function try_pose(name, position, scale, orientation)
   return try_part(name, ORIENTATION, orientation)
 end
 
--- A fast body must not sweep the way from wherever it was made.
+-- A fast body must not sweep the way from wherever it was made. Without a position it is left for `init` to place.
 local function place(body, position, scale, orientation)
   local move = body:is_continuous() and body.teleport or body.set_position
-  move(body, position)
+  if position then move(body, position) end
   body:set_scale(scale):set_orientation(orientation)
 end
 
@@ -99,6 +103,16 @@ local function why_not_free(body, object, manager)
   if manager and home and home ~= manager then return "belongs to another manager" end
 end
 
+-- Returns as pcall does. A stand-in finds out whether the body's manager knows the tags, so a refusal changes nothing.
+local function try_tags(name, body, manager, tags)
+  local ok, stand_in = pcall(core.new_body, name, nil, { type = body and body:get_type(), tags = tags })
+  manager = body and (manager or body:get_manager())
+  if not (ok and manager) then return ok, stand_in end
+  local is_known, message = pcall(manager.add, manager, stand_in)
+  if is_known then manager:remove(stand_in) end
+  return is_known, not is_known and name .. ": " .. tostring(message):gsub("^add: ", "") or stand_in
+end
+
 -- Returns as pcall does. This is the last step that can refuse a body.
 local function try_join(name, what, body, object, manager)
   local problem = why_not_free(body, object, manager)
@@ -108,12 +122,35 @@ local function try_join(name, what, body, object, manager)
   return ok, not ok and name .. ": " .. tostring(message):gsub("^add: ", "")
 end
 
-local RESERVED = { _body = true, _node = true, _entity = true, _manager = true, _pose = true }
+local function root_of(body)
+  while body:get_parent() do
+    body = body:get_parent()
+  end
+  return body
+end
+
+-- What the old body ignored, its parent and its children all pass to the new one, which has its pose already.
+local function succeed(old, body)
+  for _, other in ipairs(core.get_ignored(old)) do
+    if other ~= body then body:set_ignored(other, true) end
+  end
+  local home = old:get_manager()
+  if root_of(body) == root_of(old) or (home and home ~= body:get_manager()) then return end
+  if old:get_parent() then body:attach(old:get_parent()) end
+  for _, child in ipairs(old:get_children()) do
+    child:attach(body)
+  end
+end
+
+local RESERVED = { _body = true, _node = true, _entity = true, _manager = true, _pose = true, _retired = true, _tags = true }
 
 local function adopt(object, body)
   local data = body:get_data()
   body:set_data(object)
-  object._body, object._manager = body, nil
+  object._body, object._manager, object._retired = body, nil, nil
+  for _, tag in ipairs(object._tags and sorted_keys(object._tags) or {}) do
+    body:set_tag(tag, object._tags[tag])
+  end
   if not is_plain_table(data) then return end
   for key, value in next, data do
     if not RESERVED[key] then object[key] = value end
@@ -150,6 +187,12 @@ function GameObject:new(fields)
   local pose = { { 0, 0, 0 }, { 1, 1, 1 }, { 0, 0, 0, 1 } }
   if body then read_pose(body, pose) end
   local object = setmetatable({ _node = node, _entity = fields.entity, _manager = manager, _pose = pose }, self)
+  if fields.tags ~= nil then
+    object._tags = {}
+    for _, tag in ipairs(check.result(try_tags("new", body, manager, fields.tags)):get_tags()) do
+      object._tags[tag] = true
+    end
+  end
   local position, scale, orientation = pose[1], pose[2], pose[3]
   if node == nil then
     object._node = { position = { 0, 0, 0 }, scale = { 1, 1, 1 }, orientation = { 0, 0, 0, 1 } }
@@ -158,13 +201,13 @@ function GameObject:new(fields)
     position, scale, orientation = object:read_node()
   end
   -- A node may leave out a part of its pose, and then gets the body's.
-  local is_partial = not (position and scale and orientation)
+  local is_partial, has_position = not (position and scale and orientation), position ~= nil
   position, scale, orientation = position or pose[1], scale or pose[2], orientation or pose[3]
   if node ~= nil then check.result(try_pose("new", position, scale, orientation)) end
 
   if body then
     check.result(try_join("new", "field 'body'", body, object, manager))
-    if node ~= nil then place(body, position, scale, orientation) end
+    if node ~= nil then place(body, has_position and position, scale, orientation) end
     adopt(object, body)
   end
   if is_partial then object:write_node(position, scale, orientation) end
@@ -236,8 +279,8 @@ function GameObject:get_body()
   return self._body
 end
 
----The new body takes the object's pose and the old one's place in its manager. `false` leaves the object without one.
----The old body keeps the object as its data, for the sake of its exits.
+---The new body takes the object's pose and the old one's ignores and its place in its manager and family. `false`
+---leaves the object without one. The old body keeps the object as its data, for the sake of its exits.
 ---@param body stc.Body|false
 ---@return self
 function GameObject:set_body(body)
@@ -248,11 +291,17 @@ function GameObject:set_body(body)
   local manager = old and old:get_manager() or self._manager
   if body then
     if not old then check.result(try_pose("set_body", self:read_node())) end
+    if self._tags then check.result(try_tags("set_body", body, manager, sorted_keys(self._tags))) end
     check.result(try_join("set_body", "argument 'body'", body, self, manager))
     place(body, read_pose(old or spare_body, { {}, {}, {} }))
+    local last = old or self._retired
+    if last and last ~= body and rawequal(last:get_data(), self) then
+      if not old then place(last, read_pose(body, { {}, {}, {} })) end
+      succeed(last, body)
+    end
   end
   if old and manager then check.result(pcall(manager.remove, manager, old)) end
-  self._body, self._manager = nil, manager
+  self._body, self._manager, self._retired = nil, manager, old
   if body then adopt(self, body) end
   return self
 end
@@ -277,6 +326,39 @@ function GameObject:set_entity(entity)
   return self
 end
 
+---Sets a tag on the body, and on any that later replaces it.
+---@param tag string
+---@param on boolean
+---@return self
+function GameObject:set_tag(tag, on)
+  check.self(is_object(self), "set_tag", OBJECT, self)
+  local body = self._body or spare_body
+  check.result(pcall(body.set_tag, body, tag, on))
+  self._tags = self._tags or {}
+  self._tags[tag] = body:has_tag(tag)
+  spare_body:set_tag(tag, false)
+  return self
+end
+
+---@param tag string
+---@return boolean
+function GameObject:has_tag(tag)
+  check.self(is_object(self), "has_tag", OBJECT, self)
+  local is_on_body = check.result(pcall(spare_body.has_tag, self._body or spare_body, tag))
+  return is_on_body or (not self._body and self._tags ~= nil and self._tags[tag] == true)
+end
+
+---@return string[] tags sorted
+function GameObject:get_tags()
+  check.self(is_object(self), "get_tags", OBJECT, self)
+  if self._body then return self._body:get_tags() end
+  local tags = {}
+  for _, tag in ipairs(sorted_keys(self._tags or {})) do
+    tags[#tags + 1] = self._tags[tag] and tag or nil
+  end
+  return tags
+end
+
 local function getter(name, part)
   local what = "the node's " .. PART_NAMES[part]
   return function(self)
@@ -289,13 +371,14 @@ local function getter(name, part)
 end
 
 -- The node's other two parts are left as they are: they may be waiting for synchronize_body.
-local function setter(name, part)
+local function setter(name, part, needs_position)
   local change = spare_body[name]
   return function(self, ...)
     check.self(is_object(self), name, OBJECT, self)
     local position, scale, orientation = self:read_node()
     local body = self._body or spare_body
     if body == spare_body then check.result(try_part(name, part, (select(part, position, scale, orientation)))) end
+    if body == spare_body and needs_position then check.result(try_part(name, POSITION, position)) end
     check.result(pcall(change, body, ...))
     local new = read_part(body, part, self._pose[part])
     self:write_node(
@@ -327,6 +410,8 @@ GameObject.set_orientation = setter("set_orientation", ORIENTATION)
 GameObject.set_angle_axis = setter("set_angle_axis", ORIENTATION)
 ---@type fun(self: stc.GameObject, angle: number, ax: number|stc.Vec, ay?: number, az?: number): stc.GameObject
 GameObject.rotate = setter("rotate", ORIENTATION)
+---@type fun(self: stc.GameObject, x: number|stc.Vec, y?: number|stc.Vec, z?: number, up?: stc.Vec): stc.GameObject
+GameObject.look_at = setter("look_at", ORIENTATION, true)
 
 ---Copies the node's pose to the body.
 ---@return self

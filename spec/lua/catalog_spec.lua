@@ -18,6 +18,13 @@ describe("a catalog", function()
     assert.same({ 0, 0, 0 }, { catalog:create("goblin"):get_position() })
   end)
 
+  it("gives each body the entry's tags as its own, unless they are overridden", function()
+    catalog:define("crate", { tags = { "wooden", "flammable" } })
+    catalog:create("crate"):set_tag("wooden", false)
+    assert.same({ "flammable", "wooden" }, catalog:create("crate"):get_tags())
+    assert.same({ "iron" }, catalog:create("crate", { tags = { "iron" } }):get_tags())
+  end)
+
   it("gives each body its own data, as it was defined", function()
     catalog:create("goblin"):get_data().hp = 1
     goblin_fields.data.hp = 2

@@ -121,6 +121,62 @@ describe("a game object", function()
     assert.same({ old }, manager:get_bodies())
   end)
 
+  it("hands what its body ignored to the next, also after a time without one", function()
+    local object, arrow = GameObject:new { body = ball {}, manager = manager }, manager:add(ball {})
+    arrow:set_ignored(object:get_body(), true)
+    assert.is_true(arrow:is_ignored(object:set_body(ball {}):get_body()))
+    assert.is_true(arrow:is_ignored(object:set_body(false):set_body(ball {}):get_body()))
+  end)
+
+  it("hands its body's parent and children to the next", function()
+    local horse, object = manager:add(ball {}), GameObject:new { body = ball { position = { 0, 2, 0 } } }
+    local old, lance, new = object:get_body(), ball { position = { 3, 2, 0 } }, ball {}
+    lance:attach(old:attach(horse))
+    object:set_body(new)
+    assert.same({ horse, lance, new }, manager:get_bodies())
+    horse:translate(10, 0, 0)
+    assert.same({ 13, 2, 0 }, { lance:get_position() })
+    assert.is_true(lance:get_parent() == new and new:get_parent() == horse and old:get_parent() == nil)
+    object:set_body(false):translate(0, 5, 0):set_body(old)
+    assert.is_true(lance:get_parent() == old and manager:has(lance))
+    assert.same({ 3, 0, 0 }, { old:to_local(lance:get_position()) })
+  end)
+
+  it("gives its tags to each body that it has", function()
+    local object = GameObject:new { body = ball { tags = { "wooden" } }, tags = { "red" }, manager = manager }
+    assert.same({ "hot", "red", "wooden" }, object:set_tag("hot", true):get_body():get_tags())
+    object:set_body(false):set_tag("red", false)
+    assert.same({ { "hot" }, true, false }, { object:get_tags(), object:has_tag("hot"), object:has_tag("red") })
+    object:set_body(ball { tags = { "iron", "red" } })
+    assert.same({ "hot", "iron" }, object:get_tags())
+    assert.same({}, GameObject:new():set_tag("wet", false):get_tags())
+  end)
+
+  it("is refused a tag that its manager does not know, and changes nothing", function()
+    local names = { G = GameObject, m = stc.manager { tags = { "red" } }, b = ball {} }
+    names.o = GameObject:new { manager = names.m, tags = { "rde" } }
+    assert_refused(names, "G:new{ body = b, manager = m, tags = { 'rde' } }", "did you mean 'red'?")
+    assert_refused(names, "o:set_body(b)", "did you mean 'red'?")
+    assert_refused(names, "G:new{ tags = { 1 } }", "new: ")
+    assert.same({ 0, {} }, { #names.m, names.b:get_tags(), names.b:get_data() })
+  end)
+
+  it("looks at a point from where it is, with a body or without", function()
+    for _, object in ipairs { GameObject:new { body = ball {} }, GameObject:new() } do
+      object:set_position(5, 0, 0):look_at(9, 0, 0)
+      local x, y, z = stc.body({ orientation = object:get_node().orientation }):to_world(0, 0, -1)
+      assert.near(0, math.abs(x - 1) + math.abs(y) + math.abs(z), 1e-6)
+    end
+  end)
+
+  it("leaves a fast body for init to place, if its node has no position", function()
+    manager:add(ball { type = "wall", position = { 10, 0, 0 } })
+    manager:on_enter("shot", "wall", error)
+    local object = GameObject:new { body = ball { type = "shot", continuous = true }, node = {}, manager = manager }
+    object:set_position(20, 0, 0)
+    assert.equal(0, manager:check_collisions())
+  end)
+
   it("sweeps a fast body when it moves, but not when it is placed or teleports", function()
     local hits = 0
     manager:add(ball { type = "wall", position = { 10, 0, 0 } })
