@@ -93,7 +93,7 @@ local function find_entry_points()
     function() return stc.GameObject end
   )
   local sample = fixture.new()
-  for _, kind in ipairs({ "shape", "body", "manager", "catalog", "recorder", "object" }) do
+  for _, kind in ipairs({ "shape", "body", "manager", "listener", "catalog", "recorder", "character", "object" }) do
     local metatable = getmetatable(sample[kind])
     local function self(f) return f[kind] end
     walk(kind .. ":", metatable, self)

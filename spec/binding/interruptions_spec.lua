@@ -18,7 +18,17 @@ describe("a manager stays whole when, at any callback, filter or shape function 
   -- Interrupts each point in turn, in a tour of its own.
   local function at_each_point(try, interrupt)
     local points = 0
-    for _, chapter in ipairs({ "checks", "movement", "queries", "script_shapes", "files", "tools" }) do
+    for _, chapter in ipairs({
+      "checks",
+      "movement",
+      "queries",
+      "walking",
+      "rules",
+      "families",
+      "script_shapes",
+      "files",
+      "tools",
+    }) do
       for n = 1, math.huge do
         local scene, calls = tour.new_scene(), 0
         local function hook()

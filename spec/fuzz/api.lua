@@ -55,9 +55,9 @@ end
 
 local function filter()
   local choice = byte() % 8
-  if choice == 4 then return values.type() end
-  if choice == 5 then return { values.type(), values.type() } end
+  if choice == 4 or choice == 5 then return values.selector() end
   if choice == 6 then return { types = flag() and values.type() or nil, ignore = { body(), body() } } end
+  if choice == 3 then return { from_inside = true } end
   if choice == 7 then return judge end
 end
 
@@ -135,15 +135,35 @@ local function spawn_crowd()
   scatter(crowd)
 end
 
-local function move_by()
+local function move_options()
   game.travelled = true
-  local dx, dy, dz = xyz()
   local options = flag() and { filter = filter(), step_height = math.abs(number()), snap = math.abs(number()) } or {}
   if flag() then
     options.up, options.max_slope = values.direction(), byte() / 170
     options.accept, options.on_hit = flag() and judge or nil, flag() and meddle or nil
   end
-  finite(manager():move_by(body(), dx, dy, dz, options))
+  if flag() then
+    options.one_way, options.lock = filter(), flag() and values.direction() or nil
+  end
+  return options
+end
+
+local function move_by()
+  local options = move_options()
+  options.dry_run = byte() >= 224 or nil
+  finite(manager():move_by(body(), vec(), options))
+end
+
+local function walk()
+  local fields = move_options()
+  fields.body = body()
+  local character = stc.character(fields)
+  for _ = 1, byte() % 4 do
+    character:update(byte() / 256, xyz())
+    if flag() then character:jump(math.abs(number())) end
+    meddle()
+  end
+  finite(character:get_vertical_speed(), character:get_ground())
 end
 
 local function ignore()
@@ -179,8 +199,34 @@ end
 local function register(method)
   return function()
     local host = manager()
-    host[method](host, values.type(), values.type(), byte() < 224 and callback)
+    host[method](host, values.selector(), values.selector(), byte() < 224 and callback)
   end
+end
+
+local function listen()
+  local callbacks = { [pick({ "enter", "collision", "exit" })] = flag() and callback or nil }
+  game.listeners[byte() % 3] = manager():listen(values.selector(), values.selector(), callbacks)
+end
+
+local function stop_listening()
+  local listener = game.listeners[byte() % 3]
+  if listener then listener:remove() end
+end
+
+local function reload()
+  manager():set_rules(function()
+    register("on_enter")()
+    listen()
+    meddle()
+  end)
+end
+
+local function list_touching()
+  local asked, probe = manager(), body()
+  for _, other in ipairs(asked:get_touching(probe)) do
+    must(asked:is_touching(other, probe), "get_touching and is_touching differ")
+  end
+  asked:get_touching(probe, filter(), game.out)
 end
 
 local actions = {
@@ -203,6 +249,8 @@ local actions = {
   with_filter("query", subject),
   with_filter("query_point", xyz),
   with_filter("sweep", function() return subject(), xyz() end),
+  with_filter("sweep_all", function() return subject(), xyz() end),
+  with_filter("fits", function() return body(), xyz() end),
   with_filter("nearest", function() return number(), number(), number(), math.abs(number()) end),
   between_subjects("get_collision"),
   between_subjects("get_contact"),
@@ -237,12 +285,27 @@ local actions = {
   function() manager():remove(body()) end,
   function() return byte() >= 192 and manager():clear() end,
   function() return byte() >= 192 and manager():clear_callbacks() end,
-  function() manager():off(values.type(), values.type()) end,
-  function() scatter(manager():get_bodies(values.type())) end,
+  function() manager():off(values.selector(), values.selector()) end,
+  function() scatter(manager():get_bodies(values.selector(), flag() and game.out or nil)) end,
   function() return manager():explain(body(), body()), manager():get_stats() end,
   function() return #manager() < 10 and byte() >= 224 and manager():draw(flag() and meddle or finite) end,
   function() return #manager() < 10 and byte() >= 224 and stc.recorder(manager()):capture() end,
   function() stc.GameObject:new({ body = body():clone(), manager = manager() }):translate(xyz()) end,
+  walk,
+  function() return #manager() < 40 and manager():separate(values.selector(), move_options()) end,
+  function() body():set_tag(values.tag(), flag()) end,
+  listen,
+  stop_listening,
+  reload,
+  list_touching,
+  function() body():attach(body()) end,
+  function() body():detach() end,
+  function() finite(body():set_local_transform(vec(), values.scale(), values.orientation()):get_local_transform()) end,
+  function() finite(body():set_velocity(xyz()):get_velocity()) end,
+  function() finite(body():set_angular_velocity(xyz()):get_angular_velocity()) end,
+  function() manager():advance(math.abs(number())) end,
+  function() finite(body():look_at(vec(), flag() and values.direction() or nil):get_orientation()) end,
+  function() finite(unpack(body():set_matrix(body():get_matrix(flag() and "row" or nil)):get_matrix())) end,
   function() coroutine.wrap(act)() end,
   function() return byte() >= 240 and collectgarbage() end,
   function()
@@ -265,8 +328,8 @@ end
 
 return function()
   local ball = stc.sphere({ radius = 0.5 })
-  game = { actions = 0, nesting = 0, ignored = {}, bodies = {}, crowd_shape = ball }
-  game.managers = { stc.manager(), stc.manager({ types = { "a", "b", 4 } }) }
+  game = { actions = 0, nesting = 0, ignored = {}, bodies = {}, listeners = {}, out = {}, crowd_shape = ball }
+  game.managers = { stc.manager(), stc.manager({ types = { "a", "b", 4 }, tags = { "red", "hot" } }) }
   game.shapes = { ball, stc.obb({ half_extents = { 1, 0.5, 1 } }), stc.capsule({ radius = 0.25, height = 1 }), ball }
   for i = 1, 6 do
     local fields = { type = i < 4 and "a" or "b", shapes = { game.shapes[i % 4 + 1] }, position = { i - 3, 0, 0 } }

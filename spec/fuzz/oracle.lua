@@ -1,5 +1,6 @@
 -- What a check and a query must find, by a loop over the bodies. Pairs that only graze may go either way.
 local core = require "stc.core"
+local fits = require("spec.support.model.rules")().fits
 local stc = require "stc"
 
 local oracle = {}
@@ -24,7 +25,20 @@ local function overlap_clearly(a, b)
   return ok and depth and depth > 1e-3 * (reach(a) + reach(b)) + 1e-30
 end
 
-local function may_meet(ignored, a, b) return a ~= b and b:is_enabled() and not (ignored[a] and ignored[a][b]) end
+local function is_shown(body) return not body or body:is_enabled() and is_shown(body:get_parent()) end
+
+local function may_meet(ignored, a, b)
+  local mine = a
+  while mine do
+    local its = b
+    while its do
+      if mine == its or ignored[mine] and ignored[mine][its] then return false end
+      its = its:get_parent()
+    end
+    mine = mine:get_parent()
+  end
+  return is_shown(b)
+end
 
 -- The least and the most bodies of the manager that `body` touches, among those that `wanted` accepts.
 function oracle.count_touching(candidates, ignored, body, wanted)
@@ -39,21 +53,30 @@ function oracle.count_touching(candidates, ignored, body, wanted)
   return least, most
 end
 
+local function side_of(body)
+  local tags = {}
+  for _, tag in ipairs(body:get_tags()) do
+    tags[tag] = true
+  end
+  return { type = body:get_type(), tags = tags }
+end
+
+local function have_rule(rules, a, b)
+  local view = { side_of(a), side_of(b) }
+  for _, rule in ipairs(rules) do
+    if fits(rule, view) then return true end
+  end
+  return false
+end
+
 -- The same for the pairs of a check. In a crowd, queries stand in for the loop: they search in another way.
 function oracle.count_pairs(manager, ignored)
-  local ruled, bodies, later = {}, manager:get_bodies(), {}
-  for _, rule in ipairs(core.get_rules(manager)) do
-    for side = 1, 2 do
-      ruled[rule[side]] = ruled[rule[side]] or {}
-      ruled[rule[side]][rule[3 - side]] = true
-    end
-  end
+  local rules, bodies, later = core.get_rules(manager), manager:get_bodies(), {}
   local least, most = 0, 0
   for i = #bodies, 1, -1 do
     local body = bodies[i]
-    local partners = body:is_enabled() and ruled[body:get_type()]
-    if partners then
-      local function wanted(other) return later[other] and partners[other:get_type()] end
+    if is_shown(body) and rules[1] then
+      local function wanted(other) return later[other] and have_rule(rules, body, other) end
       local candidates = #bodies > MOST_FOR_A_LOOP and manager:query(body) or bodies
       local low, high = oracle.count_touching(candidates, ignored, body, wanted)
       least, most = least + low, most + high
@@ -68,7 +91,7 @@ end
 function oracle.clear_hit(bodies, from, to)
   local least
   for _, body in ipairs(bodies) do
-    local fraction = body:is_enabled() and body:raycast(from, to)
+    local fraction = is_shown(body) and body:raycast(from, to)
     local aside = fraction and 1e-4 * largest(reach(body), from[1], from[2], from[3], to[1], to[2], to[3]) + 1e-30
     for i = 0, fraction and 5 or -1 do
       local k, start, finish = i % 3 + 1, { from[1], from[2], from[3] }, { to[1], to[2], to[3] }

@@ -11,8 +11,21 @@ return function(input)
   function values.xyz() return number(), number(), number() end
   function values.vec() return { values.xyz() } end
   function values.type() return values.pick({ "a", "a", "b", "b", 4, "4" }) end
+  function values.tag() return values.pick({ "red", "hot", "wet" }) end
 
   local pick, flag, vec = values.pick, values.flag, values.vec
+
+  function values.selector()
+    local choice = byte() % 8
+    if choice < 4 then return values.type() end
+    if choice == 4 then return { values.type(), values.type() } end
+    if choice == 5 then return stc.ANY end
+    return {
+      types = flag() and values.type() or nil,
+      [flag() and "tags" or "all_tags"] = list_of(byte() % 3, values.tag),
+      except = flag() and values.selector() or nil,
+    }
+  end
 
   local function size() return math.abs(number()) end
   local function sizes() return { size(), size(), size() } end

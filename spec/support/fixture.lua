@@ -20,9 +20,11 @@ function fixture.new()
   f.body = stc.body({ name = "hero", type = "a", shapes = { f.ball }, continuous = true })
   f.other = stc.body({ type = "b", shapes = { f.ball }, position = { 1.5, 0, 0 } })
   f.loose = stc.body({ type = "a", shapes = { f.ball } })
-  f.manager:add(f.body, f.other)
+  f.manager:add(f.body:attach(stc.body({})):get_parent(), f.other)
   f.object = stc.GameObject:new({ body = f.other, manager = f.manager })
   f.catalog = stc.catalog({ a = { shapes = { f.ball } } })
+  f.character = stc.character({ body = f.body, filter = "b" })
+  f.listener = f.manager:listen("a", { tags = "t" })
   f.recorder = stc.recorder(f.manager)
   meddler.finalize_by_hand(f.finalized)
   for kind, weight in pairs({ on_collision = 1, on_enter = 10, on_exit = 100 }) do
@@ -54,8 +56,12 @@ function fixture.snapshot(f)
   add((table.unpack or unpack)(f.object:get_node().position))
   for _, body in ipairs({ f.body, f.other, f.loose }) do
     add(body:get_type(), body:get_name(), body:get_data(), body:get_manager(), body:is_enabled(), body:is_continuous())
+    add(table.concat(body:get_tags(), " "))
+    add(body:get_parent(), #body:get_children())
     add(#body:get_shapes(), body:to_world(1, 2, 3))
     add(body:get_bounds())
+    add(body:get_velocity())
+    add(body:get_angular_velocity())
   end
   return values
 end
@@ -66,10 +72,13 @@ local function body_fields(f)
   return {
     type = "a",
     name = "n",
+    tags = { "t", "u" },
     shapes = { f.ball },
     position = { 1, 2, 3 },
     scale = { 1, 2, 3 },
     orientation = { 0, 0, 0, 1 },
+    velocity = { 1, 2, 3 },
+    angular_velocity = { 1, 2, 3 },
     data = {},
     enabled = true,
     continuous = true,
@@ -80,8 +89,10 @@ end
 function fixture.arguments(f)
   local vec, quat = { 1, 2, 3 }, { x = 0, y = 1, z = 0, w = 1 }
   local filter = { types = { "a", "b" }, ignore = { f.loose } }
+  local selector = { types = { "a", "b" }, tags = "t", all_tags = { "t" }, except = { tags = { "u" } } }
   local moving =
     { filter = "b", up = { 0, 1, 0 }, max_slope = 1, step_height = 0.1, snap = 0.1, accept = yes, on_hit = yes }
+  moving.one_way, moving.lock = "a", { 0, 0, 1 }
   return {
     {},
     { true },
@@ -118,9 +129,27 @@ function fixture.arguments(f)
     { body_fields(f) },
     { "a", body_fields(f) },
     { { a = { type = "a" } } },
-    { { types = { "a", 1 } } },
+    { { types = { "a", 1 }, tags = { "t" } } },
     { f.manager, { title = "t", fps = 30, max_frames = 9 } },
-    { { body = f.loose, manager = f.manager, entity = 1 } },
+    { { body = f.loose, manager = f.manager, entity = 1, tags = { "t" } } },
+    { "a", moving },
+    { f.body, vec, { dry_run = true } },
+    { { body = f.body, gravity = 9, step_height = 0.1, filter = "b", up = { 0, 1, 0 }, on_hit = yes } },
+    { 0.1, 1, 0, 0 },
+    { f.character:save_state() },
+    { "t", true },
+    { selector, {} },
+    { stc.ANY, selector },
+    { selector, { "a", "b" }, yes },
+    { "a", selector, { enter = yes, collision = yes, exit = yes } },
+    { f.body, selector, {} },
+    { 1, 0, 0, selector, {} },
+    { vec, { -9, 0, 0 }, filter, {} },
+    { 1, 2, 3, { 0, 1, 0 } },
+    { { 2, 0, 0, 1, 0, 2, 0, 2, 0, 0, 2, 3, 0, 0, 0, 1 }, "row" },
+    { "row", {} },
+    { f.body, 1, 2, 3, filter },
+    { f.shape, vec, { from_inside = true }, {} },
     { { name = "fixture spare", transform = same, bounds = unit_bounds } },
     { { name = "n", radius = 1, center = vec } },
     { { min = { 0, 0, 0 }, max = vec } },

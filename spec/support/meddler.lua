@@ -47,6 +47,18 @@ local DEEDS = {
     manager:on_enter(body:get_type(), 0, function(a) manager:remove(a) end)
   end,
   function(manager, body) manager:off(body:get_type(), 0) end,
+  function(manager, body) manager:separate(body:get_type()) end,
+  function(manager, body)
+    manager:listen(body:get_type(), stc.ANY, { exit = function() end })
+  end,
+  function(manager, _, random)
+    return random:chance(0.2) and manager:set_rules(function() end)
+  end,
+  function(_, body, random) body:set_tag("tag" .. random:integer(0, 9), random:chance(0.5)) end,
+  function(_, body, random) new_body(random):attach(body) end,
+  function(_, body, random) body:attach(new_body(random)) end,
+  function(_, body) body:detach() end,
+  function(manager, body, random) return body:set_velocity(random:vec(-1, 1)), manager:advance(0.5) end,
   function(_, body, random) body:set_position(random:vec(0, 3)) end,
   function(_, body, random) body:set_type("type " .. random:integer(1, 200)) end,
   function(_, body, random) body:set_enabled(random:chance(0.7)) end,

@@ -155,11 +155,121 @@ function CHAPTERS.queries(t)
     t.call(manager, "query", wide, filter)
     t.call(bodies[2], "translate", 0.1, 0, 0)
     t.call(manager, "sweep", bodies[10], -9, 0, 0, filter)
+    t.call(manager, "sweep_all", bodies[10], -4, 0, 0, filter)
+    t.call(manager, "fits", bodies[10], 3, 1, 0, filter)
     t.call(manager, "query_point", 10, 0, 0, filter)
     t.call(manager, "nearest", 9, 4, 0, 50, filter)
     t.call(manager, "raycast_all", -5, 0.1, 0, 6, 0.1, 0, filter)
   end
+  t.call(manager, "raycast", 10, 0, 0, 10, 9, 0, { from_inside = true })
   t.call(manager, "get_bodies", 1)
+end
+
+function CHAPTERS.walking(t)
+  local manager, slab = t.manager, t.step(stc.aabb, { min = { -9, -2, -9 }, max = { 9, -0.75, 9 } })
+  t.add("floor", "floor", 0, { shapes = { slab } })
+  t.call(t.add("shelf", "shelf", 0, { shapes = { slab } }), "translate", 0, 3, 0)
+  local runner = t.add("runner", "runner", -4, { continuous = true })
+  for i = 1, 4 do
+    t.add("rat" .. i, "rat", 0.4 * i)
+  end
+  t.watch("runner", "rat")
+  t.watch("runner", "shelf")
+  local options = { filter = "floor", one_way = t.accept_all, lock = { 0, 0, 1 }, on_hit = t.hook_once }
+  t.call(manager, "move_by", runner, 0, -1, 0, { dry_run = true })
+  t.call(manager, "move_by", runner, 8, -1, 0, options)
+  t.call(manager, "move_by", runner, 0, 5, 0, options)
+  t.call(manager, "move_by", runner, -1, -5, 0, options)
+  t.call(manager, "separate", "rat", { filter = t.accept_all })
+  t.check()
+  t.check()
+end
+
+function CHAPTERS.rules(t)
+  local manager, bodies, out = t.manager, t.scene.bodies, {}
+  for i = 1, 6 do
+    t.add("ball" .. i, i % 3, i, { tags = { "tag" .. i % 2, "round" } })
+  end
+  local hot, calm = { tags = { "tag1", "hot" }, except = 2 }, { types = { 0, 1 }, all_tags = { "round", "tag0" } }
+  local function note(a, b)
+    t.hook()
+    t.record(a, b)
+  end
+  t.watch(stc.ANY, hot, function(a) t.call(a, "set_tag", "hot", true) end)
+  local listener = t.call(manager, "listen", calm, stc.ANY, { enter = note, exit = note })
+  t.call(manager, "listen", { 1, 2 }, 2)
+  t.check()
+  t.call(bodies[1], "set_tag", "tag1", false)
+  t.call(t.call(bodies[2], "clone"), "get_tags")
+  t.check()
+  t.call(manager, "get_touching", bodies[3], t.accept_all, out)
+  t.call(manager, "is_touching", bodies[3], bodies[4])
+  t.call(manager, "get_bodies", calm, {})
+  t.call(manager, "query", bodies[4], hot, {})
+  t.call(manager, "raycast_all", -5, 0.1, 0, 9, 0.1, 0, hot, { {}, {} })
+  t.call(listener, "remove")
+  t.call(manager, "off", hot, stc.ANY)
+  -- These calls are not tried one by one, since it is the whole reload that fails or works.
+  t.call(manager, "set_rules", function()
+    manager:on_exit(hot, stc.ANY, note)
+    t.hook()
+    manager:listen(0, calm, nil)
+  end)
+  t.call(manager, "remove", bodies[3])
+  t.check()
+  t.call(t.step(stc.manager, { tags = { "round", "tag1" } }), "add", t.call(bodies[5], "clone", { tags = { "round" } }))
+end
+
+function CHAPTERS.families(t)
+  local manager = t.manager
+  local rider, post = t.add("rider", "rider", 0), t.add("post", "post", 0)
+  local arm = t.step(stc.body, { name = "arm", type = "limb", shapes = { t.ball }, position = { 1, 0, 0 } })
+  local blade = t.step(stc.obb, { half_extents = { 1, 0.1, 0.1 }, center = { 2, 0, 0 } })
+  local sword = t.step(stc.body, { name = "sword", type = "limb", shapes = { blade }, continuous = true })
+  t.call(post, "set_position", 0, 0, -3)
+  t.call(sword, "attach", arm)
+  t.call(arm, "attach", rider)
+  t.call(sword, "set_local_transform", { 0.5, 0, 0 }, 1, { 0, 0, 0, 1 })
+  t.watch("limb", stc.ANY, function(a, b)
+    t.call(a, "get_touching_shapes", b)
+    t.call(a, "get_parent")
+  end)
+  t.check()
+  t.call(rider, "rotate", 2.5, 0, 1, 0)
+  t.check()
+  t.call(rider, "set_ignored", post, true)
+  t.call(rider, "set_scale", 1, 1, -2)
+  t.call(sword, "get_local_transform")
+  t.call(manager, "query", sword)
+  t.call(rider, "set_enabled", false)
+  t.call(sword, "attach", rider)
+  t.call(rider, "get_children")
+  t.call(rider, "set_enabled", true)
+  t.call(rider, "teleport", 0, 0, -3)
+  t.call(arm, "detach")
+  t.check()
+  t.call(manager, "remove", rider)
+  t.call(manager, "add", rider)
+  t.call(manager, "remove", sword)
+  t.check()
+end
+
+function CHAPTERS.motion(t)
+  local bodies = t.scene.bodies
+  for i = 1, 20 do
+    t.add("ball" .. i, "ball", 2 * i, { velocity = i % 2 == 0 and { -1, 0, 0 } or nil })
+  end
+  t.watch("ball", "ball")
+  t.call(bodies[1], "set_velocity", 0, 1, 0)
+  t.call(bodies[3], "set_angular_velocity", 0, 1, 0)
+  t.call(t.manager, "add", t.call(bodies[2], "clone", { angular_velocity = { 1, 0, 0 } }))
+  t.call(t.manager, "remove", bodies[4])
+  t.call(t.manager, "advance", 1)
+  t.check()
+  t.call(bodies[5], "look_at", 0, 3, 1)
+  t.call(bodies[7], "set_matrix", t.call(bodies[5], "get_matrix", "row"), "row")
+  t.call(bodies[7], "get_orientation")
+  t.call(bodies[4], "get_velocity")
 end
 
 function CHAPTERS.script_shapes(t)
@@ -233,11 +343,16 @@ function CHAPTERS.tools(t)
     manager:check_collisions()
     recorder:capture()
     manager:explain(a:get_body(), b)
+    local character = stc.character({ body = b })
+    character:update(0.1, 1, 0, 0)
+    character:restore_state(character:save_state())
   end)
 end
 
 local function describe(value)
-  if type(value) == "userdata" then return value.get_name and tostring(value:get_name()) or "manager" end
+  if type(value) == "userdata" then
+    return tostring(value.get_name and value:get_name() or getmetatable(value).__name)
+  end
   if type(value) ~= "table" then return tostring(value) end
   local items = {}
   for key, item in pairs(value) do
