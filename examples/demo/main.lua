@@ -31,7 +31,7 @@ local catalog = stc.catalog {
     shapes = {
       stc.obb { half_extents = { 0.6, 0.8, 0.45 }, center = { 0, 0.8, 0 }, name = "body" },
       stc.sphere { radius = 0.4, center = { 0, 1.9, 0 }, name = "head" },
-      stc.obb { half_extents = { 0.55, 0.7, 0.06 }, center = { 0, 1.1, 0.75 }, name = "shield" },
+      stc.obb { half_extents = { 0.55, 0.7, 0.06 }, center = { 0, 1.1, -0.75 }, name = "shield" },
     },
   },
   bolt = { type = "spell", continuous = true, data = { damage = 2 }, shapes = { stc.sphere { radius = 0.16 } } },
@@ -61,6 +61,8 @@ local function create(kind, position)
 end
 
 manager:add(catalog:create("ground", { name = "the ground" }))
+local frost = manager:add(catalog:create("frost", { name = "the frost", position = { -1, 0, 0 } }))
+local crystal = manager:add(catalog:create("crystal", { name = "the crystal", position = { 9, 0, -4 } }))
 for _, wall in ipairs(WALLS) do
   local body = create("wall", { wall[1], 0, wall[2] }):set_scale(wall[3], 1, 1)
   manager:add(body:rotate(wall[4] and math.pi / 2 or 0, 0, 1, 0))
@@ -85,9 +87,9 @@ function Enemy:update(dt)
   local dx, dz = ROAD[self.waypoint][1] - x, ROAD[self.waypoint][2] - z
   local distance = math.sqrt(dx * dx + dz * dz)
   if distance < 0.2 then self.waypoint = self.waypoint + 1 end
-  local step = self.speed * (self.is_chilled and 0.45 or 1) * dt / distance
+  local step = self.speed * (manager:is_touching(self:get_body(), frost) and 0.45 or 1) * dt / distance
   self:translate(dx * step, 0, dz * step)
-  self:set_angle_axis(math.acos(dz / distance) * (dx < 0 and -1 or 1), 0, 1, 0)
+  self:look_at(x + dx, 0, z + dz)
 end
 
 function Enemy:die()
@@ -102,15 +104,6 @@ function Enemy:hurt(damage)
   return "it falls"
 end
 
-local Spell = Actor:extend("Spell")
-
-function Spell:init(fields)
-  Actor.init(self, fields)
-  self.velocity = fields.velocity
-end
-
-function Spell:update(dt) self:translate(self.velocity[1] * dt, self.velocity[2] * dt, self.velocity[3] * dt) end
-
 local Tower = Actor:extend("Tower")
 
 function Tower:init(fields)
@@ -124,27 +117,21 @@ function Tower:update(dt)
   local target = self.wait <= 0 and manager:nearest(x, 0, z, TOWER_RANGE, "enemy")
   if not target then return end
   self.wait = self.reload
-  -- Aim a little ahead of the target, which walks along its own z axis.
-  local tx, ty, tz = target:to_world(0, 1, 0.9)
+  -- Aim a little ahead of the target, which walks along its own -z axis.
+  local tx, ty, tz = target:to_world(0, 1, -0.9)
   local dx, dy, dz = tx - x, ty - 3, tz - z
   local speed = BOLT_SPEED / math.sqrt(dx * dx + dy * dy + dz * dz)
-  Spell:new {
-    body = create(self.spell, { x, 3, z }),
-    manager = manager,
-    velocity = { dx * speed, dy * speed, dz * speed },
-  }
+  manager:add(create(self.spell, { x, 3, z })):set_velocity(dx * speed, dy * speed, dz * speed)
 end
 
 Tower:new { body = create("tower", { -10.2, 0, -5.2 }), manager = manager, spell = "bolt", reload = 1.5 }
 Tower:new { body = create("tower", { -3, 0, 5.2 }), manager = manager, spell = "fireball", reload = 2.1 }
 Tower:new { body = create("tower", { 5, 0, -5.2 }), manager = manager, spell = "bolt", reload = 1.5 }
-manager:add(catalog:create("frost", { name = "the frost", position = { -1, 0, 0 } }))
-local crystal = manager:add(catalog:create("crystal", { name = "the crystal", position = { 9, 0, -4 } }))
 
 -- The rules -----------------------------------------------------------------------------------------------------------
 
 local function land(spell)
-  spell:get_data():die()
+  manager:remove(spell)
   if not spell:get_data().explodes then return end
   local blast = stc.sphere { radius = BLAST_RADIUS, center = { spell:get_position() } }
   for _, enemy in ipairs(manager:query(blast, "enemy")) do
@@ -168,12 +155,7 @@ manager:on_enter("spell", "scenery", function(spell, scenery)
   land(spell)
 end)
 
-manager:on_enter("enemy", "frost", function(enemy)
-  enemy:get_data().is_chilled = true
-  say("%s wades into the frost", enemy:get_name())
-end)
-
-manager:on_exit("enemy", "frost", function(enemy) enemy:get_data().is_chilled = false end)
+manager:on_enter("enemy", "frost", function(enemy) say("%s wades into the frost", enemy:get_name()) end)
 
 manager:on_enter("enemy", "crystal", function(enemy)
   crystal:get_data().hp = crystal:get_data().hp - 1
@@ -192,6 +174,7 @@ while enemies_left > 0 and crystal:get_data().hp > 0 do
   for _, actor in ipairs(actors) do
     if not actor.is_dead then actor:update(DT) end
   end
+  manager:advance(DT)
   manager:check_collisions()
   recorder:capture()
   frame = frame + 1

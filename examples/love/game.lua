@@ -3,7 +3,6 @@ local stc = require("stc")
 
 local GRAVITY, JUMP_SPEED = 28, 10
 local START = { 0, 0.1, 6 }
-local WALKING = { filter = "solid", step_height = 0.35, snap = 0.2 }
 local COINS = { { 0, 0.8, 3.5 }, { 7, 0.8, 4 }, { -4, 0.8, -1 }, { 7, 2.8, -5 }, { -7.5, 4.8, -5.5 }, { 1, 0.8, -2 } }
 
 local game = { WALKING_SPEED = 6, manager = stc.manager() }
@@ -28,7 +27,7 @@ function game.say(message) game.message = message end
 
 function game.respawn()
   game.player:teleport(START)
-  game.rise = 0
+  game.walker:set_vertical_speed(0)
 end
 
 function game.restart()
@@ -40,11 +39,12 @@ function game.restart()
   add("spring", { -7.5, 0, -2.5 })
   add("mud", { 7, 0, 4 })
   for _, position in ipairs(COINS) do
-    add("coin", position)
+    add("coin", position):set_angular_velocity(0, 3, 0)
   end
-  game.blade = add("blade", { -2, 0.4, -1 })
+  add("blade", { -2, 0.4, -1 }):set_angular_velocity(0, 1.2, 0)
   game.player = add("player", START):rotate(math.pi / 4, 0, 1, 0)
-  game.score, game.rise, game.speed = 0, 0, game.WALKING_SPEED
+  game.walker = stc.character { body = game.player, gravity = GRAVITY, filter = "solid", step_height = 0.35 }
+  game.score, game.speed = 0, game.WALKING_SPEED
   game.say("Collect the coins.")
 end
 
@@ -53,17 +53,11 @@ end
 ---@param z number
 ---@param wants_jump boolean
 function game.move(dt, x, z, wants_jump)
-  if wants_jump and game.ground then game.rise = JUMP_SPEED end
-  game.rise = game.rise - GRAVITY * dt
-  local step = game.speed * dt / math.max(1, math.sqrt(x * x + z * z))
-  game.ground = select(4, manager:move_by(game.player, x * step, game.rise * dt, z * step, WALKING))
-  if game.ground and game.rise < 0 then game.rise = 0 end
+  manager:advance(dt)
+  if wants_jump then game.walker:jump(JUMP_SPEED) end
+  local speed = game.speed / math.max(1, math.sqrt(x * x + z * z))
+  game.ground = game.walker:update(dt, x * speed, 0, z * speed)
   if select(2, game.player:get_position()) < -15 then game.respawn() end
-
-  game.blade:rotate(1.2 * dt, 0, 1, 0)
-  for _, coin in ipairs(manager:get_bodies("coin")) do
-    coin:rotate(3 * dt, 0, 1, 0)
-  end
 end
 
 return game

@@ -3,19 +3,12 @@ local reloader = {}
 
 local SECONDS_BETWEEN_LOOKS = 0.2
 
-local wait, loaded_text, good_rules = 0, nil, nil
-
-local function install(rules, manager, game)
-  -- Pairs that touch stay as they are, so nothing enters twice and no exit is lost.
-  manager:clear_callbacks()
-  if rules then rules(manager, game) end
-  good_rules = rules
-end
+local wait, loaded_text = 0, nil
 
 local function load_rules(path, text, manager, game)
   local rules = assert(load(text, "@" .. path))()
   assert(type(rules) == "function", path .. " must return a function")
-  install(rules, manager, game)
+  manager:set_rules(function() rules(manager, game) end)
 end
 
 ---Call this every frame. It sets `game.problem` to the file's error, or to nil once the file loads.
@@ -31,7 +24,6 @@ function reloader.update(dt, path, manager, game)
   local text = love.filesystem.read(path)
   if not text or text == loaded_text then return end
   local ok, problem = pcall(load_rules, path, text, manager, game)
-  if not ok then pcall(install, good_rules, manager, game) end
   if ok and loaded_text then game.say(path .. " reloaded.") end
   loaded_text, game.problem = text, not ok and tostring(problem) or nil
 end

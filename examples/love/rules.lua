@@ -7,7 +7,7 @@ return function(manager, game)
   end)
 
   manager:on_enter("player", "spring", function()
-    game.rise = 16
+    game.walker:set_vertical_speed(16)
     game.say("Boing!")
   end)
 
