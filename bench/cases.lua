@@ -117,9 +117,10 @@ end
 
 function cases.query(s)
   local blast = stc.body { shapes = { stc.sphere { radius = 3 } } }
+  local found = {}
   return questions(s, function(manager, x, y, z)
     blast:set_position(x, y, z)
-    return manager:query(blast)[1]
+    return manager:query(blast, nil, found)[1]
   end)
 end
 

@@ -1,4 +1,4 @@
--- Timing, in CPU time, and the statistics over it.
+-- Timing, in CPU time, and the statistics over it. It runs on LuaJIT too.
 local measure = {}
 
 local clock = os.clock
@@ -9,14 +9,14 @@ local clock = os.clock
 function measure.median(values)
   local sorted = table.move(values, 1, #values, 1, {})
   table.sort(sorted)
-  return sorted[(#sorted + 1) // 2]
+  return sorted[math.ceil(#sorted / 2)]
 end
 
 ---A run's figure: the median of five stretches. A median of single frames would hide a rebuild every few frames.
 ---@param samples number[]
 ---@return number
 function measure.figure(samples)
-  local stretches, length = {}, math.max(1, #samples // 5)
+  local stretches, length = {}, math.max(1, math.floor(#samples / 5))
   for first = 1, #samples - length + 1, length do
     local sum = 0
     for i = first, first + length - 1 do
@@ -48,7 +48,7 @@ function measure.steady(play, warmup, frames, batch, deadline)
   for frame = 1, warmup do
     play(frame)
   end
-  for i = 1, frames // batch do
+  for i = 1, math.floor(frames / batch) do
     samples[i] = 0.0
   end
   measure.heap()

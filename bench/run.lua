@@ -19,16 +19,16 @@ By default, all parts but scaling are run.
   --variants    tries every configuration of every peer, not only the fastest known
   --write-docs  writes the figures of whole parts into docs/performance.md and README.md]]
 
-local PART_NAMES = { "scenes", "cases", "memory", "hitches", "scaling" }
+local PART_NAMES = { "scenes", "advance", "calls", "questions", "cases", "features", "memory", "hitches", "scaling" }
 local parts = {}
 for _, name in ipairs(PART_NAMES) do
-  parts[name] = require("bench.parts." .. name)
+  parts[name] = require(name == "questions" and "bench.questions.part" or "bench.parts." .. name)
 end
 
 local function usage()
   local lines = {}
   for i, name in ipairs(PART_NAMES) do
-    lines[i] = ("  %-9s%s"):format(name, table.concat(parts[name].names, " "))
+    lines[i] = ("  %-10s%s"):format(name, table.concat(parts[name].names, " "))
   end
   return USAGE:format(table.concat(lines, "\n"))
 end
@@ -69,6 +69,8 @@ end
 ---@field variants boolean
 ---@field write_docs boolean
 ---@field drivers string the folder of the peers' drivers
+---@field luajit? string|false a command that starts LuaJIT with its build of stc
+---@field by_velocity? boolean play the second form of a scene
 
 ---@return bench.Options, table<string, string[]>
 local function parse(words)
@@ -80,8 +82,8 @@ local function parse(words)
       os.exit(0)
     elseif word == "--seed" or word == "--rounds" or word == "--scale" then
       options[word:sub(3)] = positive(word, table.remove(words, 1), word ~= "--scale")
-    elseif word == "--drivers" then
-      options.drivers = table.remove(words, 1)
+    elseif word == "--drivers" or word == "--luajit" then
+      options[word:sub(3)] = table.remove(words, 1)
     elseif word == "--no-peers" then
       options.peers = false
     elseif word == "--variants" then
@@ -92,31 +94,38 @@ local function parse(words)
       choose(chosen, word)
     end
   end
-  for _, part in ipairs(next(chosen) and {} or { "scenes", "cases", "memory", "hitches" }) do
-    choose(chosen, part)
+  for _, part in ipairs(next(chosen) and {} or PART_NAMES) do
+    if part ~= "scaling" then choose(chosen, part) end
   end
   return options, chosen
 end
 
 local options, chosen = parse { ... }
-for _, peer in ipairs(variants.peers) do
-  local absent = not race.has_driver(options, peer)
+for _, driver in ipairs { "bullet", "ode", "fcl", "questions-embree" } do
+  local absent = not race.has_driver(options, driver)
   if absent and options.peers then
-    print(
-      variants.titles[peer] .. " is skipped: it or a C++ compiler is not installed. `make setup-bench` installs them."
-    )
+    local title = variants.titles[driver:match("%w+$")]
+    print(title .. " is skipped: it or a C++ compiler is not installed. `make setup-bench` installs them.")
   end
   if options.write_docs and (absent or not options.peers) then refuse("--write-docs needs every peer") end
 end
+if not options.luajit then print("LuaJIT is skipped: it is not installed. `make setup-bench` installs it.") end
+if options.write_docs and not options.luajit then refuse("--write-docs needs LuaJIT") end
 for part, rows in pairs(options.write_docs and chosen or {}) do
   if #rows ~= #parts[part].names then refuse("--write-docs takes whole parts") end
 end
 
-local sheets, scene_results = {}, nil
-for _, part in ipairs(PART_NAMES) do
-  if chosen[part] then
-    local sheet, results = parts[part].run(chosen[part], options)
-    sheets[part], scene_results = sheet, scene_results or results
+local RACES = { "scenes", "advance", "questions" }
+for _, part in ipairs(options.write_docs and RACES or {}) do
+  if not chosen[part] ~= not chosen.scenes then
+    refuse("--write-docs takes all or none of " .. table.concat(RACES, ", ") .. ", as they share the headline")
   end
 end
-if options.write_docs then docs.write(sheets, scene_results, options) end
+
+local sheets, results = {}, {}
+for _, part in ipairs(PART_NAMES) do
+  if chosen[part] then
+    sheets[part], results[part] = parts[part].run(chosen[part], options)
+  end
+end
+if options.write_docs then docs.write(sheets, results, options) end

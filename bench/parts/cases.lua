@@ -22,7 +22,7 @@ local function best_run(name, options)
 end
 
 function part.run(names, options)
-  local swarm = race.run("swarm", race.with(options, { peers = false, rounds = options.rounds or 3 }))
+  local swarm = race.run("swarm", race.with(options, { peers = false, luajit = false, rounds = options.rounds or 3 }))
   local sheet = Sheet.new { "case", "items", "ms a frame", "ns an item", "swarms", "count", "garbage B" }
   for _, name in ipairs(names) do
     local run = best_run(name, options)

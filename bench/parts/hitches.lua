@@ -4,6 +4,7 @@ local Sheet = require "bench.report.sheet"
 local crowd = require "bench.crowd"
 local measure = require "bench.measure"
 local player = require "bench.scenes.player"
+local read_scene = require "bench.scenes.reader"
 local scene_file = require "bench.scenes.file"
 local scenes = require "bench.scenes.definitions"
 local stc = require "stc"
@@ -68,7 +69,7 @@ local function find_hitch(name, options)
   end
   local file <close> = scene_file.write(scenes.build(name, options.seed, options.scale))
   return measure.hitch(function()
-    local scene = scene_file.read(file.path)
+    local scene = read_scene(file.path)
     return player.new(scene), #scene.frames
   end, runs)
 end

@@ -9,16 +9,18 @@ local part = { names = scenes.names }
 local function peer_cell(peer) return peer and Sheet.number(peer.ms) .. (peer.whole_run and "" or "*") end
 
 function part.run(names, options)
-  local sheet = Sheet.new { "scene", "Bullet ms", "ODE ms", "FCL ms", "stc ms", "lead", "count", "garbage B" }
-  local results = {}
+  local columns =
+    { "scene", "Bullet ms", "ODE ms", "FCL ms", "stc ms", "lead", "LuaJIT ms", "LuaJIT lead", "count", "garbage B" }
+  columns[#columns + 1] = options.by_velocity and "gain" or nil
+  local sheet, results = Sheet.new(columns), {}
   for i, name in ipairs(names) do
-    local result = race.run(name, options)
-    local bullet, ode, fcl = peer_cell(result.peers.bullet), peer_cell(result.peers.ode), peer_cell(result.peers.fcl)
-    sheet:add(name, bullet, ode, fcl, result.ms, result.lead, result.count, result.garbage)
+    local r = race.run(name, options)
+    local bullet, ode, fcl = peer_cell(r.peers.bullet), peer_cell(r.peers.ode), peer_cell(r.peers.fcl)
+    sheet:add(name, bullet, ode, fcl, r.ms, r.lead, r.jit_ms, r.jit_lead, r.count, r.garbage, r.gain)
     for _, peer in ipairs(options.variants and variants.peers or {}) do
-      if result.peers[peer] then print(("  fastest variant of %s: %s"):format(peer, result.peers[peer].variant)) end
+      if r.peers[peer] then print(("  fastest variant of %s: %s"):format(peer, r.peers[peer].variant)) end
     end
-    result.scene, results[i] = name, result
+    r.scene, results[i] = name, r
   end
   return sheet, results
 end

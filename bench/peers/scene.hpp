@@ -42,9 +42,14 @@ struct Rule {
     u32 a, b;
 };
 
+struct Flight {
+    u32 id;
+    Vec velocity, spin;
+};
+
 struct Frame {
-    std::vector<u32> removes, adds, moves, turns;
-    std::vector<Vec> add_to, move_to;
+    std::vector<u32> removes, adds, moves, turns, steers;
+    std::vector<Vec> add_to, move_to, steer_to;
     std::vector<Pose> turn_to;
     std::vector<Ray> rays;
 };
@@ -68,6 +73,7 @@ class Scene {
     std::vector<Body> bodies;
     std::vector<Vec> vertices;
     std::vector<int> indices;
+    std::vector<Flight> flights;
     std::vector<Frame> frames;
     u32 warmup, batch;
 
@@ -77,16 +83,17 @@ class Scene {
     Vec low{}, high{};           // bounds of the starting positions
 
     explicit Scene(const char *path) : file(path, std::ios::binary) {
-        auto head = read<u32>(9);
-        if (memcmp(head.data(), "STC1", 4) != 0) fail("not a scene file");
+        auto head = read<u32>(10);
+        if (memcmp(head.data(), "STC2", 4) != 0) fail("not a scene file");
         shapes = read<Shape>(head[1]);
         bodies = read<Body>(head[2]);
         auto rules = read<Rule>(head[3]);
         vertices = read<Vec>(head[4]);
         indices = read<int>(3 * head[5]);
-        for (u32 i = 0; i < head[6]; i++) frames.push_back(read_frame());
-        warmup = head[7];
-        batch = head[8];
+        flights = read<Flight>(head[6]);
+        for (u32 i = 0; i < head[7]; i++) frames.push_back(read_frame());
+        warmup = head[8];
+        batch = head[9];
 
         find_bounds();
         find_crossings(find_groups(rules));
@@ -103,7 +110,7 @@ class Scene {
     }
 
     Frame read_frame() {
-        auto counts = read<u32>(5);
+        auto counts = read<u32>(6);
         Frame frame;
         frame.removes = read<u32>(counts[0]);
         frame.adds = read<u32>(counts[1]);
@@ -112,7 +119,9 @@ class Scene {
         frame.move_to = read<Vec>(counts[2]);
         frame.turns = read<u32>(counts[3]);
         frame.turn_to = read<Pose>(counts[3]);
-        frame.rays = read<Ray>(counts[4]);
+        frame.steers = read<u32>(counts[4]);
+        frame.steer_to = read<Vec>(counts[4]);
+        frame.rays = read<Ray>(counts[5]);
         return frame;
     }
 
@@ -142,6 +151,7 @@ class Scene {
         for (const Frame &frame : frames)
             for (auto *list : {&frame.removes, &frame.adds, &frame.moves, &frame.turns})
                 for (u32 id : *list) groups[group_of[id]].changes = true;
+        for (const Flight &flight : flights) groups[group_of[flight.id]].changes = true;
         return rules;
     }
 

@@ -1,5 +1,6 @@
 -- The configurations of each peer, which the top of its driver describes.
-local variants = { peers = { "bullet", "ode", "fcl" }, titles = { bullet = "Bullet", ode = "ODE", fcl = "FCL" } }
+local variants = { peers = { "bullet", "ode", "fcl" } }
+variants.titles = { bullet = "Bullet", ode = "ODE", fcl = "FCL", embree = "Embree" }
 
 local FOR_PAIRS = {
   bullet = "dbvt sap trees query trees-refit query-refit",

@@ -1,6 +1,5 @@
 -- Writes a run's figures into the docs, between `<!-- bench:NAME -->` and `<!-- /bench -->`.
 local chart = require "bench.report.chart"
-local measure = require "bench.measure"
 local variants = require "bench.peers.variants"
 
 local docs = {}
@@ -15,36 +14,75 @@ local function describe_machine(options)
   for i, peer in ipairs(variants.peers) do
     peers[i] = variants.titles[peer] .. " " .. first_line("pkg-config --modversion " .. peer)
   end
+  local embree =
+    [[printf '#include <embree3/rtcore.h>\nRTC_VERSION_STRING' | ${CXX:-c++} -E -x c++ - | tail -n 1 | tr -d '"']]
+  table.insert(peers, "Embree " .. first_line(embree))
+  local luajit = first_line(options.luajit .. " -e 'print(jit.version)'")
   return table.concat({
     ("- Processor: %s, %s cores, of which one is used"):format(
       first_line("sed -n 's/^model name[^:]*: //p' /proc/cpuinfo || sysctl -n machdep.cpu.brand_string"),
       first_line("getconf _NPROCESSORS_ONLN")
     ),
     "- System: " .. first_line('[ -f /etc/os-release ] && . /etc/os-release && echo "$PRETTY_NAME" || uname -sr'),
-    ("- stc: built by `make` with %s, on %s"):format(first_line("${CC:-cc} --version"), _VERSION),
+    ("- stc: built by `make` with %s, on %s and %s"):format(first_line("${CC:-cc} --version"), _VERSION, luajit),
     "- Peers: " .. table.concat(peers, ", "),
     ("- Seed %d, scale %g"):format(options.seed, options.scale),
   }, "\n")
 end
 
-local function summarize(results)
-  local leads, losses = {}, {}
+-- "1.2 to 4.7"
+local function range_of(results, field)
+  local least, most = math.huge, 0
   for _, result in ipairs(results) do
-    if result.lead >= 1 then
-      table.insert(leads, result.lead)
-    else
-      table.insert(losses, ("`%s` (%.2f times its speed)"):format(result.scene, result.lead))
+    least, most = math.min(least, result[field]), math.max(most, result[field])
+  end
+  -- Rounded down, so that a loss never reads as 1.0.
+  return ("%.1f to %.1f"):format(least * 10 // 1 / 10, most * 10 // 1 / 10)
+end
+
+local function losses_of(results, field, where)
+  local losses = {}
+  for _, result in ipairs(results) do
+    if result[field] < 1 then
+      table.insert(losses, ("`%s`%s (%.2f)"):format(result.scene, where, result[field] * 100 // 1 / 100))
     end
   end
-  local sentences = {}
-  if #leads > 0 then
-    local sentence = "Called from Lua, stc is %.1f to %.1f times as fast as the fastest of Bullet, ODE and FCL called "
-      .. "from C++\non %d of %d scenes, and %.1f times on the median one of those."
-    local least, most = math.min(table.unpack(leads)), math.max(table.unpack(leads))
-    table.insert(sentences, sentence:format(least, most, #leads, #results, measure.median(leads)))
+  return losses
+end
+
+local HEADLINE = [[
+stc called from Lua is raced against the fastest of Bullet, ODE, FCL and Embree called from C++. Its speed over theirs:
+
+| | on Lua 5.4 | on LuaJIT |
+| --- | --- | --- |
+| %d scenes of moving bodies and rays, each body placed by the script | %s times | %s times |
+| the %d with moving bodies, moved by velocities | %s times | %s times |
+| %d single questions: contacts, distances, casts, queries | %s times | not raced |
+
+%s]]
+
+local function summarize(results)
+  local scenes, advance, questions, losses = results.scenes, results.advance, results.questions, {}
+  for _, some in ipairs {
+    losses_of(scenes, "lead", ""),
+    losses_of(scenes, "jit_lead", " on LuaJIT"),
+    losses_of(advance, "lead", " by velocities"),
+    losses_of(advance, "jit_lead", " by velocities on LuaJIT"),
+    losses_of(questions, "lead", ""),
+  } do
+    table.move(some, 1, #some, #losses + 1, losses)
   end
-  if #losses > 0 then table.insert(sentences, "It loses to the fastest on " .. table.concat(losses, ", ") .. ".") end
-  return table.concat(sentences, "\n")
+  return HEADLINE:format(
+    #scenes,
+    range_of(scenes, "lead"),
+    range_of(scenes, "jit_lead"),
+    #advance,
+    range_of(advance, "lead"),
+    range_of(advance, "jit_lead"),
+    #questions,
+    range_of(questions, "lead"),
+    #losses > 0 and "It is the slower at\n" .. table.concat(losses, ",\n") .. "." or "It loses none."
+  )
 end
 
 local function write_file(path, text)
@@ -66,14 +104,14 @@ end
 
 ---Blocks of parts that were not run stay as they are.
 ---@param sheets table<string, bench.Sheet> by part
----@param results? table[] of the scenes
+---@param results table<string, table[]> by part, of those that race
 ---@param options bench.Options
 function docs.write(sheets, results, options)
   local blocks = { machine = describe_machine(options) }
   for part, sheet in pairs(sheets) do
     blocks[part] = sheet:markdown()
   end
-  if results then
+  if results.scenes then
     blocks.headline = summarize(results)
     write_file("docs/performance.svg", chart(results))
   end

@@ -34,9 +34,9 @@ end
 
 ---@param ... string|number|nil a cell for each column
 function Sheet:add(...)
-  local cells = { ... }
+  local given, cells = { ... }, {}
   for i = 1, #self.columns do
-    if type(cells[i]) ~= "string" then cells[i] = Sheet.number(cells[i]) end
+    cells[i] = type(given[i]) == "string" and given[i] or Sheet.number(given[i])
   end
   table.insert(self.rows, cells)
   print_row(self, cells)

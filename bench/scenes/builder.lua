@@ -1,8 +1,9 @@
 -- What the scenes are described with. Ids count from 0, as in the scene file; y is up.
+local kinds = require "bench.scenes.kinds"
 local new_random = require "spec.support.random"
 
 ---@class bench.Builder
-local Builder = { SPHERE = 0, BOX = 1, MESH = 2 }
+local Builder = {}
 Builder.__index = Builder
 
 ---@param seed integer
@@ -11,6 +12,7 @@ Builder.__index = Builder
 function Builder.new(seed, scale)
   return setmetatable({
     random = new_random(seed),
+    seed = seed,
     scale = scale,
     size = { 0, 0, 0 }, -- movers bounce inside this box; 0 is no limit
     shapes = {},
@@ -57,11 +59,11 @@ function Builder:shape(kind, x, y, z)
 end
 
 ---128 shapes whose sizes are spread geometrically from `low` to `high`.
-function Builder:mixed_shapes(kinds, low, high)
+function Builder:mixed_shapes(choices, low, high)
   local shapes = {}
   for i = 0, 127 do
-    local size, kind = low * (high / low) ^ (i / 127), kinds[i % #kinds + 1]
-    local extents = kind == Builder.BOX and self.random:vec(size / 2, size) or { size }
+    local size, kind = low * (high / low) ^ (i / 127), choices[i % #choices + 1]
+    local extents = kind == kinds.BOX and self.random:vec(size / 2, size) or { size }
     shapes[i + 1] = self:shape(kind, table.unpack(extents))
   end
   return shapes

@@ -1,10 +1,12 @@
 -- The nine scenes that stc and its peers play. docs/performance.md describes them.
 local Builder = require "bench.scenes.builder"
+local kinds = require "bench.scenes.kinds"
 
-local SPHERE, BOX, MESH = Builder.SPHERE, Builder.BOX, Builder.MESH
+local SPHERE, BOX, MESH = kinds.SPHERE, kinds.BOX, kinds.MESH
 local WALL, ENEMY, SPELL = 1, 2, 3
 
 local scenes = { names = { "swarm", "tumble", "tower", "bullets", "idle", "churn", "small", "rays", "meshrays" } }
+scenes.moving = { "swarm", "tumble", "tower", "bullets", "idle", "churn", "small" }
 local define = {}
 
 function define.swarm(s, random)

@@ -1,6 +1,8 @@
 -- Plays a scene through stc, with the calls that a game script would make.
+local kinds = require "bench.scenes.kinds"
 local stc = require "stc"
-local Builder = require "bench.scenes.builder"
+
+local unpack = table.unpack or rawget(_G, "unpack")
 
 local player = {}
 
@@ -14,8 +16,8 @@ function player.mesh(scene)
 end
 
 local function make_shape(scene, kind, x, y, z)
-  if kind == Builder.SPHERE then return stc.sphere { radius = x } end
-  if kind == Builder.BOX then return stc.obb { half_extents = { x, y, z } } end
+  if kind == kinds.SPHERE then return stc.sphere { radius = x } end
+  if kind == kinds.BOX then return stc.obb { half_extents = { x, y, z } } end
   return player.mesh(scene)
 end
 
@@ -23,15 +25,18 @@ end
 local function populate(manager, scene)
   local shapes, bodies = {}, {}
   for i, row in ipairs(scene.shapes) do
-    shapes[i] = { make_shape(scene, table.unpack(row)) }
+    shapes[i] = { make_shape(scene, unpack(row)) }
   end
   for i, row in ipairs(scene.bodies) do
-    local shape, type, present, x, y, z, qx, qy, qz, qw = table.unpack(row)
+    local shape, type, present, x, y, z, qx, qy, qz, qw = unpack(row)
     bodies[i] =
       stc.body { type = type, shapes = shapes[shape + 1], position = { x, y, z }, orientation = { qx, qy, qz, qw } }
     if present == 1 then manager:add(bodies[i]) end
   end
-  for _, list in pairs(scene.id_lists) do
+  for _, flight in ipairs(scene.flights) do
+    bodies[flight[1] + 1]:set_velocity(unpack(flight, 2, 4)):set_angular_velocity(unpack(flight, 5, 7))
+  end
+  for _, list in ipairs(scene.id_lists) do
     for i, id in ipairs(list) do
       list[i] = bodies[id + 1]
     end
@@ -58,7 +63,7 @@ local function move(bodies, to)
 end
 
 local function turn(bodies, to)
-  local x, y, z, qx, qy, qz, qw = table.unpack(to)
+  local x, y, z, qx, qy, qz, qw = unpack(to)
   for i = 1, #bodies do
     local body = bodies[i]
     body:set_position(x[i], y[i], z[i])
@@ -66,8 +71,15 @@ local function turn(bodies, to)
   end
 end
 
+local function steer(bodies, to)
+  local x, y, z = to[1], to[2], to[3]
+  for i = 1, #bodies do
+    bodies[i]:set_velocity(x[i], y[i], z[i])
+  end
+end
+
 local function cast(manager, rays)
-  local x1, y1, z1, x2, y2, z2 = table.unpack(rays)
+  local x1, y1, z1, x2, y2, z2 = unpack(rays)
   local hits, fractions = 0, 0.0
   for i = 1, #x1 do
     local body, fraction = manager:raycast(x1[i], y1[i], z1[i], x2[i], y2[i], z2[i])
@@ -82,7 +94,7 @@ end
 ---@param scene table
 ---@return fun(frame: integer): integer, number play gives a frame's touching pairs or hits, and the hits' fractions
 function player.new(scene)
-  local manager, count = stc.manager(), 0
+  local manager, count, flies = stc.manager(), 0, #scene.flights > 0
   populate(manager, scene)
   local function touch() count = count + 1 end
   for _, rule in ipairs(scene.rules) do
@@ -93,6 +105,8 @@ function player.new(scene)
     if frame.adds then swap(manager, frame.removes, frame.adds, frame.add_to) end
     if frame.moves then move(frame.moves, frame.move_to) end
     if frame.turns then turn(frame.turns, frame.turn_to) end
+    if frame.steers then steer(frame.steers, frame.steer_to) end
+    if flies then manager:advance(1) end
     if frame.rays then return cast(manager, frame.rays) end
     count = 0
     manager:check_collisions()
