@@ -2,7 +2,7 @@
 
 #include "world/direct.h"
 
-enum { MOTIONS_AHEAD = 12, SPARE_MOTIONS = 1024 };
+enum { MOTIONS_AHEAD = 12, MOTIONS_AT_ONCE = 32, SPARE_MOTIONS = 1024 };
 
 static bool is_nought(vec3s v) { return fabsf(v.x) + fabsf(v.y) + fabsf(v.z) == 0; }
 static bool is_in_motion(const StcBodyExtra *extra) {
@@ -68,9 +68,12 @@ STC_INLINE versors turn_in(vec3s angular_velocity, double dt) {
     return (versors){{v.x, v.y, v.z, (float)cosine}};
 }
 
-static STC_NOINLINE void spin_body(StcBody *body, vec3s angular_velocity, double dt) {
-    versors q = stc_compose_rotations(turn_in(angular_velocity, dt), body->transform.orientation);
-    stc_body_set_orientation(body, q.x, q.y, q.z, q.w);
+/* As stc_compose_rotations. Both are so near unit length that one step of Newton's method does for the root. */
+STC_INLINE versors follow_with_turn(versors first, versors turn) {
+    StcDvec a = stc_dvec(turn.x, turn.y, turn.z), b = stc_dvec(first.x, first.y, first.z);
+    StcDvec v = stc_add_scaled(stc_add_scaled(stc_cross(a, b), a, first.w), b, turn.w);
+    double w = (double)turn.w * first.w - stc_dot(a, b), shrink = 1.5 - 0.5 * (stc_length_sq(v) + w * w);
+    return (versors){{(float)(v.x * shrink), (float)(v.y * shrink), (float)(v.z * shrink), (float)(w * shrink)}};
 }
 
 STC_INLINE void fly_body(StcBody *body, vec3s velocity, double dt) {
@@ -82,9 +85,23 @@ STC_INLINE void fly_body(StcBody *body, vec3s velocity, double dt) {
     stc_body_set_position(body, to[0], to[1], to[2]);
 }
 
+/* All the new orientations come first: each is a long chain of sums, and so the processor works on several at once. */
+static STC_NOINLINE void spin_bodies(const StcMotion *const *motions, uint32_t count, double dt) {
+    versors turned[MOTIONS_AT_ONCE];
+    for (uint32_t i = 0; i < count; i++) {
+        const StcBody *body = motions[i]->body;
+        STC_PREFETCH((const char *)&body->only.world + sizeof(StcObb));
+        turned[i] = follow_with_turn(body->transform.orientation, turn_in(motions[i]->angular_velocity, dt));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        stc_body_set_orientation(motions[i]->body, turned[i].x, turned[i].y, turned[i].z, turned[i].w);
+    }
+}
+
 bool stc_world_advance(StcWorld *world, double dt) {
     if (STC_UNLIKELY(world->derived.motions.incomplete) && !complete_motions(world)) return false;
-    const StcMotion *motions = world->derived.motions.list.items;
+    const StcMotion *motions = world->derived.motions.list.items, *spinning[MOTIONS_AT_ONCE];
+    uint32_t spinning_count = 0;
     for (uint32_t i = 0, count = dt > 0 ? world->derived.motions.list.count : 0; i < count; i++) {
         const StcBody *coming = motions[stc_minu(i + MOTIONS_AHEAD, count - 1)].body;
         STC_PREFETCH(coming);
@@ -93,10 +110,13 @@ bool stc_world_advance(StcWorld *world, double dt) {
         StcBody *body = motions[i].body;
         if (STC_UNLIKELY(body->flags & (STC_BODY_DISABLED | STC_BODY_CHILD))) continue;
         fly_body(body, motions[i].velocity, dt);
-        if (is_nought(motions[i].angular_velocity)) continue;
-        STC_PREFETCH((const char *)&coming->only.world + sizeof(StcObb));
-        spin_body(body, motions[i].angular_velocity, dt);
+        spinning[spinning_count] = &motions[i];
+        spinning_count += !is_nought(motions[i].angular_velocity);
+        if (spinning_count < MOTIONS_AT_ONCE) continue;
+        spin_bodies(spinning, spinning_count, dt);
+        spinning_count = 0;
     }
+    spin_bodies(spinning, spinning_count, dt);
     return true;
 }
 

@@ -40,7 +40,7 @@ static StcFilter read_query_filter(lua_State *L, int index) {
 
 static StcFilter read_cast_filter(lua_State *L, int index) {
     refuse_second_type(L, index + 1);
-    return stc_read_filter(L, index, FILTER_ARGUMENT);
+    return stc_read_cast_filter(L, index, FILTER_ARGUMENT);
 }
 
 /* Pushes the list to fill, for a call whose filter is at `index`. It comes first, as reading a filter pushes its parts.
@@ -91,7 +91,7 @@ static int l_raycast_all(lua_State *L) {
     int index = 2;
     StcRay ray = stc_take_ray(L, &index);
     int list = push_list(L, index);
-    StcFilter filter = stc_read_filter(L, index, FILTER_ARGUMENT);
+    StcFilter filter = stc_read_cast_filter(L, index, FILTER_ARGUMENT);
     StcCall call;
     stc_begin_call(L, &call, manager);
     StcQuery query = stc_begin_query(&call, &filter, NULL);
@@ -135,7 +135,7 @@ static int l_sweep_all(lua_State *L) {
     int index = 0;
     StcDvec move = take_sweep(L, &index);
     int list = push_list(L, index);
-    StcFilter filter = stc_read_filter(L, index, FILTER_ARGUMENT);
+    StcFilter filter = stc_read_cast_filter(L, index, FILTER_ARGUMENT);
     StcCall call;
     StcQuery query = begin_sweep(L, &call, manager, &filter);
     stc_query_sweep_all(&query, move);
@@ -204,6 +204,7 @@ static int l_nearest(lua_State *L) {
     StcCall call;
     stc_begin_call(L, &call, manager);
     StcQuery query = stc_begin_query(&call, &filter, NULL);
+    stc_choose_kinds(&query, UINT32_MAX); /* it may have to pass the whole world, unlike other queries */
     StcBodyHit hit;
     bool found = stc_query_nearest(&query, point, max_distance, &hit);
     stc_end_call(&call);
