@@ -8,6 +8,7 @@ typedef struct {
     StcWorld *world;
     const StcBody *walker;
     uint64_t since;
+    bool is_new; /* the walker has just been put where it is */
     bool had_memory;
 } RunSearch;
 
@@ -66,22 +67,23 @@ static void collect_run(StcSearch *search, uint32_t slot) {
     const StcBody *body = stc_slot(world, slot)->body;
     if (run->walks < runs->since || body == runs->walker || body->part_count == 0 || is_same_pose(&run->from, &run->to))
         return;
+    /* It was not there to be run into, unless the two were set up together. */
+    if (runs->is_new && !stc_began_anew(body, stc_round(world))) return;
     runs->had_memory &= stc_array_push(&world->allocator, &world->scratch.query_ids, slot);
 }
 
-/* A body that has just been put where it is was not there to be run into. */
-static uint64_t walks_felt(const StcWorld *world, const StcBody *body) {
-    if (body->world != world) return UINT64_MAX;
+static RunSearch plan_search(StcWorld *world, const StcBody *body) {
     const StcWalker *walker = stc_table_find(&world->lasting.walkers, body->slot);
-    bool has_walked_since = walker && walker->round == stc_round(world) && walker->last_walk > 0;
-    if (stc_began_anew(body, stc_round(world)) && !has_walked_since) return UINT64_MAX;
-    return walker && walker->last_walk > 0 ? walker->last_walk : world->lasting.walks;
+    bool has_walked = walker && walker->last_walk > 0;
+    bool is_new = stc_began_anew(body, stc_round(world)) && !(has_walked && walker->round == stc_round(world));
+    uint64_t since = has_walked && !is_new ? walker->last_walk : world->lasting.walks;
+    return (RunSearch){{.visit = collect_run, .limit = 1}, world, body, since, is_new, true};
 }
 
 bool stc_list_runs(StcWorld *world, const StcBody *walker, const StcBox *box) {
     if (!stc_keep_runs(world)) return false;
-    RunSearch search = {{.visit = collect_run, .limit = 1}, world, walker, walks_felt(world, walker), true};
-    if (world->lasting.runs.records.count == 0 || search.since == UINT64_MAX) return true;
+    if (world->lasting.runs.records.count == 0 || walker->world != world) return true;
+    RunSearch search = plan_search(world, walker);
     uint32_t first = world->scratch.query_ids.count;
     return stc_broad_search_box(&world->derived.run_boxes, box, &search.search) && search.had_memory &&
            stc_world_sort_slots(world, first);

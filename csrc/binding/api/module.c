@@ -4,6 +4,7 @@
 #include "binding/api/ffi_setters.h"
 #include "binding/api/inspect.h"
 #include "binding/api/methods.h"
+#include "binding/api/move_by.h"
 #include "binding/api/obj.h"
 #include "binding/api/questions.h"
 #include "binding/api/quick_methods.h"
@@ -105,10 +106,11 @@ static int l_open(lua_State *L) {
     if (stc_runtime(L)->peeks) stc_register(L, stc_quick_body_methods);
     fill_metatable(L, STC_UP_MANAGER_META, "stc.Manager", stc_manager_metamethods,
                    (const luaL_Reg *[]){stc_manager_methods, stc_callback_methods, stc_touching_methods,
-                                        stc_query_methods, stc_manager_motion_methods, stc_inspect_methods, NULL});
+                                        stc_query_methods, stc_manager_motion_methods, stc_inspect_methods,
+                                        stc_crowd_methods, NULL});
     if (stc_runtime(L)->peeks) stc_register(L, stc_quick_manager_methods);
     push_functions(L, (const luaL_Reg *[]){module_functions, stc_shape_constructors, stc_script_shape_functions,
-                                           stc_inspect_functions, stc_helper_functions, NULL});
+                                           stc_inspect_functions, stc_helper_functions, stc_riding_functions, NULL});
     lua_pushvalue(L, -2);
     lua_setfield(L, -2, "manager_methods");
     stc_push_shared(L, STC_SHARED_ANY);
