@@ -211,6 +211,7 @@ function Prober:meddle(index, path, deed, n)
 end
 
 function Prober:run(index)
+  self:reset() -- a call may have filled an `out` table
   for _, path in ipairs(self:paths(index)) do
     for i, value in ipairs(WRONG) do
       self:spoil(index, path, "wrong value " .. i, function() return value end)

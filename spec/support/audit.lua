@@ -4,7 +4,10 @@
 local core = require("stc.core")
 
 -- Ground stays met across the small gap that `move_by` leaves.
-local function stands_on(manager, a, b) return select(2, core.get_outlook(manager, a, b)) and a:get_distance(b) < 0.01 end
+local function stands_on(manager, a, b)
+  local _, by_walking = core.get_outlook(manager, a, b)
+  return by_walking and a:get_distance(b) < 0.01
+end
 
 local function touching_pairs(bodies, also)
   local list = {}

@@ -222,12 +222,13 @@ local function deliver_exit(manager, pair)
     "exit",
     function(entry) return has_entered_for(rules, entry, pair) and not (now and rules.fits(entry, now.view)) end
   )
+  local view = pair.views[#pair.views]
   if now then
     table.insert(pair.views, now.view)
   else
     manager.entered[pair] = nil
   end
-  call(manager, pair, pair.views[1], due)
+  call(manager, pair, view, due)
 end
 
 local function deliver_touch(manager, pair)
