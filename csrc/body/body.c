@@ -28,14 +28,16 @@ size_t stc_part_block_size(uint32_t capacity) {
 
 static void parts_changed(StcBody *body) {
     if (!stc_has_block(body)) return;
-    body->block->version++;
+    body->block->version = ++body->block->last_version;
     body->block->disorder = STC_MAX_PARTS;
 }
 
 void stc_body_adopt_block(StcBody *body, void *memory, uint32_t capacity) {
     StcPartBlock *block = memory;
-    *block = (StcPartBlock){
-        .capacity = capacity, .disorder = STC_MAX_PARTS, .version = stc_has_block(body) ? body->block->version : 1};
+    *block = (StcPartBlock){.capacity = capacity,
+                            .disorder = STC_MAX_PARTS,
+                            .version = stc_body_shape_version(body),
+                            .last_version = stc_has_block(body) ? body->block->last_version : 0};
     block->turned = (StcShape *)(block->parts + capacity);
     block->order = (uint64_t *)(block->turned + capacity);
     block->poses = (StcPartPose *)(block->order + capacity);
@@ -77,7 +79,7 @@ void stc_body_remove_part(StcBody *body, uint32_t part) {
 void stc_body_pose_part(StcBody *body, uint32_t part, const StcTransform *pose) {
     body->block->poses[part] = (StcPartPose){*pose, true};
     body->block->disorder += body->block->disorder < STC_MAX_PARTS;
-    body->block->version++;
+    body->block->version = ++body->block->last_version;
 }
 
 const StcTransform *stc_body_part_pose(const StcBody *body, uint32_t part) {
@@ -120,10 +122,12 @@ static void refresh_block(StcBody *body) {
 
 void stc_body_refresh(StcBody *body) {
     if (!(body->flags & (STC_BODY_MOVED | STC_BODY_RESHAPED))) return;
-    if (stc_has_block(body)) {
+    /* A lone shape rounds alike whether or not its body has ever needed a block. */
+    StcPart *first = stc_has_block(body) ? body->block->parts : &body->only;
+    if (body->part_count == 1 && !(body->flags & STC_BODY_SCRIPTED) && !stc_body_part_pose(body, 0)) {
+        stc_shape_transform(first->local, NULL, &body->transform, &first->world);
+    } else if (stc_has_block(body)) {
         refresh_block(body);
-    } else if (body->part_count == 1) {
-        stc_shape_transform(body->only.local, NULL, &body->transform, &body->only.world);
     }
     body->flags &= (uint16_t) ~(STC_BODY_MOVED | STC_BODY_RESHAPED);
 }

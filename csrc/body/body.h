@@ -23,9 +23,10 @@ typedef struct {
     uint32_t capacity;
     uint32_t definitions; /* of script-defined shapes, counted when these were placed */
     uint32_t disorder;    /* grows as parts change; they are sorted anew when it reaches their count */
-    uint32_t version;     /* rises with each change of the parts or their poses */
-    StcBox bounds;        /* of two parts or more */
-    StcShape *turned;     /* each part as it would be with the body at the origin */
+    uintptr_t version;    /* see stc_body_shape_version; going back in time brings an old one back */
+    uint32_t last_version;
+    StcBox bounds;    /* of two parts or more */
+    StcShape *turned; /* each part as it would be with the body at the origin */
     StcPartPose *poses;
     StcBox *boxes;   /* padded, in a binary heap: the root at 1, the parts from their count on */
     uint64_t *order; /* for each of those leaves, its part in the low half */
@@ -54,7 +55,9 @@ enum {
 /* A body's place in its family: see world/family.h. */
 typedef struct {
     struct StcBody *first_child, *last_child;
+    uint64_t last_rank;
     /* The rest is for a child. */
+    uint64_t rank; /* rises along its parent's children */
     struct StcBody *parent, *root, *previous, *next;
     StcTransform local;
     uint32_t local_round; /* in which that last changed */
@@ -65,6 +68,7 @@ typedef struct {
 typedef struct {
     vec3s velocity, angular_velocity;
     uint32_t motion;
+    uint32_t ignores_version; /* rises whenever it begins or ceases to ignore a body */
     StcKin kin;
 } StcBodyExtra;
 
@@ -97,9 +101,13 @@ static inline const StcShape *stc_body_shape(const StcBody *body, uint32_t part)
     return &stc_body_parts(body)[part].world;
 }
 
-static inline StcBody *stc_parent_of(const StcBody *body) { return body->flags & STC_BODY_CHILD ? body->extra->kin.parent : NULL; }
+static inline StcBody *stc_parent_of(const StcBody *body) {
+    return body->flags & STC_BODY_CHILD ? body->extra->kin.parent : NULL;
+}
 
-static inline const StcBody *stc_root_of(const StcBody *body) { return body->flags & STC_BODY_CHILD ? body->extra->kin.root : body; }
+static inline const StcBody *stc_root_of(const StcBody *body) {
+    return body->flags & STC_BODY_CHILD ? body->extra->kin.root : body;
+}
 
 /* Its own switch, whatever its ancestors' are. */
 static inline bool stc_body_is_enabled(const StcBody *body) {

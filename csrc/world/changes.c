@@ -15,7 +15,7 @@ static void finish_reshaping(StcBody *body) {
     stc_validate(body->world);
 }
 
-static void change_kind(StcBody *body, uint32_t kind) {
+void stc_change_kind(StcBody *body, uint32_t kind) {
     StcWorld *world = body->world;
     /* A kind with no group yet may get any. */
     uint32_t group = world->rules.kinds.items[kind].group;
@@ -30,14 +30,14 @@ static void change_kind(StcBody *body, uint32_t kind) {
 void stc_body_set_type(StcBody *body, uint32_t kind) {
     if (stc_slot(body->world, body->slot)->kind == kind) return;
     stc_withdraw(body);
-    change_kind(body, kind);
+    stc_change_kind(body, kind);
 }
 
 void stc_body_set_tags(StcBody *body, uint32_t kind) {
     body->flags |= STC_BODY_TAGGED;
     if (!body->world || stc_slot(body->world, body->slot)->kind == kind) return;
     body->world->lasting.retagged = true;
-    change_kind(body, kind);
+    stc_change_kind(body, kind);
 }
 
 void stc_body_set_enabled(StcBody *body, bool enabled) {
@@ -59,6 +59,7 @@ void stc_body_set_continuous(StcBody *body, bool continuous) {
 }
 
 void stc_body_note_ignoring(StcBody *body) {
+    body->extra->ignores_version++;
     for (StcBody *member = body; member; member = stc_next_descendant(member, body)) {
         member->flags |= STC_BODY_IGNORES;
         stc_body_needs_new_answers(member);

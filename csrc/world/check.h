@@ -6,6 +6,9 @@
 /* Finds what touches. Only on success does anything count as checked; a failure is in hooks->status. */
 void stc_world_detect(StcWorld *world, StcHooks *hooks);
 
+/* A detection with no paths and no meetings, after which all that touches has entered, and no exit is owed. */
+void stc_world_settle(StcWorld *world, StcHooks *hooks);
+
 typedef struct {
     uint32_t a, b;           /* slots, the older first */
     const StcImpact *impact; /* or NULL */
@@ -16,8 +19,8 @@ typedef struct {
 
 typedef enum { STC_NO_EVENT, STC_EVENT, STC_NO_MEMORY_FOR_EVENT } StcEventOutcome;
 
-/* Lets events happen up to and including the next one that has a callback, and gives the first of those. Anything may be
- * done to the world between two calls, and the rest may be left undelivered. */
+/* Lets events happen up to and including the next one that has a callback, and gives the first of those. Anything may
+ * be done to the world between two calls, and the rest may be left undelivered. */
 StcEventOutcome stc_world_next_event(StcWorld *world, StcEvent *event);
 
 /* The same event's next callback, of those that it began with and that still stand. */

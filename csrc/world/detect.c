@@ -1,5 +1,7 @@
 /* Detection: from changed bodies to the new list of pairs. */
 #include "world/detection.h"
+#include "world/history.h"
+#include "world/marks.h"
 #include "world/memory.h"
 #include "world/pairings.h"
 #include "world/refresh.h"
@@ -24,6 +26,8 @@ static bool review_pairs(StcWorld *world) {
     }
     for (uint32_t i = 0; i < world->derived.broken.count; i++)
         slots[world->derived.broken.items[i]].marks &= (uint8_t)~STC_SLOT_BROKEN;
+    for (uint32_t i = 0; world->history && i < world->derived.broken.count; i++)
+        stc_history_touch(world->history, world->derived.broken.items[i]);
     world->derived.broken.count = 0;
     return true;
 }
@@ -33,6 +37,7 @@ static bool catch_up(StcWorld *world) {
     if ((world->derived.broken.count > 0 || rules->changed) && !review_pairs(world)) return false;
     if (rules->changed) stc_rules_drop_empty(rules);
     rules->needs_groups |= rules->changed;
+    rules->reviews += rules->changed;
     rules->changed = false;
     if ((rules->needs_groups || rules->new_kinds.count > 0) && !stc_update_groups(world)) return false;
     return stc_world_refresh(world);
@@ -53,12 +58,12 @@ static bool find_touching(StcWorld *world, StcHooks *hooks) {
     world->scratch.next_met.count = 0;
     hooks->status = stc_broad_find_pairs(&world->derived.broad, &world->scratch.candidates);
     if (hooks->status != STC_OK || !stc_had_memory(hooks, add_former_impacts(world))) return false;
-    if (world->derived.travellers.count > 0) {
+    if (world->derived.travellers.count > 0 && !world->scratch.is_settling) {
         stc_cast_long_paths(world, hooks);
         stc_find_vacated(world, hooks);
     }
     stc_test_candidates(world, hooks);
-    stc_find_waiting_impacts(world, hooks);
+    if (!world->scratch.is_settling) stc_find_waiting_impacts(world, hooks);
     return hooks->status == STC_OK &&
            stc_had_memory(hooks, stc_sort_keyed(&world->allocator, &world->scratch.found, &world->scratch.sort_spare));
 }
@@ -76,6 +81,7 @@ void stc_world_detect(StcWorld *world, StcHooks *hooks) {
 
     STC_SWAP(StcPairs, world->lasting.pairs, world->scratch.next_pairs);
     stc_commit_impacts(world);
+    if (world->history) stc_history_gather(world);
     stc_broad_settle(&world->derived.broad);
     world->scratch.delivered.exit = world->scratch.delivered.impact = world->scratch.delivered.pair = 0;
     world->scratch.agenda.count = 0;

@@ -80,6 +80,8 @@ STC_INLINE void stc_turn_direct(StcBody *body, float x, float y, float z, float 
         stc_move_box(body, body->transform.position.x, body->transform.position.y, body->transform.position.z);
     } else if (STC_UNLIKELY(body->only.world.type != STC_SPHERE)) {
         stc_body_reshaped(body);
+    } else {
+        stc_note_change(body);
     }
 }
 

@@ -65,16 +65,40 @@ static void set_hidden(StcBody *body, bool hidden) {
 
 void stc_apply_switches(StcBody *top, bool enabled) {
     if (top->flags & STC_BODY_CHILD) top->extra->kin.switched_off = !enabled;
+    stc_note_change(top);
     for (StcBody *body = top; body; body = stc_next_descendant(body, top)) {
         const StcBody *parent = stc_parent_of(body);
         set_hidden(body, parent ? body->extra->kin.switched_off || (parent->flags & STC_BODY_DISABLED) : !enabled);
     }
 }
 
-static void unlink_child(StcBody *child) {
+static void unlist_child(StcBody *child) {
     StcKin *kin = &child->extra->kin, *above = &kin->parent->extra->kin;
     *(kin->previous ? &kin->previous->extra->kin.next : &above->first_child) = kin->next;
     *(kin->next ? &kin->next->extra->kin.previous : &above->last_child) = kin->previous;
+}
+
+static void list_child(StcBody *child, uint64_t rank) {
+    StcKin *kin = &child->extra->kin, *above = &kin->parent->extra->kin;
+    kin->rank = rank;
+    kin->next = NULL;
+    for (kin->previous = above->last_child; kin->previous && kin->previous->extra->kin.rank > rank;) {
+        kin->next = kin->previous;
+        kin->previous = kin->next->extra->kin.previous;
+    }
+    *(kin->previous ? &kin->previous->extra->kin.next : &above->first_child) = child;
+    *(kin->next ? &kin->next->extra->kin.previous : &above->last_child) = child;
+}
+
+void stc_rank_child(StcBody *child, uint64_t rank) {
+    unlist_child(child);
+    list_child(child, rank);
+}
+
+static void unlink_child(StcBody *child) {
+    StcKin *kin = &child->extra->kin, *above = &kin->parent->extra->kin;
+    unlist_child(child);
+    stc_note_change(kin->parent);
     if (!above->first_child) {
         kin->parent->flags &= (uint16_t)~STC_BODY_PARENT;
         stc_body_needs_new_answers(kin->parent);
@@ -89,11 +113,9 @@ static void link_child(StcBody *child, StcBody *parent) {
         parent->flags |= STC_BODY_PARENT;
         stc_body_needs_new_answers(parent);
     }
-    StcKin *kin = &child->extra->kin, *above = &parent->extra->kin;
-    kin->parent = parent;
-    kin->previous = above->last_child;
-    kin->next = NULL;
-    *(kin->previous ? &kin->previous->extra->kin.next : &above->first_child) = above->last_child = child;
+    child->extra->kin.parent = parent;
+    list_child(child, ++parent->extra->kin.last_rank);
+    stc_note_change(parent);
     child->flags |= STC_BODY_CHILD;
 }
 

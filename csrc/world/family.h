@@ -9,6 +9,9 @@ bool stc_is_ancestor_or_self(const StcBody *ancestor, const StcBody *body);
 void stc_body_attach(StcBody *child, StcBody *parent);
 void stc_body_detach(StcBody *child);
 
+/* A child that has just been attached takes the place among its parent's children that it had with that rank. */
+void stc_rank_child(StcBody *child, uint64_t rank);
+
 /* For the files of this folder. */
 
 /* A child's pose from its local transform, and the other way. */

@@ -74,7 +74,8 @@ static bool add_impact(StcWorld *world, StcHooks *hooks, StcImpact *impact) {
 
 bool stc_find_path_impact(StcWorld *world, StcHooks *hooks, const StcBody *a, const StcBody *b) {
     StcImpact impact;
-    return stc_meet_on_path(hooks, a, b, &impact, &world->scratch.next_met) && add_impact(world, hooks, &impact);
+    return !world->scratch.is_settling && stc_meet_on_path(hooks, a, b, &impact, &world->scratch.next_met) &&
+           add_impact(world, hooks, &impact);
 }
 
 static void find_again(StcWorld *world, StcHooks *hooks, StcImpact impact) {

@@ -3,6 +3,13 @@
 
 #include "world/validate.h"
 
+void stc_history_touch(struct StcHistory *history, uint32_t slot);
+
+/* For a change that a saved state has to know of, and that neither makes the body stale nor moves its box. */
+static inline void stc_note_change(const StcBody *body) {
+    if (STC_UNLIKELY(body->world && body->world->history)) stc_history_touch(body->world->history, body->slot);
+}
+
 static inline void stc_body_mark(StcBody *body, unsigned flags) {
     if (!(body->flags & STC_BODY_STALE) && body->world) {
         stc_array_put(&body->world->derived.stale, body->slot);

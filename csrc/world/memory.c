@@ -13,18 +13,20 @@ enum {
 #define KEPT_PAIR_LISTS(X) X(lasting.pairs) X(lasting.impacts) X(lasting.met) X(scratch.exits) X(scratch.retags)
 #define SPENT_PAIR_LISTS(X)                                                                                            \
     X(lasting.meetings)                                                                                                \
-    X(derived.by_younger) X(scratch.candidates) X(scratch.found) X(scratch.next_pairs) X(scratch.next_impacts)         \
-        X(scratch.next_met) X(scratch.vacated_pairs) X(scratch.agenda)
+    X(derived.by_younger)                                                                                              \
+    X(scratch.candidates) X(scratch.found) X(scratch.next_pairs) X(scratch.next_impacts) X(scratch.next_met)           \
+        X(scratch.vacated_pairs) X(scratch.agenda)
 
 /* Those that follow the bodies, and are not in use then. */
 #define SPENT_BODY_LISTS(X)                                                                                            \
     X(derived.travellers)                                                                                              \
-    X(scratch.query_ids) X(scratch.query_hits) X(scratch.sorted_slots) X(scratch.sort_spare)                           \
-        X(scratch.long_travellers) X(scratch.spots)
+    X(scratch.query_ids)                                                                                               \
+    X(scratch.query_hits) X(scratch.sorted_slots) X(scratch.sort_spare) X(scratch.long_travellers) X(scratch.spots)
 
 #define OTHER_LISTS(X)                                                                                                 \
     X(lasting.slots)                                                                                                   \
-    X(derived.stale) X(derived.broken) X(derived.motions.list) X(scratch.group_marks) X(scratch.grouping.selectors)    \
+    X(derived.stale)                                                                                                   \
+    X(derived.broken) X(derived.motions.list) X(scratch.group_marks) X(scratch.grouping.selectors)                     \
         X(scratch.grouping.kinds) X(scratch.grouping.runs) X(scratch.grouping.crossings) X(scratch.grouping.owners)
 
 #define FREE_LIST(list) stc_array_free(&world->allocator, &world->list);
@@ -103,7 +105,8 @@ void stc_trim_world(StcWorld *world) {
     if (lasting->checks % CHECKS_BETWEEN_TRIMS != 0) return;
     trim_pair_lists(world, room_for_items(derived->most_pairs));
     trim_body_lists(world, room_for_items((size_t)derived->most_pairs + derived->most_bodies));
-    if (lasting->slots.count > room_for_items(derived->most_bodies) && lasting->released_slot == STC_NONE)
+    if (lasting->slots.count > room_for_items(derived->most_bodies) && lasting->released_slot == STC_NONE &&
+        !world->history)
         drop_last_slots(world);
     derived->most_pairs = derived->most_bodies = 0;
 }

@@ -38,6 +38,7 @@ void stc_body_set_velocities(StcBody *body, vec3s velocity, vec3s angular_veloci
     body->extra->velocity = velocity;
     body->extra->angular_velocity = angular_velocity;
     if (!body->world) return;
+    stc_note_change(body);
     (is_in_motion(body->extra) ? stc_list_motion : stc_unlist_motion)(body);
     stc_validate(body->world);
 }

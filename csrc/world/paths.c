@@ -87,6 +87,13 @@ void stc_body_track(const StcBody *body, uint32_t round, StcTrack *track) {
     for (; top > 0; top--) add_link(track, links[top - 1], links[top], round);
 }
 
+bool stc_child_has_path(const StcBody *body) {
+    StcTrack track;
+    stc_body_track(body, stc_round(body->world), &track);
+    /* A ball that only spins in place goes nowhere. */
+    return stc_track_speed(&track, is_centred_ball(body) && stc_is_zero(stc_path_chord(body)) ? 0 : 1) > 0;
+}
+
 StcBox stc_path_end_box(const StcBody *body) {
     StcBox box = stc_padded_box(stc_body_bounds(body));
     if (stc_path_is_straight(body)) return box;

@@ -58,8 +58,12 @@ static inline bool stc_has_strayed(const StcBody *body, uint32_t round) {
 /* Whether its chord says all about its path in this round. */
 bool stc_path_is_straight(const StcBody *body);
 
+bool stc_child_has_path(const StcBody *body);
+
 static inline bool stc_has_path(const StcBody *body) {
-    return !stc_is_zero(stc_path_chord(body)) || ((body->flags & STC_BODY_CONTINUOUS) && !stc_path_is_straight(body));
+    if (!(body->flags & STC_BODY_CONTINUOUS)) return false;
+    if (body->flags & STC_BODY_CHILD) return stc_child_has_path(body);
+    return !stc_is_zero(stc_path_chord(body)) || !stc_path_is_straight(body);
 }
 
 /* A continuous body's path, the straight move of one that has strayed, or else standing still. It lasts until the next

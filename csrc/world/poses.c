@@ -45,7 +45,8 @@ enum { NEW_POSITION = 1, NEW_ORIENTATION = 2, NEW_SCALE = 4, WHOLE_POSE = NEW_PO
 static void follow_parent(StcBody *child, unsigned changed) {
     const StcTransform *parent = &child->extra->kin.parent->transform, *local = &child->extra->kin.local;
     if (changed & NEW_SCALE) put_scale(child, stc_scale_in_world(parent, local->scale));
-    if (changed & (NEW_SCALE | NEW_ORIENTATION)) put_orientation(child, stc_orientation_in_world(parent, local->orientation));
+    if (changed & (NEW_SCALE | NEW_ORIENTATION))
+        put_orientation(child, stc_orientation_in_world(parent, local->orientation));
     put_position(child, stc_position_in_world(parent, local->position));
 }
 
@@ -69,6 +70,7 @@ static void restart(StcBody *body, unsigned how) {
 
 /* Takes the descendants along. `how` the paths of all begin anew, or 0. */
 static void lead_family(StcBody *top, unsigned changed, unsigned how) {
+    stc_note_change(top);
     restart(top, how);
     for (StcBody *body = top; (changed || how) && (body = stc_next_descendant(body, top));) {
         if (changed) follow_parent(body, changed);

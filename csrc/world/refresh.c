@@ -77,7 +77,7 @@ static bool refresh_body(StcWorld *world, uint32_t slot, StcBody *body) {
     if (world->lasting.keeps_runs && !stc_note_run(world, body)) return false;
     StcDvec path = stc_path_chord(body);
     StcBox box = stc_path_end_box(body);
-    if (is_long(path, &box)) {
+    if (is_long(path, &box) && (stc_slot(world, slot)->marks & STC_SLOT_TRAVELLED)) {
         stc_slot(world, slot)->marks |= STC_SLOT_LONG_PATH;
     } else if (!stc_is_zero(path)) {
         box = stc_swept_box(&box, stc_negate(path), 0);
@@ -95,6 +95,7 @@ bool stc_world_refresh_stale(StcWorld *world) {
         stc_broad_expect(&world->derived.broad, coming);
         uint32_t slot = stale[i];
         StcBody *body = slots[slot].body;
+        if (STC_UNLIKELY(world->history)) stc_history_touch(world->history, slot);
         slots[slot].marks &= (uint8_t) ~(STC_SLOT_STALE | STC_SLOT_LONG_PATH);
         if (!body) continue;
         bool awaits_script = stc_body_awaits_script(body) && !(body->flags & STC_BODY_DISABLED);

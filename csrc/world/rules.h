@@ -15,7 +15,9 @@
 #include "world/selector.h"
 
 /* One key for two ids in either order. */
-static inline uint64_t stc_unordered_key(uint32_t a, uint32_t b) { return stc_pair_key(stc_minu(a, b), stc_maxu(a, b)); }
+static inline uint64_t stc_unordered_key(uint32_t a, uint32_t b) {
+    return stc_pair_key(stc_minu(a, b), stc_maxu(a, b));
+}
 
 /* STC_PRESENCE is no event: a listener has such a callback so that its rule counts even without any other. */
 typedef enum { STC_ENTER, STC_COLLISION, STC_EXIT, STC_EVENT_KINDS, STC_PRESENCE = STC_EVENT_KINDS } StcEventKind;
@@ -93,6 +95,7 @@ typedef struct {
     uint64_t selectors_version, callbacks_version, matches_version;
     bool changed;      /* a rule has come or lost its last callback since a check last started */
     bool needs_groups; /* the groups are to be worked out anew */
+    uint64_t reviews;  /* how many checks have found it changed */
     size_t sweep_weight;
 
     StcIds words, marks; /* scratch */
@@ -108,7 +111,8 @@ static inline uint32_t stc_rules_find(const StcRuleTable *table, uint32_t select
     return stc_map_get(&table->by_selectors, stc_unordered_key(selector_a, selector_b));
 }
 
-/* Makes sure that a rule and `callbacks` callbacks can be added, whose ids stay below the count of records plus that. */
+/* Makes sure that a rule and `callbacks` callbacks can be added, whose ids stay below the count of records plus that.
+ */
 bool stc_rules_make_room(StcAllocator *allocator, StcRuleTable *table, uint32_t callbacks);
 
 /* These need that room, and return the callback's id. The first keeps the id and the place of one that it replaces. The

@@ -50,6 +50,14 @@ void stc_forget_run(StcWorld *world, uint32_t slot) {
     if (slot < world->derived.run_boxes.proxies.count) stc_broad_remove(&world->derived.run_boxes, slot);
 }
 
+void stc_forget_runs(StcWorld *world) {
+    const StcLasting *lasting = &world->lasting;
+    while (lasting->runs.records.count > 0)
+        stc_forget_run(world, lasting->runs.records.items[lasting->runs.records.count - 1].slot);
+}
+
+bool stc_has_run(const StcRun *run) { return !is_same_pose(&run->from, &run->to); }
+
 bool stc_keep_runs(StcWorld *world) {
     for (uint32_t i = 0; !world->lasting.keeps_runs && i < world->derived.travellers.count; i++) {
         const StcBody *body = stc_slot(world, world->derived.travellers.items[i])->body;
@@ -65,8 +73,7 @@ static void collect_run(StcSearch *search, uint32_t slot) {
     StcWorld *world = runs->world;
     const StcRun *run = stc_table_find(&world->lasting.runs, slot);
     const StcBody *body = stc_slot(world, slot)->body;
-    if (run->walks < runs->since || body == runs->walker || body->part_count == 0 || is_same_pose(&run->from, &run->to))
-        return;
+    if (run->walks < runs->since || body == runs->walker || body->part_count == 0 || !stc_has_run(run)) return;
     /* It was not there to be run into, unless the two were set up together. */
     if (runs->is_new && !stc_began_anew(body, stc_round(world))) return;
     runs->had_memory &= stc_array_push(&world->allocator, &world->scratch.query_ids, slot);

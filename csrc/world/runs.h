@@ -15,3 +15,5 @@ void stc_run_track(const StcWorld *world, uint32_t slot, StcTrack *track);
 bool stc_keep_runs(StcWorld *world);                     /* from now on */
 bool stc_note_run(StcWorld *world, const StcBody *body); /* as a continuous body with shapes is refreshed */
 void stc_forget_run(StcWorld *world, uint32_t slot);
+void stc_forget_runs(StcWorld *world);
+bool stc_has_run(const StcRun *run); /* of any length */

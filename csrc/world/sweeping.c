@@ -1,5 +1,6 @@
 #include "world/sweeping.h"
 
+#include "world/history.h"
 #include "world/kinds.h"
 #include "world/validate.h"
 
@@ -16,13 +17,21 @@ static bool drop_unmarked(StcAllocator *allocator, const StcRuleTable *table, St
     return set->weight < weight;
 }
 
+static const StcState *newest_state(const StcWorld *world) { return world->history ? world->history->newest : NULL; }
+
+static void mark_pairings(StcRuleTable *table, const StcPairs *pairs) {
+    for (uint32_t i = 0; i < pairs->count; i++) {
+        if (pairs->items[i].flags & (STC_PAIR_ENTERED | STC_PAIR_TOUCHING))
+            table->marks.items[pairs->items[i].pairing] = true;
+    }
+}
+
 static void sweep_pairings(StcWorld *world) {
     StcRuleTable *table = &world->rules;
     clear_marks(table, table->pairings.count);
-    for (uint32_t i = 0; i < world->lasting.pairs.count; i++) {
-        const StcPair *pair = &world->lasting.pairs.items[i];
-        if (pair->flags & (STC_PAIR_ENTERED | STC_PAIR_TOUCHING)) table->marks.items[pair->pairing] = true;
-    }
+    mark_pairings(table, &world->lasting.pairs);
+    for (const StcState *state = newest_state(world); state; state = state->older)
+        mark_pairings(table, &state->lasting.pairs);
     for (uint32_t i = 0; i < world->scratch.retags.count; i++) {
         table->marks.items[world->scratch.retags.items[i].common] = true;
         table->marks.items[world->scratch.retags.items[i].later] = true;
@@ -52,8 +61,22 @@ static void sweep_selectors(StcWorld *world) {
     }
 }
 
+static void mark_record(StcRuleTable *table, const StcSlotRecord *record) {
+    if (record->kind != STC_NONE) table->marks.items[record->kind] = true;
+}
+
+/* Returns how many records and pairs the saved states have. */
+static size_t mark_saved_kinds(StcWorld *world) {
+    size_t count = world->history ? world->history->base.count : 0;
+    for (uint32_t i = 0; i < count; i++) mark_record(&world->rules, &world->history->base.items[i].record);
+    for (const StcState *state = newest_state(world); state; state = state->older) {
+        for (uint32_t i = 0; i < state->records.count; i++) mark_record(&world->rules, &state->records.items[i]);
+        count += (size_t)state->records.count + state->lasting.pairs.count;
+    }
+    return count;
+}
+
 static void mark_kinds(StcRuleTable *table) {
-    clear_marks(table, table->kinds.count);
     for (uint32_t id = 0; id < table->pairings.count; id++) {
         if (!stc_list_exists(&table->pairing_lists, id)) continue;
         StcIdSpan kinds = stc_list_of(&table->pairing_lists, id);
@@ -106,22 +129,26 @@ static void sweep_classes(StcWorld *world) {
     clear_marks(table, table->class_groups.count);
     for (uint32_t id = 0; id < table->kinds.count; id++) {
         const StcKind *kind = &table->kinds.items[id];
-        if (stc_list_exists(&table->kind_lists, id) && kind->classed == table->selectors_version) table->marks.items[kind->class_id] = true;
+        if (stc_list_exists(&table->kind_lists, id) && kind->classed == table->selectors_version)
+            table->marks.items[kind->class_id] = true;
     }
     drop_unmarked(&world->allocator, table, &table->classes);
 }
 
 void stc_sweep_rules(StcWorld *world, void (*forget)(void *context, uint32_t name), void *context) {
     StcRuleTable *table = &world->rules;
-    size_t records = (size_t)table->pairings.count + table->selectors.lists.count + table->kinds.count + table->class_groups.count;
+    size_t records =
+        (size_t)table->pairings.count + table->selectors.lists.count + table->kinds.count + table->class_groups.count;
     if (!stc_array_reserve(&world->allocator, &table->marks, records)) return;
     sweep_pairings(world);
     sweep_selectors(world);
+    clear_marks(table, table->kinds.count);
+    size_t saved = mark_saved_kinds(world);
     mark_kinds(table);
     sweep_names(table, forget, context);
     sweep_kinds(world);
     sweep_classes(world);
-    size_t looked_at = records + table->names.count + table->rules.count + world->lasting.pairs.count;
+    size_t looked_at = records + saved + table->names.count + table->rules.count + world->lasting.pairs.count;
     table->sweep_weight = 2 * stc_rules_weight(table) + looked_at / 4 + 256;
     stc_validate(world);
 }

@@ -2,6 +2,7 @@
 
 #ifdef STC_VALIDATE
 
+#include "world/history.h"
 #include "world/kinds.h"
 #include "world/pairings.h"
 #include "world/paths.h"
@@ -245,6 +246,35 @@ static const char *find_walker_fault(const StcWorld *world) {
     return NULL;
 }
 
+static bool agrees_with_base(const StcSlot *slot, const StcSlotRecord *record) {
+    const StcBody *body = slot->body;
+    if (!body) return record->kind == STC_NONE && record->breaks == slot->breaks;
+    return record->kind == slot->kind && record->make->body == body && record->order == slot->order &&
+           record->breaks == slot->breaks && record->departure == body->departure &&
+           record->make->shape_version == stc_body_shape_version(body) && record->make->parent == stc_parent_of(body) &&
+           glms_vec3_eqv(record->transform.position, body->transform.position) &&
+           stc_same_rotation(record->transform.orientation, body->transform.orientation) &&
+           !((record->flags ^ body->flags) & (STC_BODY_DISABLED | STC_BODY_CONTINUOUS | STC_BODY_ADRIFT));
+}
+
+/* Right after a detection, which has gathered what changed. */
+static const char *find_history_fault(const StcWorld *world) {
+    const StcHistory *history = world->history;
+    if (!history) return NULL;
+    REQUIRE(history->newest && history->base.count >= world->lasting.slots.count,
+            "a history has no state, or too small a base");
+    uint64_t dirty = 0;
+    for (uint32_t i = 0; i < history->base.count; i++) {
+        const StcBase *base = &history->base.items[i];
+        dirty += base->is_dirty ? print_of(i) : 0;
+        REQUIRE(base->is_dirty || i >= world->lasting.slots.count ||
+                    agrees_with_base(stc_slot(world, i), &base->record),
+                "a change has escaped the saved states");
+    }
+    REQUIRE(dirty == print_of_list(&history->dirty), "the dirty list disagrees with the marks");
+    return NULL;
+}
+
 const char *stc_world_find_fault(const StcWorld *world) {
     static const char *(*const finders[])(const StcWorld *) = {find_slot_fault,   find_mark_fault,      find_kind_fault,
                                                                find_rule_fault,   find_body_fault,      find_pair_fault,
@@ -307,7 +337,8 @@ const char *stc_world_find_fault_after_detection(const StcWorld *world) {
         const StcBody *body = stc_slot(world, i)->body;
         REQUIRE(!body || stc_root_of(body)->world == world, "a family is in two worlds");
     }
-    return find_crossing_fault(world);
+    fault = find_history_fault(world);
+    return fault ? fault : find_crossing_fault(world);
 }
 
 static void abort_on(const char *fault) {
@@ -317,7 +348,8 @@ static void abort_on(const char *fault) {
 }
 
 void stc_validate(const StcWorld *world) {
-    if (world && world->lasting.slots.count <= MOST_SLOTS_IN_SMALL_WORLD) abort_on(stc_world_find_fault(world));
+    if (world && !world->scratch.is_restoring && world->lasting.slots.count <= MOST_SLOTS_IN_SMALL_WORLD)
+        abort_on(stc_world_find_fault(world));
 }
 
 void stc_validate_detection(const StcWorld *world) { abort_on(stc_world_find_fault_after_detection(world)); }

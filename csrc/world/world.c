@@ -1,6 +1,7 @@
 /* Bodies joining and leaving. */
 #include "world/world.h"
 
+#include "world/history.h"
 #include "world/lists.h"
 #include "world/marks.h"
 #include "world/memory.h"
@@ -24,6 +25,8 @@ static void leave_world(StcBody *body) {
 }
 
 void stc_world_clear(StcWorld *world) {
+    StcHistory *history = world->history;
+    stc_history_touch_all(world);
     for (uint32_t slot = 0; slot < world->lasting.slots.count; slot++) {
         if (stc_slot(world, slot)->body) leave_world(stc_slot(world, slot)->body);
     }
@@ -36,18 +39,22 @@ void stc_world_clear(StcWorld *world) {
     }
     rules.needs_groups = true;
     uint32_t checks = world->lasting.checks;
+    StcDvec shifted = world->lasting.shifted;
     stc_world_init(world, world->allocator);
     world->rules = rules;
+    world->history = history;
     world->lasting.checks = checks;
+    world->lasting.shifted = shifted;
     stc_validate(world);
 }
 
 void stc_world_free(StcWorld *world) {
+    stc_history_free(world);
     stc_world_clear(world);
     stc_rules_free(&world->allocator, &world->rules);
 }
 
-static void free_slot(StcWorld *world, uint32_t slot) {
+void stc_free_slot(StcWorld *world, uint32_t slot) {
     stc_slot(world, slot)->next = world->lasting.free_slot;
     world->lasting.free_slot = slot;
     world->lasting.free_slots++;
@@ -66,6 +73,7 @@ static bool renumber(StcWorld *world) {
     for (uint32_t i = 0; i < world->lasting.slots.count; i++) slots[ids->items[first + i]].order = i;
     world->lasting.next_order = world->lasting.slots.count;
     world->derived.is_indexed = false;
+    stc_history_touch_all(world);
     /* A pair that is over may name slots that have been reused, so it only keeps its place. */
     uint64_t key = 0;
     for (uint32_t i = 0; i < world->lasting.pairs.count; i++) {
@@ -85,7 +93,8 @@ bool stc_world_make_room(StcWorld *world, uint32_t count) {
     if (count >= UINT32_MAX - world->lasting.next_order && !renumber(world)) return false;
     if (count <= world->lasting.free_slots) return true;
     uint32_t first = world->lasting.slots.count, total = first + count - world->lasting.free_slots;
-    if (!stc_array_reserve(&world->allocator, &world->lasting.slots, total) ||
+    if ((world->history && !stc_history_cover(world, total)) ||
+        !stc_array_reserve(&world->allocator, &world->lasting.slots, total) ||
         !stc_array_reserve(&world->allocator, &world->derived.stale, total) ||
         !stc_array_reserve(&world->allocator, &world->derived.broken, total) ||
         !stc_broad_reserve_ids(&world->derived.broad, total)) {
@@ -94,7 +103,7 @@ bool stc_world_make_room(StcWorld *world, uint32_t count) {
     world->lasting.slots.count = total;
     for (uint32_t slot = total; slot-- > first;) {
         world->lasting.slots.items[slot] = (StcSlot){0};
-        free_slot(world, slot);
+        stc_free_slot(world, slot);
     }
     return true;
 }
@@ -132,6 +141,7 @@ void stc_break_pairs(StcWorld *world, uint32_t slot) {
     StcSlot *own = stc_slot(world, slot);
     if (!(own->marks & STC_SLOT_BROKEN)) stc_array_put(&world->derived.broken, slot);
     own->marks |= STC_SLOT_BROKEN;
+    if (world->history) stc_history_touch(world->history, slot);
     if (++own->breaks != 0) return;
     /* The count has wrapped, and would make an old meeting look new again. */
     StcLasting *lasting = &world->lasting;
@@ -149,14 +159,10 @@ void stc_withdraw(const StcBody *body) {
     stc_broad_remove(&body->world->derived.broad, body->slot);
 }
 
-void stc_world_add(StcWorld *world, StcBody *body, uint32_t kind) {
-    uint32_t slot = world->lasting.free_slot;
+void stc_occupy_slot(StcWorld *world, uint32_t slot, StcBody *body, uint32_t kind) {
     StcSlot *own = stc_slot(world, slot);
-    world->lasting.free_slot = own->next;
-    world->lasting.free_slots--;
     world->lasting.body_count++;
     own->body = body;
-    own->order = world->lasting.next_order++;
     stc_join_kind(world, slot, kind);
     body->world = world;
     body->slot = slot;
@@ -164,6 +170,14 @@ void stc_world_add(StcWorld *world, StcBody *body, uint32_t kind) {
     if (own->marks & STC_SLOT_STALE) body->flags |= STC_BODY_STALE;
     if (body->extra) stc_list_motion(body);
     stc_begin_path(body, STC_ANEW);
+}
+
+void stc_world_add(StcWorld *world, StcBody *body, uint32_t kind) {
+    uint32_t slot = world->lasting.free_slot;
+    world->lasting.free_slot = stc_slot(world, slot)->next;
+    world->lasting.free_slots--;
+    stc_slot(world, slot)->order = world->lasting.next_order++;
+    stc_occupy_slot(world, slot, body, kind);
     stc_validate(world);
 }
 
@@ -174,17 +188,22 @@ static void release_if_done(StcWorld *world, uint32_t slot) {
     world->lasting.released_slot = slot;
 }
 
-void stc_world_remove(StcBody *body) {
-    StcWorld *world = body->world;
-    StcSlot *own = stc_slot(world, body->slot);
+void stc_vacate_slot(StcWorld *world, uint32_t slot) {
+    StcSlot *own = stc_slot(world, slot);
+    StcBody *body = own->body;
     stc_withdraw(body);
     stc_forget_walker(world, body->slot);
     stc_leave_kind(world, body->slot);
     if (body->flags & STC_BODY_STALE) own->marks |= STC_SLOT_STALE;
     own->body = NULL;
     world->lasting.body_count--;
-    release_if_done(world, body->slot);
     leave_world(body);
+}
+
+void stc_world_remove(StcBody *body) {
+    StcWorld *world = body->world;
+    stc_vacate_slot(world, body->slot);
+    release_if_done(world, body->slot);
     stc_validate(world);
 }
 
@@ -197,7 +216,8 @@ uint32_t stc_world_reclaim_slot(StcWorld *world) {
     uint32_t slot = world->lasting.released_slot;
     if (slot == STC_NONE) return STC_NONE;
     world->lasting.released_slot = stc_slot(world, slot)->next;
-    free_slot(world, slot);
+    stc_free_slot(world, slot);
+    if (world->history) stc_history_touch(world->history, slot);
     stc_validate(world);
     return slot;
 }

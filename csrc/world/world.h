@@ -16,6 +16,7 @@ enum {
     STC_SLOT_STALE = 1 << 1,     /* the stale list holds it for a body that has left */
     STC_SLOT_TRAVELLED = 1 << 2, /* it is in the list of travellers */
     STC_SLOT_LONG_PATH = 1 << 3, /* of a traveller: see long_paths.c */
+    STC_SLOT_WANTED = 1 << 4,    /* only within a restore */
 };
 
 /* A slot outlives its body's removal until the exits of its pairs are delivered. */
@@ -40,7 +41,7 @@ typedef struct {
     StcBroadStats broad;
 } StcCheckStats;
 
-/* What a world is, with its bodies: all that a saved state would have to hold. */
+/* What a world is, with its bodies: all that a saved state holds. */
 typedef struct {
     STC_ARRAY(StcSlot) slots;
     uint32_t free_slot, released_slot; /* heads of lists */
@@ -56,7 +57,8 @@ typedef struct {
     STC_SLOT_TABLE(StcWalker) walkers;
     STC_SLOT_TABLE(StcRun) runs; /* kept from the first move_by on */
     bool keeps_runs;
-    uint64_t walks; /* calls of move_by so far */
+    uint64_t walks;  /* calls of move_by so far */
+    StcDvec shifted; /* by all shifts together */
 } StcLasting;
 
 /* What follows from that and from the rules, and is kept only for speed. */
@@ -131,10 +133,12 @@ typedef struct {
     struct {
         uint32_t exit, impact, pair;
     } delivered;
+    bool is_settling, is_restoring;
 } StcScratch;
 
 typedef struct StcWorld {
     StcLasting lasting;
+    struct StcHistory *history; /* while there is a saved state */
     StcDerived derived;
     StcScratch scratch;
     StcRuleTable rules;
@@ -186,6 +190,14 @@ void stc_world_end_entry(StcWorld *world, uint32_t slot);
 void stc_join_kind(StcWorld *world, uint32_t slot, uint32_t kind);
 void stc_leave_kind(StcWorld *world, uint32_t slot);
 void stc_break_pairs(StcWorld *world, uint32_t slot);
+
+/* The halves of adding and removing that leave the lists of unused slots alone. */
+void stc_occupy_slot(StcWorld *world, uint32_t slot, StcBody *body, uint32_t kind);
+void stc_vacate_slot(StcWorld *world, uint32_t slot);
+void stc_free_slot(StcWorld *world, uint32_t slot);
+
+/* Breaks no pair. */
+void stc_change_kind(StcBody *body, uint32_t kind);
 
 /* Breaks its pairs too, and hides a body from checks and queries until it is next refreshed. */
 void stc_withdraw(const StcBody *body);

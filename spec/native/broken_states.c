@@ -4,6 +4,7 @@
 #include "world/direct.h"
 #include "world/family.h"
 #include "world/kinds.h"
+#include "world/history.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ typedef struct {
     StcWorld world;
     StcBody balls[BALLS]; /* the first three touch in a row */
     StcBodyExtra extras[BALLS];
+    StcState state;
 } Scene;
 
 static void *resize(void *context, void *block, size_t old_size, size_t new_size) {
@@ -68,6 +70,13 @@ static void hide_parent_alone(Scene *scene) {
     scene->balls[1].flags |= STC_BODY_DISABLED;
 }
 
+static void save_without_looking(Scene *scene) {
+    if (!stc_state_open(&scene->world, &scene->state)) abort();
+    for (StcIds *dirty = &scene->world.history->dirty; dirty->count > 0;) {
+        scene->world.history->base.items[dirty->items[--dirty->count]].is_dirty = false;
+    }
+}
+
 static void lose_exit(Scene *scene) { scene->world.lasting.pairs.items[0].flags &= ~(unsigned)STC_PAIR_TOUCHING; }
 
 static const struct {
@@ -88,7 +97,7 @@ static const struct {
     {hide_parent_alone, "hidden"},
     {uncross, "not crossed"},
     {swap_pairs, "out of order"},
-    {lose_exit, "exits"},
+    {save_without_looking, "escaped"}, {lose_exit, "exits"},
 };
 
 int main(void) {

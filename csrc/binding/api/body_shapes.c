@@ -60,6 +60,13 @@ static int l_set_shape_transform(lua_State *L) {
     return stc_return_self(L);
 }
 
+static int l_get_shape_transform(lua_State *L) {
+    const StcBody *body = stc_self_body(L);
+    check_shape_or_name(L);
+    const StcTransform *pose = stc_body_part_pose(body, require_part(L)), identity = stc_identity_transform();
+    return stc_push_transform(L, pose ? pose : &identity);
+}
+
 static int l_get_shapes(lua_State *L) {
     const StcBody *body = stc_self_body(L);
     lua_createtable(L, body->part_count, 0);
@@ -86,6 +93,7 @@ const luaL_Reg stc_body_shape_methods[] = {
     {"add_shape", l_add_shape},
     {"remove_shape", l_remove_shape},
     {"set_shape_transform", l_set_shape_transform},
+    {"get_shape_transform", l_get_shape_transform},
     {"get_shapes", l_get_shapes},
     {"get_world_shapes", l_get_world_shapes},
     {NULL, NULL},

@@ -4,6 +4,7 @@
 #include "binding/api/callbacks.h"
 #include "binding/api/impacts.h"
 #include "binding/api/methods.h"
+#include "binding/api/states.h"
 #include "binding/object/body_object.h"
 #include "binding/object/body_parts.h"
 #include "binding/object/lost_shapes.h"
@@ -16,8 +17,6 @@
 
 /* The stack of a check. */
 enum { CHECK_MANAGER = 1, CHECK_CALLBACKS, CHECK_BODIES };
-
-enum { BYTES_WORTH_TELLING = 1 << 15 };
 
 static bool has_level(lua_State *thread, int level) {
     lua_Debug frame;
@@ -114,13 +113,23 @@ static void deliver(lua_State *L, StcManager *manager) {
     if (outcome == STC_NO_MEMORY_FOR_EVENT) stc_raise_out_of_memory(L);
 }
 
-/* The collector does not see the core's memory, and would be in no hurry to free a manager that holds much. */
-static void tell_collector(lua_State *L, StcManager *manager) {
-    size_t bytes = manager->world.allocator.bytes;
-    if (bytes < manager->bytes_told + BYTES_WORTH_TELLING) return;
-    size_t kilobytes = (bytes - manager->bytes_told) >> 10;
-    manager->bytes_told = bytes;
-    if (stc_collector_runs(L)) lua_gc(L, LUA_GCSTEP, (int)stc_min((double)kilobytes, 1 << 20));
+static void detect(lua_State *L, StcManager *manager, void (*find_pairs)(StcWorld *, StcHooks *)) {
+    if (manager->reloads > 0) stc_raise(L, "cannot check while set_rules is running");
+    StcCall call;
+    stc_begin_call(L, &call, manager);
+    stc_drop_unused_names(L, CHECK_MANAGER);
+    stc_call_place_scripted(&call);
+    find_pairs(&manager->world, &call.hooks);
+    stc_end_call(&call);
+}
+
+static int finish_check(lua_State *L, StcManager *manager, uint32_t touching) {
+    stc_drop_lost_shapes(L, CHECK_MANAGER);
+    stc_reclaim_slots(L, CHECK_MANAGER, &manager->world);
+    stc_drop_slot_tables(L, CHECK_MANAGER);
+    stc_tell_collector(L, manager);
+    lua_pushinteger(L, touching);
+    return 1;
 }
 
 int stc_l_check_collisions(lua_State *L) {
@@ -130,29 +139,24 @@ int stc_l_check_collisions(lua_State *L) {
     stc_check_nesting(L, manager->runtime);
     if (stc_is_checking(L, CHECK_MANAGER))
         stc_raise(L, "a callback cannot check its own manager: a check is already running");
-    if (manager->reloads > 0) stc_raise(L, "cannot check while set_rules is running");
     manager->checking = false;
     manager->impact.a = NULL;
     lua_settop(L, CHECK_MANAGER);
     stc_push_callbacks(L, manager);
     stc_get_value(L, CHECK_MANAGER, STC_MANAGER_BODIES);
 
-    StcCall call;
-    stc_begin_call(L, &call, manager);
-    stc_drop_unused_names(L, CHECK_MANAGER);
-    stc_call_place_scripted(&call);
-    stc_world_detect(world, &call.hooks);
-    stc_end_call(&call);
+    detect(L, manager, stc_world_detect);
     uint32_t touching = world->stats.touching;
     bool has_impacts = world->lasting.impacts.count > 0;
     uint32_t showing = has_impacts ? stc_begin_showing(L) : 0;
     if (world->lasting.pairs.count > 0) deliver(L, manager);
     if (has_impacts) stc_end_showing(L, showing);
 
-    stc_drop_lost_shapes(L, CHECK_MANAGER);
-    stc_reclaim_slots(L, CHECK_MANAGER, world);
-    stc_drop_slot_tables(L, CHECK_MANAGER);
-    tell_collector(L, manager);
-    lua_pushinteger(L, touching);
-    return 1;
+    return finish_check(L, manager, touching);
+}
+
+int stc_l_settle(lua_State *L) {
+    StcManager *manager = stc_self_manager_at_rest(L);
+    detect(L, manager, stc_world_settle);
+    return finish_check(L, manager, manager->world.stats.touching);
 }

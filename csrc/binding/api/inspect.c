@@ -2,6 +2,7 @@
 
 #include "binding/object/body_object.h"
 #include "binding/object/body_parts.h"
+#include "binding/object/ignores.h"
 #include "binding/object/names.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
@@ -89,20 +90,19 @@ static int l_get_outlook(lua_State *L) {
     return 3;
 }
 
+/* core.get_shift(manager) -> the x, y and z of all its shifts together */
+static int l_get_shift(lua_State *L) { return stc_push_vec(L, stc_read_world(L)->lasting.shifted); }
+
 /* core.get_ignored(body) -> the bodies that set_ignored has paired it with, in no order */
 static int l_get_ignored(lua_State *L) {
     stc_read_body(L, 1, "argument 'body'");
     lua_newtable(L);
     int list = lua_gettop(L), count = 0;
-    if (stc_get_extra(L, 1, STC_EXTRA_IGNORES) == LUA_TTABLE) {
-        for (lua_pushnil(L); lua_next(L, list + 1); lua_settop(L, list + 2)) {
-            if (!lua_toboolean(L, -1)) continue;
-            lua_pushvalue(L, -2);
-            count++;
-            lua_rawseti(L, list, count);
-        }
+    for (lua_pushnil(L); stc_next_ignored(L, 1);) {
+        lua_pushvalue(L, -1);
+        count++;
+        lua_rawseti(L, list, count);
     }
-    lua_settop(L, list);
     return 1;
 }
 
@@ -147,6 +147,7 @@ const luaL_Reg stc_inspect_functions[] = {
     {"get_rules", stc_l_get_rules},
     {"get_pair", stc_l_get_pair},
     {"get_pairs", l_get_pairs},
+    {"get_shift", l_get_shift},
     {"get_ignored", l_get_ignored},
     {"get_outlook", l_get_outlook},
     {"get_shape_poses", l_get_shape_poses},

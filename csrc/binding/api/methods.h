@@ -32,6 +32,7 @@ int stc_l_remove(lua_State *L);
 
 /* check.c */
 int stc_l_check_collisions(lua_State *L);
+int stc_l_settle(lua_State *L);
 
 /* Whether a check of the manager at `index` is under way, not counting the running function. */
 bool stc_is_checking(lua_State *L, int index);

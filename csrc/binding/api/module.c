@@ -8,6 +8,7 @@
 #include "binding/api/obj.h"
 #include "binding/api/questions.h"
 #include "binding/api/quick_methods.h"
+#include "binding/api/states.h"
 #include "binding/object/body_object.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
@@ -96,6 +97,7 @@ static int l_open(lua_State *L) {
     stc_open_script_shapes(L);
     stc_open_selectors(L);
     stc_open_listeners(L);
+    stc_open_states(L);
 
     fill_metatable(L, STC_UP_SHAPE_META, "stc.Shape", stc_shape_metamethods,
                    (const luaL_Reg *[]){stc_shape_methods, stc_question_methods, NULL});
@@ -106,8 +108,8 @@ static int l_open(lua_State *L) {
     if (stc_runtime(L)->peeks) stc_register(L, stc_quick_body_methods);
     fill_metatable(L, STC_UP_MANAGER_META, "stc.Manager", stc_manager_metamethods,
                    (const luaL_Reg *[]){stc_manager_methods, stc_callback_methods, stc_touching_methods,
-                                        stc_query_methods, stc_manager_motion_methods, stc_inspect_methods,
-                                        stc_crowd_methods, NULL});
+                                        stc_state_methods, stc_query_methods, stc_manager_motion_methods,
+                                        stc_inspect_methods, stc_crowd_methods, NULL});
     if (stc_runtime(L)->peeks) stc_register(L, stc_quick_manager_methods);
     push_functions(L, (const luaL_Reg *[]){module_functions, stc_shape_constructors, stc_script_shape_functions,
                                            stc_inspect_functions, stc_helper_functions, stc_riding_functions, NULL});

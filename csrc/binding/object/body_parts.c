@@ -4,9 +4,12 @@
  */
 #include "binding/object/body_parts.h"
 
+#include "binding/object/held.h"
 #include "binding/object/lost_shapes.h"
+#include "binding/object/sets.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
+#include "world/restore.h"
 
 enum { BLOCK_KEY = 0, PLACED_KEY = -1 };
 
@@ -194,4 +197,53 @@ void stc_remove_part(lua_State *L, int body, uint32_t part) {
         stc_set_value(L, body, STC_BODY_VALUE_SHAPES);
     }
     lua_settop(L, removed - 1);
+}
+
+/* A block never shrinks, so the body has room for all the parts that it has ever had. */
+void stc_reserve_shapes(lua_State *L, int held, int body, const StcMake *make) {
+    int list = lua_gettop(L) + 1;
+    bool has_list = stc_get_value(L, body, STC_BODY_VALUE_SHAPES) == LUA_TTABLE;
+    for (uint32_t part = 0; has_list && part < make->part_count; part++) {
+        lua_pushinteger(L, (lua_Integer)part + 1);
+        stc_reserve_key(L, list);
+        stc_push_held(L, held, make->handles[STC_HELD_SHAPES + part]);
+        if (stc_get_value(L, -1, STC_SHAPE_NAME) != LUA_TNIL) stc_reserve_key(L, list);
+        lua_settop(L, list + 1);
+        stc_reserve_key(L, list);
+    }
+    lua_pop(L, 1);
+}
+
+static void put_back_list(lua_State *L, int held, int list, const StcMake *make, uint32_t old_count) {
+    stc_void_keys(L, list);
+    /* Backwards, so that the first of equals has the last word. */
+    for (uint32_t place = stc_maxu(old_count, make->part_count); place > 0; place--) {
+        if (place <= make->part_count) {
+            stc_push_held(L, held, make->handles[STC_HELD_SHAPES + place - 1]);
+            index_shape(L, list, list + 1, place, 0);
+        } else {
+            lua_pushnil(L);
+        }
+        lua_rawseti(L, list, place);
+    }
+    stc_drop_void_keys(L, list);
+    lua_pushboolean(L, false);
+    lua_rawseti(L, list, PLACED_KEY);
+}
+
+void stc_put_back_shapes(lua_State *L, int held, int body, StcMake *make) {
+    StcBody *core = body_at(L, body);
+    if (stc_get_value(L, body, STC_BODY_VALUE_SHAPES) == LUA_TTABLE) {
+        put_back_list(L, held, lua_gettop(L), make, core->part_count);
+    } else {
+        stc_push_held(L, held, make->part_count > 0 ? make->handles[STC_HELD_SHAPES] : 0);
+        stc_set_value(L, body, STC_BODY_VALUE_SHAPES);
+    }
+    lua_pop(L, 1);
+    for (uint32_t part = 0; part < make->part_count; part++) {
+        const StcShapeObject *object = stc_push_held(L, held, make->handles[STC_HELD_SHAPES + part]);
+        stc_restore_shape(core, part, &object->shape);
+        lua_pop(L, 1);
+    }
+    stc_restore_shapes(core, make);
 }

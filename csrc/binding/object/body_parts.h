@@ -3,6 +3,7 @@
 #pragma once
 
 #include "binding/object/body_object.h"
+#include "world/history.h"
 
 /* These three allocate nothing. */
 void stc_push_local_shape(lua_State *L, int body, uint32_t part);
@@ -22,3 +23,8 @@ void stc_copy_shapes(lua_State *L, int body, int source);
 
 /* Once nothing can fail: the shapes from that part on may never change again. */
 void stc_mark_shapes_used(const StcBody *body, uint32_t first);
+
+/* For going back in time: the first makes room, may raise and changes nothing that can be seen; the second cannot fail.
+ */
+void stc_reserve_shapes(lua_State *L, int held, int body, const StcMake *make);
+void stc_put_back_shapes(lua_State *L, int held, int body, StcMake *make);

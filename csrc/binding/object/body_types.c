@@ -1,6 +1,7 @@
 #include "binding/object/body_types.h"
 
 #include "binding/object/body_object.h"
+#include "binding/object/sets.h"
 #include "binding/runtime/arguments.h"
 #include "world/kinds.h"
 
@@ -33,7 +34,7 @@ bool stc_body_has_tag(lua_State *L, int body, int tag) {
     bool has = stc_get_extra(L, body, STC_EXTRA_TAGS) == LUA_TTABLE;
     if (has) {
         lua_pushvalue(L, tag);
-        has = lua_rawget(L, -2) != LUA_TNIL;
+        has = lua_rawget(L, -2) != LUA_TNIL && lua_toboolean(L, -1);
     }
     if (!has && ((StcBody *)lua_touserdata(L, body))->world) {
         stc_get_value(L, body, STC_BODY_VALUE_MANAGER);
@@ -56,12 +57,7 @@ void stc_set_body_tag(lua_State *L, int body, int tag, bool on) {
             had_kind(L, stc_kind_with_tag(&world->allocator, &world->rules, stc_slot(world, core->slot)->kind, id, on));
     }
     lua_pushvalue(L, tag);
-    if (on) {
-        lua_pushboolean(L, true);
-    } else {
-        lua_pushnil(L);
-    }
-    lua_rawset(L, tags);
+    stc_put_key(L, tags, on);
     stc_body_set_tags(core, kind);
     lua_settop(L, tags - 1);
 }
@@ -72,6 +68,7 @@ uint32_t stc_push_body_tags(lua_State *L, int body) {
     uint32_t count = 0;
     if (stc_get_extra(L, body, STC_EXTRA_TAGS) == LUA_TTABLE) {
         for (lua_pushnil(L); lua_next(L, list + 1); lua_pop(L, 1)) {
+            if (!lua_toboolean(L, -1)) continue;
             lua_pushvalue(L, -2);
             count++;
             lua_rawseti(L, list, count);
@@ -95,9 +92,42 @@ uint32_t stc_require_body_kind(lua_State *L, int manager, int body) {
     stc_get_value(L, body, STC_BODY_VALUE_TYPE);
     push_name_id(L, manager, top + 1, false);
     if (stc_get_extra(L, body, STC_EXTRA_TAGS) == LUA_TTABLE) {
-        for (lua_pushnil(L); lua_next(L, top + 2); lua_pop(L, 1)) push_name_id(L, manager, top + 3, true);
+        for (lua_pushnil(L); lua_next(L, top + 2); lua_pop(L, 1)) {
+            if (lua_toboolean(L, -1)) push_name_id(L, manager, top + 3, true);
+        }
     }
     lua_settop(L, top);
     stc_world_sort_ids(world, first + 1);
     return had_kind(L, stc_require_kind(&world->allocator, &world->rules, stc_world_pop_ids(world, first)));
+}
+
+static StcIdSpan names_in(lua_State *L, int manager, uint32_t kind) {
+    return stc_names_of_kind(&((StcManager *)lua_touserdata(L, manager))->world.rules, kind);
+}
+
+/* A body that has ever had a tag has a set for them. */
+void stc_reserve_kind(lua_State *L, int manager, int body, uint32_t kind) {
+    StcIdSpan names = names_in(L, manager, kind);
+    stc_get_extra(L, body, STC_EXTRA_TAGS);
+    for (uint32_t i = 1; i < names.count; i++) {
+        stc_push_name(L, manager, names.items[i]);
+        stc_reserve_key(L, lua_gettop(L) - 1);
+    }
+    lua_pop(L, 1);
+}
+
+void stc_put_back_kind(lua_State *L, int manager, int body, uint32_t kind) {
+    StcIdSpan names = names_in(L, manager, kind);
+    stc_push_name(L, manager, names.items[0]);
+    stc_set_value(L, body, STC_BODY_VALUE_TYPE);
+    if (stc_get_extra(L, body, STC_EXTRA_TAGS) == LUA_TTABLE) {
+        int tags = lua_gettop(L);
+        stc_void_keys(L, tags);
+        for (uint32_t i = 1; i < names.count; i++) {
+            stc_push_name(L, manager, names.items[i]);
+            stc_put_key(L, tags, true);
+        }
+        stc_drop_void_keys(L, tags);
+    }
+    lua_pop(L, 1);
 }

@@ -15,3 +15,8 @@ uint32_t stc_push_body_tags(lua_State *L, int body);
 
 /* What the body would be in that manager. It runs no script, and may raise; but not if asked again. */
 uint32_t stc_require_body_kind(lua_State *L, int manager, int body);
+
+/* For going back in time: the first makes room, may raise and changes nothing that can be seen; the second cannot fail.
+ */
+void stc_reserve_kind(lua_State *L, int manager, int body, uint32_t kind);
+void stc_put_back_kind(lua_State *L, int manager, int body, uint32_t kind);

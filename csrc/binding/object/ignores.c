@@ -1,6 +1,8 @@
 #include "binding/object/ignores.h"
 
 #include "binding/object/body_object.h"
+#include "binding/object/held.h"
+#include "binding/object/sets.h"
 
 bool stc_bodies_ignore(lua_State *L, int body, int other) {
     int top = lua_gettop(L);
@@ -68,4 +70,61 @@ void stc_set_ignored(lua_State *L, int body, int other, bool ignored) {
         set_entries(L, bodies);
     }
     for (int i = 0; i < 2; i++) stc_body_note_ignoring(lua_touserdata(L, bodies[i]));
+}
+
+bool stc_next_ignored(lua_State *L, int body) {
+    int set = lua_gettop(L);
+    bool found = stc_get_extra(L, body, STC_EXTRA_IGNORES) == LUA_TTABLE;
+    lua_insert(L, set);
+    while (found && (found = lua_next(L, set)) && !lua_toboolean(L, -1)) lua_pop(L, 1);
+    if (found) lua_pop(L, 1);
+    if (found) lua_replace(L, set);
+    lua_settop(L, set - !found);
+    return found;
+}
+
+/* Two bodies that have ever ignored each other both have sets. */
+void stc_reserve_ignores(lua_State *L, int held, int body, StcIdSpan handles) {
+    int other = lua_gettop(L) + 1;
+    for (uint32_t i = 0; i < handles.count; i++, lua_settop(L, other - 1)) {
+        stc_push_held(L, held, handles.items[i]);
+        const int bodies[] = {body, other};
+        for (int side = 0; side < 2; side++) {
+            stc_get_extra(L, bodies[side], STC_EXTRA_IGNORES);
+            lua_pushvalue(L, bodies[!side]);
+            stc_reserve_key(L, other + 1 + side);
+        }
+    }
+}
+
+/* Pops the entry of both. They have room for it. */
+static void change_entries(lua_State *L, int body, int other) {
+    set_entries(L, (const int[]){body, other});
+    stc_body_note_ignoring(lua_touserdata(L, body));
+    stc_body_note_ignoring(lua_touserdata(L, other));
+}
+
+/* Those that are to stay are marked with a number meanwhile. */
+void stc_put_back_ignores(lua_State *L, int held, int body, StcIdSpan handles) {
+    int set = lua_gettop(L) + 1, other = set + 1;
+    bool has_set = stc_get_extra(L, body, STC_EXTRA_IGNORES) == LUA_TTABLE;
+    for (uint32_t i = 0; i < handles.count; i++) {
+        stc_push_held(L, held, handles.items[i]);
+        if (!stc_bodies_ignore(L, body, other)) {
+            lua_pushboolean(L, true);
+            change_entries(L, body, other);
+        }
+        lua_pushinteger(L, 1);
+        lua_rawset(L, set);
+    }
+    for (lua_pushnil(L); has_set && lua_next(L, set); lua_settop(L, other)) {
+        if (lua_type(L, -1) == LUA_TNUMBER) {
+            lua_pushvalue(L, other);
+            stc_put_key(L, set, true);
+        } else if (lua_toboolean(L, -1)) {
+            lua_pushnil(L);
+            change_entries(L, body, other);
+        }
+    }
+    lua_settop(L, set - 1);
 }

@@ -17,9 +17,10 @@ typedef struct {
     uint32_t reloads;     /* how many calls of set_rules are running */
     bool checking;        /* check_collisions started to deliver and has not returned; an error may have ended it */
     int check_depth;      /* of that call, on its thread's stack */
-    uint32_t listed_slots, tabled_slots; /* how many slots have an entry among its bodies; a table to be in */
-    uint32_t lost_shapes;                /* no fewer than STC_MANAGER_LOST_SHAPES holds */
-    size_t bytes_told;                   /* to the collector */
+    uint32_t listed_slots, tabled_slots;         /* how many slots have an entry among its bodies; a table to be in */
+    uint32_t lost_shapes;                        /* no fewer than STC_MANAGER_LOST_SHAPES holds */
+    uint32_t handles, free_handles, free_handle; /* see held.h */
+    size_t bytes_told;                           /* to the collector */
     struct {
         const StcBody *a, *b; /* NULL when the running callback has none */
         StcImpact copy;
@@ -34,6 +35,7 @@ enum {
     STC_MANAGER_NAMES,        /* id + 1 -> type or tag, or false */
     STC_MANAGER_THREAD,       /* on which check_collisions last started */
     STC_MANAGER_LOST_SHAPES,  /* address -> shape, for those removed from a body while an impact may name them */
+    STC_MANAGER_HELD,         /* see held.h */
     STC_MANAGER_IMPACT_SHAPE, /* of impact.a, and at the next value of impact.b */
     STC_MANAGER_VALUES = STC_MANAGER_IMPACT_SHAPE + 1
 };
@@ -62,3 +64,6 @@ void stc_reclaim_slots(lua_State *L, int index, StcWorld *world);
 
 /* Takes the bodies out and frees the core's memory. While the core waits for a script, that is left to stc_end_call. */
 void stc_finalize_manager(StcManager *manager);
+
+/* The collector does not see the core's memory, and would be in no hurry to free a manager that holds much. */
+void stc_tell_collector(lua_State *L, StcManager *manager);

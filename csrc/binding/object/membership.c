@@ -15,7 +15,11 @@ bool stc_has_slot_tables(lua_State *L, int manager, uint32_t count) {
     stc_check_alive(L, self);
     if ((size_t)self->world.lasting.body_count + count > STC_MAX_BODIES)
         stc_raise(L, "more than the limit of %d bodies", STC_MAX_BODIES);
-    uint32_t needed = self->world.lasting.slots.count + count;
+    return stc_has_tables_for_slots(L, manager, self->world.lasting.slots.count + count);
+}
+
+bool stc_has_tables_for_slots(lua_State *L, int manager, uint32_t needed) {
+    StcManager *self = lua_touserdata(L, manager);
     if (STC_LIKELY(self->tabled_slots >= needed)) return true;
     stc_get_value(L, manager, STC_MANAGER_BODIES);
     int bodies = lua_gettop(L);
@@ -47,6 +51,11 @@ void stc_prepare_slots(lua_State *L, int manager, uint32_t count) {
     StcManager *self = lua_touserdata(L, manager);
     stc_drop_unused_names(L, manager);
     if (!stc_world_make_room(&self->world, count)) stc_raise_out_of_memory(L);
+    stc_list_slots(L, manager);
+}
+
+void stc_list_slots(lua_State *L, int manager) {
+    StcManager *self = lua_touserdata(L, manager);
     stc_get_value(L, manager, STC_MANAGER_BODIES);
     for (int bodies = lua_gettop(L); self->listed_slots < self->world.lasting.slots.count; self->listed_slots++) {
         lua_pushboolean(L, false);

@@ -32,6 +32,7 @@ typedef enum {
     STC_SHARED_PLACE_PARTS,   /* likewise */
     STC_SHARED_ANY,           /* stc.ANY */
     STC_SHARED_LISTENER_META, /* see api/listeners.c */
+    STC_SHARED_STATE_META,    /* see api/states.c */
     STC_SHARED_END
 } StcShared;
 
