@@ -27,7 +27,7 @@ static bool snap_to_float(StcDvec *point, StcDvec normal, double noise) {
 }
 
 /* Whether rays from `point` already go as they should. On a shape of no thickness they hit either way. */
-static bool is_on_solid(const StcShape *shape, StcDvec point, StcDvec normal, double magnitude) {
+static STC_NOINLINE bool is_on_solid(const StcShape *shape, StcDvec point, StcDvec normal, double magnitude) {
     if (shape->type == STC_AABB) {
         for (int k = 0; k < 3; k++) {
             float min = shape->aabb.min.raw[k], max = shape->aabb.max.raw[k];
@@ -44,9 +44,8 @@ static bool is_on_solid(const StcShape *shape, StcDvec point, StcDvec normal, do
     return !type->raycast(shape, &(StcRay){stc_add(from, outward), stc_negate(outward)}, 1, &hit) || hit.fraction == 1;
 }
 
-/* How far along `normal` from a surface a ray may pass and still hit: see surface_ray.c. */
+/* How far along `normal` from a transformed surface a ray may pass and still hit: see surface_ray.c. */
 static double blur_along(const StcInstance *instance, StcDvec point, StcDvec normal) {
-    if (stc_is_identity(instance)) return FLT_EPSILON * stc_dot(stc_sizes_of(normal), stc_sizes_of(point));
     StcInverse inverse;
     if (!stc_invert_surface(instance, &inverse)) return FLT_EPSILON * stc_length(point);
     StcDvec local = stc_point_to_local(&inverse, point);
@@ -55,17 +54,19 @@ static double blur_along(const StcInstance *instance, StcDvec point, StcDvec nor
         double shift = stc_dot(stc_sizes_of(inverse.rows.columns[k]), stc_sizes_of(inverse.origin));
         blur += fabs(stc_dot(normal, stc_widen(instance->basis[k]))) * (fabs(local.raw[k]) + shift);
     }
-    return stc_min(FLT_EPSILON * blur, MOST_BACKING * stc_max(largest_coordinate(point), largest_coordinate(inverse.origin)));
+    return stc_min(FLT_EPSILON * blur,
+                   MOST_BACKING * stc_max(largest_coordinate(point), largest_coordinate(inverse.origin)));
 }
 
 /* How far along `normal` a point must be from the surface to stay clear of it. */
-static double room_needed(const StcShape *shape, StcDvec point, StcDvec normal) {
-    double rounding = 0.51 * FLT_EPSILON * stc_dot(stc_sizes_of(normal), stc_sizes_of(point));
-    return stc_is_surface(shape) ? rounding + blur_along(&shape->instance, point, normal) : rounding;
+STC_INLINE double room_needed(const StcShape *shape, StcDvec point, StcDvec normal) {
+    double step = FLT_EPSILON * stc_dot(stc_sizes_of(normal), stc_sizes_of(point)), rounding = 0.51 * step;
+    if (!stc_is_surface(shape)) return rounding;
+    return rounding + (stc_is_identity(&shape->instance) ? step : blur_along(&shape->instance, point, normal));
 }
 
 /* `way` is the size of the caster's numbers that went into the point. */
-static StcDvec backed_off(const StcShape *shape, StcDvec point, StcDvec normal, double error, double way) {
+STC_INLINE StcDvec backed_off(const StcShape *shape, StcDvec point, StcDvec normal, double error, double way) {
     double magnitude =
         stc_sum_of_sizes(point) + stc_min(stc_sum_of_sizes(stc_widen(shape->anchor)), 3 * STC_MAX_COORDINATE);
     double noise = LOST_IN_DOUBLES * (magnitude + way);

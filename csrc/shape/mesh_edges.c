@@ -49,11 +49,15 @@ static uint32_t *find_firsts(StcAllocator *allocator, const Key *keys, uint32_t 
 }
 
 typedef struct {
+    uint32_t edge, lower_end;
+} Latest;
+
+typedef struct {
     const vec3s *vertices;
     StcLooseTriangle *triangles;
-    uint32_t *first_at;  /* by vertex: a list of the edges whose lower end it is */
-    uint32_t *latest_to; /* by vertex: a list of those of the present list's edges whose higher end it is */
-    uint32_t *next;      /* by edge: the link of whichever list it is on */
+    uint32_t *first_at; /* by vertex: a list of the edges whose lower end it is */
+    Latest *latest_to;  /* by vertex: a list of those of the present list's edges whose higher end it is */
+    uint32_t *next;     /* by edge: the link of whichever list it is on */
 } Edges;
 
 static bool weld(StcAllocator *allocator, const StcMeshSource *source, StcLooseTriangle *triangles) {
@@ -67,8 +71,9 @@ static bool weld(StcAllocator *allocator, const StcMeshSource *source, StcLooseT
     uint32_t *firsts = find_firsts(allocator, keys, count);
     stc_release(allocator, keys, count, sizeof *keys);
     if (!firsts) return false;
-    for (uint32_t i = 0; i < 3 * source->triangle_count; i++) {
-        triangles[i / 3].vertices[i % 3] = firsts[source->indices ? source->indices[i] : i];
+    for (uint32_t t = 0; t < source->triangle_count; t++) {
+        for (uint32_t i = 0; i < 3; i++)
+            triangles[t].vertices[i] = firsts[source->indices ? source->indices[3 * t + i] : 3 * t + i];
     }
     stc_release(allocator, firsts, count, sizeof *firsts);
     return true;
@@ -92,26 +97,31 @@ static bool number_distinct(StcAllocator *allocator, StcLooseTriangle *triangles
     return true;
 }
 
-/* Edge 4 * t + i leads from corner i of triangle t to the next. Corners 0 and 1 are its ends, 2 is across from it. */
-static uint32_t corner_of(const Edges *edges, uint32_t edge, uint32_t corner) {
+/* Edge 4 * t + i leads from corner i of triangle t to the next. */
+typedef struct {
+    uint32_t from, to, apex;
+    StcTriangleTag *tag;
+    uint32_t bit;
+} Edge;
+
+STC_INLINE Edge open_edge(const Edges *edges, uint32_t edge) {
     static const uint8_t round_three[5] = {0, 1, 2, 0, 1};
-    return edges->triangles[edge / 4].vertices[round_three[edge % 4 + corner]];
+    StcLooseTriangle *triangle = &edges->triangles[edge / 4];
+    const uint8_t *corners = round_three + edge % 4;
+    const uint32_t *vertices = triangle->vertices;
+    return (Edge){vertices[corners[0]], vertices[corners[1]], vertices[corners[2]], &triangle->tag, 1u << edge % 4};
 }
 
-static uint32_t with_edge(uint32_t bits, uint32_t edge, bool set) { return bits | (uint32_t)set << edge % 4; }
-
-static void flag_edge(const Edges *edges, uint32_t edge, bool front, bool back) {
-    StcTriangleTag *tag = &edges->triangles[edge / 4].tag;
-    tag->inner_edges_front = with_edge(tag->inner_edges_front, edge, front) & 7;
-    tag->inner_edges_back = with_edge(tag->inner_edges_back, edge, back) & 7;
+STC_INLINE void flag_edge(const Edge *edge, bool front, bool back) {
+    edge->tag->inner_edges_front = (edge->tag->inner_edges_front | edge->bit * front) & 7;
+    edge->tag->inner_edges_back = (edge->tag->inner_edges_back | edge->bit * back) & 7;
 }
 
 /* Flags two edges that coincide, by how their triangles fold. */
-static void join_edges(const Edges *edges, uint32_t edge, uint32_t twin, bool opposed) {
-    StcDvec from = stc_widen(edges->vertices[corner_of(edges, edge, 0)]);
-    StcDvec along = stc_sub(stc_widen(edges->vertices[corner_of(edges, edge, 1)]), from);
-    StcDvec to_apex = stc_sub(stc_widen(edges->vertices[corner_of(edges, edge, 2)]), from);
-    StcDvec to_other = stc_sub(stc_widen(edges->vertices[corner_of(edges, twin, 2)]), from);
+STC_INLINE void join_edges(const vec3s *vertices, const Edge *edge, const Edge *twin) {
+    StcDvec from = stc_widen(vertices[edge->from]), along = stc_sub(stc_widen(vertices[edge->to]), from);
+    StcDvec to_apex = stc_sub(stc_widen(vertices[edge->apex]), from);
+    StcDvec to_other = stc_sub(stc_widen(vertices[twin->apex]), from);
     StcDvec normal = stc_cross(along, to_apex), other_normal = stc_cross(to_other, along);
     double areas_sq = stc_length_sq(normal) * stc_length_sq(other_normal), rise = stc_dot(normal, to_other);
     if (areas_sq == 0) return;
@@ -128,40 +138,44 @@ static void join_edges(const Edges *edges, uint32_t edge, uint32_t twin, bool op
     }
     if (is_flat && stc_dot(normal, other_normal) < 0) return; /* one lies on the other */
     bool front = is_flat | (rise > 0), back = is_flat | (rise < 0);
-    flag_edge(edges, edge, front, back);
-    flag_edge(edges, twin, opposed ? front : back, opposed ? back : front);
+    bool opposed = twin->from == edge->to;
+    flag_edge(edge, front, back);
+    flag_edge(twin, opposed ? front : back, opposed ? back : front);
 }
 
 static void join_edges_at(const Edges *edges, uint32_t vertex) {
-    for (uint32_t edge = edges->first_at[vertex], next; edge != STC_NONE; edge = next) {
-        next = edges->next[edge];
-        uint32_t from = corner_of(edges, edge, 0), to = corner_of(edges, edge, 1);
-        uint32_t *latest = &edges->latest_to[stc_maxu(from, to)], twin = *latest;
-        bool stale = twin != STC_NONE && corner_of(edges, twin, 0) != vertex && corner_of(edges, twin, 1) != vertex;
-        edges->next[edge] = twin = stale ? STC_NONE : twin;
-        *latest = edge;
-        StcTriangleTag *tag = &edges->triangles[edge / 4].tag;
-        tag->repeated_edges = with_edge(tag->repeated_edges, edge, twin != STC_NONE) & 7;
+    for (uint32_t id = edges->first_at[vertex], next; id != STC_NONE; id = next) {
+        next = edges->next[id];
+        Edge edge = open_edge(edges, id);
+        Latest *latest = &edges->latest_to[stc_maxu(edge.from, edge.to)];
+        uint32_t twin = edges->next[id] = latest->lower_end == vertex ? latest->edge : STC_NONE;
+        *latest = (Latest){id, vertex};
+        if (twin == STC_NONE) continue;
+        edge.tag->repeated_edges = (edge.tag->repeated_edges | edge.bit) & 7;
         for (int i = 0; i < MAX_NEIGHBOURS && twin != STC_NONE; i++, twin = edges->next[twin]) {
-            join_edges(edges, edge, twin, corner_of(edges, twin, 0) == to);
+            Edge other = open_edge(edges, twin);
+            join_edges(edges->vertices, &edge, &other);
         }
     }
 }
 
 static bool flag_inner_edges(StcAllocator *allocator, const StcMeshSource *source, StcLooseTriangle *triangles) {
     size_t vertex_count = source->vertex_count, edge_count = 4 * (size_t)source->triangle_count;
-    uint32_t *links = stc_allocate(allocator, 2 * vertex_count + edge_count, sizeof *links);
+    uint32_t *links = stc_allocate(allocator, 3 * vertex_count + edge_count, sizeof *links);
     if (!links) return false;
-    memset(links, 0xFF, 2 * vertex_count * sizeof *links);
-    Edges edges = {source->vertices, triangles, links, links + vertex_count, links + 2 * vertex_count};
-    for (uint32_t edge = 0; edge < edge_count; edge += edge % 4 == 2 ? 2 : 1) {
-        uint32_t from = corner_of(&edges, edge, 0), to = corner_of(&edges, edge, 1);
-        if (from == to || !triangles[edge / 4].tag.number) continue;
-        edges.next[edge] = edges.first_at[stc_minu(from, to)];
-        edges.first_at[stc_minu(from, to)] = edge;
+    memset(links, 0xFF, 3 * vertex_count * sizeof *links);
+    Edges edges = {source->vertices, triangles, links, (Latest *)(links + vertex_count), links + 3 * vertex_count};
+    for (uint32_t t = 0; t < source->triangle_count; t++) {
+        if (!triangles[t].tag.number) continue;
+        for (uint32_t i = 0; i < 3; i++) {
+            uint32_t from = triangles[t].vertices[i], to = triangles[t].vertices[(i + 1) % 3];
+            if (from == to) continue;
+            edges.next[4 * t + i] = edges.first_at[stc_minu(from, to)];
+            edges.first_at[stc_minu(from, to)] = 4 * t + i;
+        }
     }
     for (uint32_t vertex = 0; vertex < vertex_count; vertex++) join_edges_at(&edges, vertex);
-    stc_release(allocator, links, 2 * vertex_count + edge_count, sizeof *links);
+    stc_release(allocator, links, 3 * vertex_count + edge_count, sizeof *links);
     return true;
 }
 
