@@ -2,6 +2,7 @@
 #include "mover/state.h"
 #include "narrow/cores.h"
 #include "shape/hull.h"
+#include "shape/rod.h"
 
 /* A hull with more faces is as good as round. */
 enum { MOST_HULL_FACES = 64 };
@@ -108,6 +109,7 @@ StcDvec stc_nearest_face(const StcObstacle *obstacle) {
     case STC_CORE_CYLINDER:
         return facing(normal, convex->rod.axis);
     case STC_CORE_SHAPE:
+        if (convex->other.shape->type == STC_CONE) return stc_negate(stc_rod_axis(&convex->other.shape->rod));
         return convex->other.shape->type == STC_HULL ? nearest_hull_face(&convex->other.shape->instance, normal) : best;
     default:
         return best;

@@ -35,6 +35,13 @@ static void from_obb(const StcObb *obb, StcConvex *out) {
     finish_box(out);
 }
 
+static void from_cone(const StcShape *shape, StcConvex *out) {
+    out->kind = STC_CORE_SHAPE;
+    out->center = out->other.middle = stc_widen(shape->rod.center);
+    out->other.shape = shape;
+    out->reach = (double)shape->rod.half_length + shape->rod.radius;
+}
+
 static void from_support(const StcShape *shape, StcConvex *out) {
     const StcDvec askew = {{0.5377, 0.3119, 0.7833}}; /* a direction that no face is likely to face */
     StcDvec high = stc_shape_support(shape, askew), low = stc_shape_support(shape, stc_negate(askew));
@@ -62,6 +69,9 @@ void stc_convex_from_shape(const StcShape *shape, StcDvec offset, StcConvex *out
     case STC_CAPSULE:
     case STC_CYLINDER:
         from_rod(&shape->rod, shape->type == STC_CAPSULE, out);
+        break;
+    case STC_CONE:
+        from_cone(shape, out);
         break;
     default:
         from_support(shape, out);

@@ -22,8 +22,8 @@ static bool feels_turn(const StcTracked *tracked) {
     if (track->turn <= LEAST_TURN) return false;
     const StcShape *shape = tracked->world;
     StcDvec axis = track->links[0].axis;
-    bool is_round = shape->type == STC_SPHERE || ((shape->type == STC_CAPSULE || shape->type == STC_CYLINDER) &&
-                                                  lies_along(stc_widen(shape->rod.axis), axis));
+    bool is_rod = shape->type == STC_CAPSULE || shape->type == STC_CYLINDER || shape->type == STC_CONE;
+    bool is_round = shape->type == STC_SPHERE || (is_rod && lies_along(stc_widen(shape->rod.axis), axis));
     return track->link_count > 1 || !is_round ||
            !lies_along(stc_sub(stc_widen(shape->anchor), track->home.position), axis);
 }

@@ -20,7 +20,8 @@ enum {
     ROW(STC_CYLINDER, cylinder, STC_TRAIT_CONVEX)                                                                      \
     ROW(STC_HULL, hull, STC_TRAIT_CONVEX | STC_TRAIT_GEOMETRY)                                                         \
     ROW(STC_MESH, mesh, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY)                                                        \
-    ROW(STC_HEIGHTFIELD, heightfield, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY)
+    ROW(STC_HEIGHTFIELD, heightfield, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY)                                          \
+    ROW(STC_CONE, cone, STC_TRAIT_CONVEX)
 
 #define STC_ROW_CONSTANT(constant, name, traits) constant,
 enum {
@@ -45,7 +46,7 @@ typedef struct {
     vec3s half_extents;
 } StcObb;
 
-/* A capsule or a cylinder: `half_length` along `axis` either way leads to the centre of a cap. */
+/* A capsule, cylinder or cone: `half_length` along `axis` either way leads to the centre of an end. */
 typedef struct {
     vec3s center;
     vec3s axis; /* unit */

@@ -26,7 +26,8 @@ static double least_width(const StcTracked *tracked) {
     const StcShape *shape = tracked->world;
     if (shape->type == STC_OBB) return 2.0 * glms_vec3_min(shape->obb.half_extents);
     if (shape->type == STC_CAPSULE) return 2.0 * shape->rod.radius;
-    if (shape->type == STC_CYLINDER) return 2.0 * stc_minf(shape->rod.radius, shape->rod.half_length);
+    if (shape->type == STC_CYLINDER || shape->type == STC_CONE)
+        return 2.0 * stc_minf(shape->rod.radius, shape->rod.half_length);
     StcBox box = stc_shape_bounds(shape);
     double width = glms_vec3_min(stc_box_size(&box));
     if (!stc_has_geometry(shape)) return width;

@@ -1,10 +1,10 @@
--- Seeded shapes and bodies of all nine types. But for planes, each lies within about 2 units of its own origin.
+-- Seeded shapes and bodies of all built-in types. But for planes, each lies within about 2 units of its own origin.
 local model = require("spec.support.shape_model")
 local stc = require("stc")
 
 local random_shapes = {}
 
-random_shapes.ALL = { "sphere", "aabb", "plane", "obb", "capsule", "cylinder", "hull", "mesh", "heightfield" }
+random_shapes.ALL = { "sphere", "aabb", "plane", "obb", "capsule", "cylinder", "hull", "cone", "mesh", "heightfield" }
 random_shapes.CONVEX = model.BOUNDED
 
 local function mesh_fields(random)

@@ -59,6 +59,10 @@ function model.reach(kind, fields, direction)
   if kind == "cylinder" then
     return base + fields.height / 2 * math.abs(d[2]) + fields.radius * length({ d[1], 0, d[3] })
   end
+  if kind == "cone" then
+    local tip = fields.height / 2 * d[2]
+    return base + math.max(tip, fields.radius * length({ d[1], 0, d[3] }) - tip)
+  end
   return base + dot(fields.half_extents, { math.abs(d[1]), math.abs(d[2]), math.abs(d[3]) })
 end
 
@@ -99,6 +103,12 @@ function heights.cylinder(fields, p)
   return math.max(length({ p[1], 0, p[3] }) - fields.radius, math.abs(p[2]) - fields.height / 2)
 end
 
+function heights.cone(fields, p)
+  local radius, height = fields.radius, fields.height
+  local side = length({ p[1], 0, p[3] }) * height + (p[2] - height / 2) * radius
+  return math.max(side / length({ radius, height, 0 }), -p[2] - height / 2)
+end
+
 function heights.plane(fields, p) return dot(fields.normal, add(p, fields.point, -1)) end
 
 function heights.hull(faces, p)
@@ -120,7 +130,7 @@ function model.height_above(kind, fields)
   end
 end
 
-model.BOUNDED = { "sphere", "aabb", "obb", "capsule", "cylinder", "hull" }
+model.BOUNDED = { "sphere", "aabb", "obb", "capsule", "cylinder", "hull", "cone" }
 
 function model.random_fields(random, kind)
   local center, radius = random:vec(-1, 1), random:number(0.2, 1)

@@ -5,21 +5,28 @@
 #include "binding/runtime/runtime.h"
 #include "shape/shape.h"
 
-/* Checks that the only argument is a table with no fields but `known`, which ends with NULL and includes "name". */
+/* How every constructor's list of fields ends. */
+#define STC_SHAPE_FIELDS "name", "material", NULL
+
+/* Checks that the only argument is a table with no fields but `known`. */
 void stc_begin_shape(lua_State *L, const char *const *known);
 
 /* Pushes a field of the constructor's table, or raises if it is missing. */
 void stc_require_field(lua_State *L, const char *name);
 
-/* Reads a flat list of numbers or a list of `vec`: at most `limit` points, and perhaps none. `field` is a bare name. */
+/* Reads a whole number from `least` to `most`, which is at most INT32_MAX. */
+uint32_t stc_read_whole(lua_State *L, int index, const char *what, uint32_t least, uint32_t most);
+
+/* Reads a flat list of numbers or a list of `vec`, which may be longer lists: at most `limit` points, and perhaps
+ * none. `field` is a bare name. */
 vec3s *stc_read_points(lua_State *L, int index, const char *field, uint32_t limit, StcAllocator *scratch,
                        uint32_t *count);
 
-/* Pushes the new shape, named by the table's `name`, and returns 1. */
+/* Pushes the new shape, with the table's `name` and `material`, and returns 1. */
 int stc_finish_shape(lua_State *L, const StcShape *shape);
 
 /* As stc_finish_shape, for a shape whose geometry is `size` bytes of scratch memory. Copies them into the new shape's
- * payload and clears the scratch. */
+ * payload and clears the scratch. The payload's value is popped from the stack. */
 int stc_finish_instance(lua_State *L, const StcShape *shape, size_t size, StcAllocator *scratch);
 
 /* Pushes points of an instance's geometry as a flat list, in world space. */

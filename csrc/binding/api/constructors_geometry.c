@@ -26,12 +26,36 @@ static void read_flat_points(lua_State *L, int list, const char *field, vec3s *p
     }
 }
 
+/* A vertex may go on with its texture coordinates or its colour. False, for any other item. */
+static bool read_listed_point(lua_State *L, int item, vec3s *out) {
+    bool good = lua_istable(L, item);
+    for (int k = 0; k < 3 && good; k++, lua_pop(L, 1)) {
+        double number = lua_rawgeti(L, item, k + 1) == LUA_TNUMBER ? lua_tonumber(L, -1) : INFINITY;
+        good = fabs(number) <= STC_MAX_COORDINATE;
+        if (good) out->raw[k] = (float)number;
+    }
+    return good;
+}
+
+/* Leaves the first three numbers of a longer list in its place, so that a message is about them. */
+static void cut_to_three(lua_State *L, int item) {
+    if (!lua_istable(L, item) || lua_rawlen(L, item) <= 3) return;
+    lua_createtable(L, 3, 0);
+    for (int k = 1; k <= 3; k++) {
+        (void)lua_rawgeti(L, item, k);
+        lua_rawseti(L, -2, k);
+    }
+    lua_replace(L, item);
+}
+
 static void read_vec_points(lua_State *L, int list, const char *field, vec3s *points, uint32_t count) {
     char label[LABEL_SIZE];
-    for (uint32_t i = 0; i < count; i++) {
+    int item = lua_gettop(L) + 1;
+    for (uint32_t i = 0; i < count; i++, lua_pop(L, 1)) {
         (void)lua_rawgeti(L, list, i + 1);
-        points[i] = stc_read_vec(L, -1, label_item(label, field, i + 1));
-        lua_pop(L, 1);
+        if (read_listed_point(L, item, &points[i])) continue;
+        cut_to_three(L, item);
+        points[i] = stc_read_vec(L, item, label_item(label, field, i + 1));
     }
 }
 
@@ -59,7 +83,9 @@ vec3s *stc_read_points(lua_State *L, int index, const char *field, uint32_t limi
 
 int stc_finish_instance(lua_State *L, const StcShape *shape, size_t size, StcAllocator *scratch) {
     StcShape owner = *shape;
-    owner.instance.geometry = memcpy(stc_new_userdata(L, size, 0), shape->instance.geometry, size);
+    owner.instance.geometry = memcpy(stc_new_userdata(L, size, 1), shape->instance.geometry, size);
+    lua_insert(L, -2);
+    stc_set_value(L, -2, 1);
     stc_clear_scratch(scratch);
     stc_finish_shape(L, &owner);
     lua_insert(L, -2);
@@ -68,7 +94,7 @@ int stc_finish_instance(lua_State *L, const StcShape *shape, size_t size, StcAll
 }
 
 int stc_l_hull(lua_State *L) {
-    static const char *const fields[] = {"points", "name", NULL};
+    static const char *const fields[] = {"points", STC_SHAPE_FIELDS};
     stc_begin_shape(L, fields);
     StcAllocator *scratch = stc_push_scratch(L);
     stc_require_field(L, "points");
@@ -78,5 +104,6 @@ int stc_l_hull(lua_State *L) {
     const StcHull *hull = stc_build_hull(scratch, points, count);
     if (!hull) stc_raise_out_of_memory(L);
     StcShape shape = {.type = STC_HULL, .instance = stc_identity_instance(hull)};
+    lua_pushnil(L);
     return stc_finish_instance(L, &shape, stc_hull_size(hull), scratch);
 }

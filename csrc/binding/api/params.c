@@ -77,6 +77,7 @@ void stc_push_params(lua_State *L, const StcShape *shape) {
         set_rod(L, &shape->rod, shape->rod.half_length + shape->rod.radius);
         break;
     case STC_CYLINDER:
+    case STC_CONE:
         set_rod(L, &shape->rod, shape->rod.half_length);
         break;
     case STC_HULL:

@@ -1,9 +1,12 @@
 /* The methods of a shape. */
+#include "binding/api/constructors.h"
+#include "binding/api/materials.h"
 #include "binding/api/methods.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
 #include "binding/script/script_shapes.h"
+#include "shape/mesh.h"
 
 static StcShapeObject *self_shape(lua_State *L) {
     StcShapeObject *object = stc_to_shape(L, 1);
@@ -22,13 +25,39 @@ static int l_shape_get_name(lua_State *L) {
     return 1;
 }
 
+static uint32_t count_mesh_triangles(const StcShape *mesh) {
+    return ((const StcMesh *)mesh->instance.geometry)->triangle_count;
+}
+
+static int l_get_material(lua_State *L) {
+    const StcShape *shape = &self_shape(L)->shape;
+    if (!lua_isnoneornil(L, 2)) {
+        bool is_mesh = shape->type == STC_MESH;
+        uint32_t triangle =
+            stc_read_whole(L, 2, "argument 'triangle'", 1, is_mesh ? count_mesh_triangles(shape) : INT32_MAX);
+        if (is_mesh) {
+            stc_get_value(L, 1, STC_SHAPE_PAYLOAD);
+            stc_push_triangle_material(L, lua_gettop(L), triangle - 1);
+            if (lua_toboolean(L, -1)) return 1;
+        }
+    }
+    stc_get_value(L, 1, STC_SHAPE_MATERIAL);
+    return 1;
+}
+
 static int l_get_params(lua_State *L) {
+    enum { PAYLOAD = 2, MATERIAL };
     StcShape shape = self_shape(L)->shape;
+    lua_settop(L, 1);
     stc_get_value(L, 1, STC_SHAPE_PAYLOAD);
+    stc_get_value(L, 1, STC_SHAPE_MATERIAL);
     if (stc_is_scripted(&shape)) {
-        stc_push_copy(L, -1, true);
+        stc_push_copy(L, PAYLOAD, true);
     } else {
         stc_push_params(L, &shape);
+        if (shape.type == STC_MESH) stc_set_materials_field(L, PAYLOAD, count_mesh_triangles(&shape));
+        lua_pushvalue(L, MATERIAL);
+        lua_setfield(L, -2, "material");
     }
     stc_get_value(L, 1, STC_SHAPE_NAME);
     lua_setfield(L, -2, "name");
@@ -69,8 +98,10 @@ static int l_apply_transform(lua_State *L) {
         stc_shape_transform(local, NULL, &transform, &self->shape);
         lua_pushvalue(L, 2);
     }
-    stc_get_value(L, -1, STC_SHAPE_PAYLOAD);
-    stc_set_value(L, 1, STC_SHAPE_PAYLOAD);
+    for (int value = STC_SHAPE_PAYLOAD; value <= STC_SHAPE_MATERIAL; value++) {
+        stc_get_value(L, -1, value);
+        stc_set_value(L, 1, value);
+    }
     return stc_return_self(L);
 }
 
@@ -86,9 +117,13 @@ static int l_shape_tostring(lua_State *L) {
 }
 
 const luaL_Reg stc_shape_methods[] = {
-    {"get_type", l_shape_get_type},         {"get_name", l_shape_get_name},
-    {"get_params", l_get_params},           {"get_transformed_copy", l_get_transformed_copy},
-    {"apply_transform", l_apply_transform}, {NULL, NULL},
+    {"get_type", l_shape_get_type},
+    {"get_name", l_shape_get_name},
+    {"get_params", l_get_params},
+    {"get_transformed_copy", l_get_transformed_copy},
+    {"apply_transform", l_apply_transform},
+    {"get_material", l_get_material},
+    {NULL, NULL},
 };
 
 const luaL_Reg stc_shape_metamethods[] = {{"__tostring", l_shape_tostring}, {NULL, NULL}};

@@ -1,5 +1,6 @@
 /* stc.mesh and stc.heightfield, and their get_params. */
 #include "binding/api/constructors.h"
+#include "binding/api/materials.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/scratch.h"
 #include "shape/heightfield.h"
@@ -47,7 +48,7 @@ static uint32_t *read_triangles(lua_State *L, StcAllocator *scratch, StcMeshSour
 }
 
 int stc_l_mesh(lua_State *L) {
-    static const char *const fields[] = {"vertices", "indices", "name", NULL};
+    static const char *const fields[] = {"vertices", "indices", "materials", STC_SHAPE_FIELDS};
     stc_begin_shape(L, fields);
     StcAllocator *scratch = stc_push_scratch(L);
     StcMeshSource source = {0};
@@ -58,6 +59,7 @@ int stc_l_mesh(lua_State *L) {
     source.vertices = vertices;
     uint32_t *indices = read_triangles(L, scratch, &source);
     source.indices = indices;
+    stc_push_materials_field(L, source.triangle_count);
     const StcMesh *mesh = stc_build_mesh(scratch, &source);
     if (!mesh) stc_raise_out_of_memory(L);
     stc_release(scratch, vertices, source.vertex_count, sizeof *vertices);
@@ -158,7 +160,7 @@ static void read_basis(lua_State *L, vec3s basis[3]) {
 }
 
 int stc_l_heightfield(lua_State *L) {
-    static const char *const fields[] = {"heights", "spacing", "origin", "basis", "name", NULL};
+    static const char *const fields[] = {"heights", "spacing", "origin", "basis", STC_SHAPE_FIELDS};
     stc_begin_shape(L, fields);
     StcShape shape = {.type = STC_HEIGHTFIELD, .instance = stc_identity_instance(NULL)};
     StcInstance *instance = &shape.instance;
@@ -169,6 +171,7 @@ int stc_l_heightfield(lua_State *L) {
     if (stc_push_field(L, 1, "origin")) instance->origin = stc_read_vec(L, -1, "field 'origin'");
     StcAllocator *scratch = stc_push_scratch(L);
     instance->geometry = read_heights(L, scratch);
+    lua_pushnil(L);
     return stc_finish_instance(L, &shape, stc_heightfield_size(instance->geometry), scratch);
 }
 

@@ -14,12 +14,10 @@ StcShapeObject *stc_push_shape(lua_State *L, const StcShape *shape) {
 StcShapeObject *stc_push_shape_like(lua_State *L, const StcShape *shape, int source) {
     /* Taken first: during the allocation a finalizer could give the source other geometry. */
     source = lua_absindex(L, source);
-    stc_get_value(L, source, STC_SHAPE_NAME);
-    stc_get_value(L, source, STC_SHAPE_PAYLOAD);
+    for (int value = 1; value <= STC_SHAPE_VALUES; value++) stc_get_value(L, source, value);
     StcShapeObject *object = stc_push_shape(L, shape);
-    lua_insert(L, -3);
-    stc_set_value(L, -3, STC_SHAPE_PAYLOAD);
-    stc_set_value(L, -2, STC_SHAPE_NAME);
+    lua_insert(L, -1 - STC_SHAPE_VALUES);
+    for (int value = STC_SHAPE_VALUES; value > 0; value--) stc_set_value(L, -1 - value, value);
     return object;
 }
 

@@ -13,8 +13,12 @@ typedef struct {
 enum {
     STC_SHAPE_NAME = 1,
     STC_SHAPE_PAYLOAD, /* the userdata that holds its geometry, or the params of a script-defined shape */
-    STC_SHAPE_VALUES = STC_SHAPE_PAYLOAD
+    STC_SHAPE_MATERIAL,
+    STC_SHAPE_VALUES = STC_SHAPE_MATERIAL
 };
+
+/* The one value of the userdata that holds a geometry. */
+enum { STC_GEOMETRY_MATERIALS = 1 /* of a mesh: see api/materials.c */ };
 
 static inline StcShapeObject *stc_to_shape(lua_State *L, int index) {
     return stc_to_object(L, index, STC_UP_SHAPE_META);
@@ -28,7 +32,7 @@ static inline void stc_set_script_bounds(StcShapeObject *object, StcBox bounds) 
 /* Pushes a new shape with no name and no payload. */
 StcShapeObject *stc_push_shape(lua_State *L, const StcShape *shape);
 
-/* Pushes a new shape with the name and payload of the one at `source`. */
+/* Pushes a new shape with the name, payload and material of the one at `source`. */
 StcShapeObject *stc_push_shape_like(lua_State *L, const StcShape *shape, int source);
 
 StcShapeObject *stc_read_shape(lua_State *L, int index, const char *what);

@@ -6,8 +6,6 @@
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
 
-#include <string.h>
-
 enum { TYPE_LIMIT = STC_FIRST_SCRIPT_TYPE + 10000 };
 
 #define UP_TYPE lua_upvalueindex(STC_UPVALUES + 1)
@@ -66,9 +64,6 @@ static const char *read_definition(lua_State *L) {
     stc_check_function(L, 1 + STC_DEFINITION_TRANSFORM, "field 'transform'");
     stc_check_function(L, 1 + STC_DEFINITION_BOUNDS, "field 'bounds'");
     const char *name = lua_tostring(L, 1 + STC_DEFINITION_NAME);
-    for (uint32_t type = STC_SPHERE; type < STC_FIRST_SCRIPT_TYPE; type++) {
-        if (strcmp(name, stc_shape_type_name(type)) == 0) stc_raise(L, "field 'name': '%s' is a built-in type", name);
-    }
     lua_createtable(L, STC_DEFINITION_BOUNDS, 0);
     for (int i = 1; i <= STC_DEFINITION_BOUNDS; i++) {
         lua_pushvalue(L, 1 + i);

@@ -1,8 +1,11 @@
 ---@meta _
 -- luacheck: no unused, no max comment line length
 
+---@alias stc.Material string|number
+
 ---@class stc.ShapeFields
 ---@field name? string
+---@field material? stc.Material
 
 ---@class stc.SphereFields: stc.ShapeFields
 ---@field radius number
@@ -42,12 +45,22 @@
 ---@field center? stc.Vec
 ---@field orientation? stc.Quat
 
+---Give `height` for a cone along local y with its tip up, or `from` and `to`.
+---@class stc.ConeFields: stc.ShapeFields
+---@field radius number of its base
+---@field height? number
+---@field center? stc.Vec halfway up
+---@field orientation? stc.Quat
+---@field from? stc.Vec the centre of its base
+---@field to? stc.Vec its tip
+
 ---@class stc.HullFields: stc.ShapeFields
 ---@field points number[]|stc.Vec[]
 
 ---@class stc.MeshFields: stc.ShapeFields
 ---@field vertices number[]|stc.Vec[]
 ---@field indices? integer[] three a triangle, counted from 1; without them, every three vertices are a triangle
+---@field materials? (stc.Material|false)[] one a triangle; false for the shape's own
 
 ---@class stc.HeightfieldFields: stc.ShapeFields
 ---@field heights number[][] `heights[row][column]`; columns run along +x and rows along +z
@@ -115,6 +128,11 @@ function Shape:get_type() end
 
 ---@return string?
 function Shape:get_name() end
+
+---That triangle's material, else the shape's, else nil.
+---@param triangle? integer as a hit, a contact or a ground gives it
+---@return stc.Material?
+function Shape:get_material(triangle) end
 
 ---@return number min_x, number min_y, number min_z
 ---@return number max_x, number max_y, number max_z
