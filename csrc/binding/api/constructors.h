@@ -41,3 +41,7 @@ int stc_l_heightfield(lua_State *L);
 
 /* stc_push_params for a mesh or heightfield. */
 void stc_push_surface_params(lua_State *L, const StcShape *shape);
+
+/* As stc_read_list, and quicker for millions of items, but it may leave a hole for the caller to meet. `index` is
+ * absolute. */
+uint32_t stc_read_long_list(lua_State *L, int index, const char *what, uint32_t limit);

@@ -59,6 +59,14 @@ static void read_vec_points(lua_State *L, int list, const char *field, vec3s *po
     }
 }
 
+uint32_t stc_read_long_list(lua_State *L, int index, const char *what, uint32_t limit) {
+    size_t length = lua_istable(L, index) ? lua_rawlen(L, index) : 0, count = 0;
+    if (length > 0 && length <= limit) {
+        for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) count++;
+    }
+    return count > 0 && count == length ? (uint32_t)length : stc_read_list(L, index, what, limit);
+}
+
 static bool starts_with_number(lua_State *L, int list) {
     bool number = lua_rawgeti(L, list, 1) == LUA_TNUMBER;
     lua_pop(L, 1);
@@ -73,7 +81,7 @@ vec3s *stc_read_points(lua_State *L, int index, const char *field, uint32_t limi
     if (!lua_istable(L, list)) stc_raise_expected(L, list, what, "a list of numbers or of vectors");
     uint32_t stride = starts_with_number(L, list) ? 3 : 1;
     if (lua_rawlen(L, list) > (size_t)stride * limit) stc_raise(L, "%s must have at most %d points", what, (int)limit);
-    uint32_t length = stc_read_list(L, list, what, stride * limit);
+    uint32_t length = stc_read_long_list(L, list, what, stride * limit);
     if (length % stride != 0) stc_raise(L, "%s must have three numbers a point, got %d numbers", what, (int)length);
     *count = length / stride;
     vec3s *points = stc_allocate_or_raise(L, scratch, *count, sizeof *points);

@@ -29,7 +29,7 @@ static uint32_t read_index(lua_State *L, int list, uint32_t position, uint32_t v
 static uint32_t *read_triangles(lua_State *L, StcAllocator *scratch, StcMeshSource *source) {
     int indices = stc_push_field(L, 1, "indices") ? lua_gettop(L) : 0;
     uint32_t count = source->vertex_count;
-    if (indices) count = stc_read_list(L, indices, "field 'indices'", 3 * STC_MAX_MESH_TRIANGLES);
+    if (indices) count = stc_read_long_list(L, indices, "field 'indices'", 3 * STC_MAX_MESH_TRIANGLES);
     if (indices && lua_rawgeti(L, indices, 1) == LUA_TTABLE) {
         stc_raise(L, "field 'indices' must be a flat list of numbers, 3 for each triangle, got a list of tables");
     }
