@@ -27,7 +27,7 @@ endif
 
 CFLAGS ?= -g
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow
-INCLUDES = -Icsrc $(patsubst %,-isystem %,$(filter-out /usr/include /usr/include/.,$(LUA_INCDIR) $(CGLM_INCDIR)))
+INCLUDES = -Icsrc $(patsubst %,-isystem %,$(filter-out /usr/include /usr/include/.,$(LUA_INCDIR) $(CGLM_INCDIR) $(JSMN_INCDIR)))
 # Without contraction, every build rounds alike and gives the same events.
 STC_CFLAGS = -std=c11 -O3 -fPIC -fno-plt -fno-math-errno -ffp-contract=off -fvisibility=hidden $(WARNINGS) $(INCLUDES)
 # A command that prints a flag if the compiler and the linker both take it.
@@ -97,6 +97,8 @@ $(BUILD)/obj/compile-command: FORCE
 	@command -v $(firstword $(CC)) > /dev/null || { echo "stc: no C compiler ($(CC)). Run 'make setup'." >&2; exit 1; }
 	@$(call require,$(hash)include <cglm/struct.h>, \
 	  cannot find cglm/struct.h. Install cglm (Debian and Ubuntu: apt install libcglm-dev) or set CGLM_INCDIR.)
+	@$(call require,$(hash)include <jsmn.h>, \
+	  cannot find jsmn.h. Install jsmn (Debian and Ubuntu: apt install libjsmn-dev) or set JSMN_INCDIR.)
 	@$(call require,$(hash)include <lua.h>, \
 	  cannot find lua.h. Install Lua's headers (liblua5.4-dev or libluajit-5.1-dev) or set LUA_INCDIR.)
 	@$(call require,$(hash)include <lua.h>\n$(hash)if LUA_VERSION_NUM < 504\n$(hash)include <luajit.h>\n$(hash)endif, \

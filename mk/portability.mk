@@ -46,10 +46,11 @@ port-windows: $(PORTS)/include
 $(ARM64_ROOT)/usr/bin/lua5.4: | port-packages
 	@sh spec/native/arm64_lua $(ARM64_ROOT)
 
-# A cross compiler may see cglm and the header that Debian adds to Lua's, but not this system's C library.
+# A cross compiler may see cglm, jsmn and the header that Debian adds to Lua's, but not this system's C library.
 $(PORTS)/include: | port-packages
 	@mkdir -p $@
-	@ln -sf $(or $(CGLM_INCDIR),/usr/include)/cglm $$(find /usr/include -name lua5.4-deb-multiarch.h | head -n 1) $@
+	@ln -sf $(or $(CGLM_INCDIR),/usr/include)/cglm $(or $(JSMN_INCDIR),/usr/include)/jsmn.h \
+	  $$(find /usr/include -name lua5.4-deb-multiarch.h | head -n 1) $@
 
 parse:
 	@echo "  $(CC) $(EXTRA_CFLAGS) with $(LUA_INCDIR)"

@@ -9,7 +9,8 @@ description = {
   summary = "3D collision detection for Lua game scripts",
   detailed = [[
     Bodies made of shapes, rules by pairs of types, contacts, casts, queries and a character mover,
-    over a C11 core. For Lua 5.4 and LuaJIT. Building needs cglm's headers (Debian: libcglm-dev).
+    over a C11 core. For Lua 5.4 and LuaJIT. Building needs the headers of cglm and jsmn
+    (Debian: libcglm-dev, libjsmn-dev).
   ]],
   license = "MIT",
   labels = { "collision", "3d", "gamedev", "love" },
@@ -19,7 +20,7 @@ description = {
 dependencies = { "lua >= 5.1, ~= 5.2, ~= 5.3, < 5.5" }
 
 -- No header is named, since the Makefile looks for it and can say which package to install.
-external_dependencies = { CGLM = {} }
+external_dependencies = { CGLM = {}, JSMN = {} }
 
 build = {
   type = "make",
@@ -30,6 +31,7 @@ build = {
     LIBFLAG = "$(LIBFLAG)",
     LUA_INCDIR = "$(LUA_INCDIR)",
     CGLM_INCDIR = "$(CGLM_INCDIR)",
+    JSMN_INCDIR = "$(JSMN_INCDIR)",
   },
   install_target = "install clean-build",
   install_variables = { LUADIR = "$(LUADIR)", LIBDIR = "$(LIBDIR)" },
