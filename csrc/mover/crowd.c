@@ -27,19 +27,17 @@ void stc_free_crowd(StcAllocator *allocator, StcCrowd *crowd) {
     stc_array_free(allocator, &crowd->corners);
 }
 
-void stc_list_crowd(const StcQuery *members, StcMoverScratch *scratch) {
-    StcWorld *world = members->world;
-    StcCrowd *crowd = &scratch->crowd;
+bool stc_list_crowd(StcWorld *world, StcIdRange selector, StcCrowd *crowd) {
     uint32_t first = world->scratch.query_ids.count;
-    StcBox all = {{{-FLT_MAX, -FLT_MAX, -FLT_MAX}}, {{FLT_MAX, FLT_MAX, FLT_MAX}}};
-    stc_query_box(members, &all);
-    StcIdSpan found = stc_world_pop_ids(world, first);
     crowd->slots.count = crowd->members.count = 0;
-    if (!stc_had_memory(members->hooks, stc_array_reserve(&world->allocator, &crowd->slots, found.count))) return;
+    if (!stc_world_list_bodies(world, selector)) return false;
+    StcIdSpan found = stc_world_pop_ids(world, first);
+    if (!stc_array_reserve(&world->allocator, &crowd->slots, found.count)) return false;
     for (uint32_t i = 0; i < found.count; i++) {
         const StcBody *body = stc_slot(world, found.items[i])->body;
         if (body->part_count > 0 && !(body->flags & STC_BODY_DISABLED)) stc_array_put(&crowd->slots, body->slot);
     }
+    return true;
 }
 
 static bool link_walls(StcAllocator *allocator, StcCrowd *crowd) {

@@ -40,8 +40,8 @@ typedef struct StcCrowdLink {
     double force; /* so far */
 } StcCrowdLink;
 
-/* Makes the enabled bodies that a query finds the crowd. */
-void stc_list_crowd(const StcQuery *members, StcMoverScratch *scratch);
+/* Makes the crowd of the enabled bodies with shapes that match. False when out of memory. */
+bool stc_list_crowd(StcWorld *world, StcIdRange selector, StcCrowd *crowd);
 
 /* Works out their moves, changing nothing. The query is of what is solid. A failure is in its hooks. */
 void stc_plan_parting(const StcQuery *query, StcMoverScratch *scratch, const StcMoveOptions *options);

@@ -26,7 +26,7 @@ static double width_of(const StcFootprint *print) {
     return stc_minf(print->high[0] - print->low[0], print->high[1] - print->low[1]);
 }
 
-static double area_of(const StcFootprint *print) {
+static double footprint_area(const StcFootprint *print) {
     return (double)(print->high[0] - print->low[0]) * (print->high[1] - print->low[1]);
 }
 
@@ -68,7 +68,7 @@ static bool take_footprints(Survey *survey) {
         StcFootprint *print = &crowd->footprints.items[i];
         *print = footprint_of(survey, i);
         breadth += print->high[1] - print->low[1];
-        area += area_of(print);
+        area += footprint_area(print);
         for (int axis = 0; axis < 2; axis++) {
             low[axis] = stc_min(low[axis], print->low[axis]);
             high[axis] = stc_max(high[axis], print->high[axis]);
@@ -144,14 +144,14 @@ static bool measure_members(const StcBody *a, const StcBody *b, StcDvec offset, 
     return out->known.gap < margin;
 }
 
-static StcDvec middle_of(const StcBox *box) {
+static StcDvec box_middle(const StcBox *box) {
     return stc_scale(stc_add(stc_widen(box->min), stc_widen(box->max)), 0.5);
 }
 
 /* Two that overlap part by the shortest way if that is level and leads apart. Else it is from middle to middle. */
 static StcCrowdLink parting_link(const Survey *survey, uint32_t a, uint32_t b, const Nearest *nearest, double slight) {
     const StcFootprint *prints = survey->linking->crowd->footprints.items;
-    StcDvec apart = open_part(survey, stc_sub(middle_of(&prints[a].box), middle_of(&prints[b].box)));
+    StcDvec apart = open_part(survey, stc_sub(box_middle(&prints[a].box), box_middle(&prints[b].box)));
     StcDvec normal = open_part(survey, nearest->known.normal), lot = stc_sub(lot_of(survey, a), lot_of(survey, b));
     if (stc_length(normal) < 0.5 || stc_dot(normal, apart) <= slight) {
         normal = stc_length(apart) > slight ? apart : open_part(survey, lot);
@@ -204,7 +204,7 @@ static void sweep_from(Survey *survey, uint32_t entry) {
     const StcKeyed *first = &crowd->strips.items[entry], *end = crowd->strips.items + crowd->strips.count;
     const StcFootprint *print = &crowd->footprints.items[first->a];
     uint64_t strip = first->key >> 32, last_key = strip << 32 | first->b;
-    double left = MOST_NEIGHBOURS * stc_max(area_of(print) / survey->mean_area, 1);
+    double left = MOST_NEIGHBOURS * stc_max(footprint_area(print) / survey->mean_area, 1);
     for (const StcKeyed *second = first + 1; second < end && second->key <= last_key && left > 0; second++) {
         const StcFootprint *other = &crowd->footprints.items[second->a];
         if (!stc_boxes_overlap(&print->box, &other->box)) continue;

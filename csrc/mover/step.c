@@ -27,7 +27,7 @@ static double overhang_at(StcMover *mover, const StcMoverContact *lip, StcDvec i
 }
 
 /* Goes up until the foot is over `height`, or to a ceiling. From under the ledge's own lip it backs out first. */
-static void lift(StcMover *mover, Step *step, double height) {
+static void lift_over(StcMover *mover, Step *step, double height) {
     step->below = step->riser->at;
     double rise = height + mover->tolerance.skin - mover->foot - stc_mover_height(mover, step->below);
     for (int lips = 0;; lips++) {
@@ -64,7 +64,7 @@ static double foothold(const StcMover *mover, const Step *step) {
 }
 
 static bool try_step(StcMover *mover, Step *step, double height, StcDvec target) {
-    lift(mover, step, height);
+    lift_over(mover, step, height);
     if (!has_room_ahead(mover, step)) return false;
     step->target = target;
     double lacking = foothold(mover, step) - way_in(step, step->riser->at, target);

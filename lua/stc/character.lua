@@ -3,8 +3,7 @@ local root = (...):match("^(.*)%.")
 local check = require(root .. ".check") ---@module "stc.check"
 local core = require(root .. ".native") ---@type stc.Core
 
-local getmetatable, type = getmetatable, type
-local get_ride = core.get_ride
+local getmetatable, begin_update = getmetatable, core.begin_update
 local atan2 = rawget(math, "atan2") or math.atan
 
 local DEFAULT_GRAVITY, STEPS_IN_A_HEIGHT, LIMIT = 20, 6, 1e6
@@ -16,7 +15,6 @@ local FIELDS =
 local CEILING = 0.5
 
 local KEPT = { "speed", "stuck", "ground", "nx", "ny", "nz", "shape", "triangle" }
-local SEAT_ITEMS = 13
 
 ---The options of move_by, but `dry_run`. `step_height` is a sixth of the body's height by default, and `snap` the same.
 ---@class stc.CharacterFields: stc.MoveOptions
@@ -33,26 +31,32 @@ local SEAT_ITEMS = 13
 ---@field package nz number
 ---@field package shape stc.Shape|false
 ---@field package triangle integer|false
----@field package seat number[] for core.get_ride; its first three items are the body's position
+---@field package seat userdata where it and its ground were
 local State = { __name = "stc.CharacterState" }
 
 ---A body that walks, falls, jumps and rides what it stands on.
 ---@class stc.Character: stc.CharacterState
 ---@field package body stc.Body
 ---@field package gravity number
----@field package reach number how far a script may move the body without taking it off its ground
 ---@field package ux number
 ---@field package uy number
 ---@field package uz number
 ---@field package options table<"standing"|"falling"|"rising"|"riding", stc.MoveOptions>
----@field package launched boolean by a script, in this update
----@field package bumped boolean into a ceiling, in this update
+---@field package next_speed number for the end of this update: a ceiling or `on_hit` may change it
 local Character = {}
 local METATABLE = { __name = "stc.Character", __index = Character }
 
 local function is_character(value) return rawequal(getmetatable(value), METATABLE) end
 local function is_state(value) return rawequal(getmetatable(value), State) end
 local function is_within(value, low) return type(value) == "number" and value >= low and value <= LIMIT end
+
+---@param body stc.Body
+---@return stc.Body
+local function root_of(body)
+  local parent = body:get_parent()
+  if not parent then return body end
+  return root_of(parent)
+end
 
 ---@param options stc.MoveOptions
 ---@param changes table
@@ -69,12 +73,12 @@ end
 local function make_options(self, standing)
   local on_hit, accept = standing.on_hit, standing.accept
   local function watch_for_ceiling(other, x, y, z, nx, ny, nz, shape, triangle)
-    if nx * self.ux + ny * self.uy + nz * self.uz < -CEILING then self.bumped = true end
+    if nx * self.ux + ny * self.uy + nz * self.uz < -CEILING then self.next_speed = math.min(self.next_speed, 0) end
     if on_hit then on_hit(other, x, y, z, nx, ny, nz, shape, triangle) end
   end
   -- What is ridden has moved already, so it is not in the way.
   local function all_but_ground(other, ...)
-    if other == self.ground then return false end
+    if self.ground and root_of(other) == root_of(self.ground) then return false end
     return not accept or accept(other, ...)
   end
   self.options = {
@@ -89,18 +93,14 @@ end
 ---@param self stc.Character
 ---@param manager stc.Manager
 local function ride(self, manager, dx, dy, dz, qx, qy, qz, qw)
-  local body, seat, options = self.body, self.seat, self.options.riding
+  local body, options = self.body, self.options.riding
   local twist = qx * self.ux + qy * self.uy + qz * self.uz
   if twist ~= 0 then body:rotate(2 * atan2(twist, qw), self.ux, self.uy, self.uz) end
   local x, y, z = manager:move_by(body, dx, dy, dz, options)
   -- A wall that moves with the ground has pushed it a part of that way already.
   local asked = dx * dx + dy * dy + dz * dz
   local excess = asked > 0 and (x * dx + y * dy + z * dz) / asked - 1 or 0
-  if excess > 0.01 and excess <= 1.5 then
-    local back_x, back_y, back_z = manager:move_by(body, -excess * dx, -excess * dy, -excess * dz, options)
-    x, y, z = x + back_x, y + back_y, z + back_z
-  end
-  seat[1], seat[2], seat[3] = seat[1] + x, seat[2] + y, seat[3] + z
+  if excess > 0.01 and excess <= 1.5 then manager:move_by(body, -excess * dx, -excess * dy, -excess * dz, options) end
 end
 
 ---Plays one frame at a walking velocity, whose part along `up` is dropped.
@@ -112,58 +112,40 @@ end
 ---@overload fun(self: stc.Character, dt: number, velocity: stc.Vec): stc.Body?
 function Character:update(dt, vx, vy, vz)
   if getmetatable(self) ~= METATABLE then check.self(false, "update", "a character", self) end
-  if not (type(dt) == "number" and dt >= 0 and dt <= LIMIT) then
-    check.value(false, "update", "argument 'dt'", "a number from 0 to 1e6", dt)
-  end
-  if
-    not (type(vx) == "number" and type(vy) == "number" and type(vz) == "number" and vx * vx + vy * vy + vz * vz < 1e12)
-  then
-    if type(vx) == "table" or type(vx) == "userdata" or type(vx) == "cdata" then
-      local ok
-      ok, vx, vy, vz = pcall(core.read_vector, "update", "argument 'velocity'", vx)
-      check.result(ok, vx)
+  local body, stood_on = self.body, self.ground
+  local manager, stays, dx, dy, dz, qx, qy, qz, qw = begin_update(body, stood_on, self.seat, dt, vx, vy, vz)
+  if dx then
+    ride(self, manager, dx, dy, dz, qx, qy, qz, qw)
+  elseif not manager then
+    check.value(is_within(dt, 0), "update", "argument 'dt'", "a number from 0 to 1e6", dt)
+    if vy == nil and vx ~= nil and type(vx) ~= "number" then
+      local ok, x, y, z = pcall(core.read_vector, "update", "argument 'velocity'", vx)
+      return self:update(dt, check.result(ok, x), y, z)
     end
     check.value(is_within(vx, -LIMIT), "update", "argument 'vx'", "a number within 1e6", vx)
     check.value(is_within(vy, -LIMIT), "update", "argument 'vy'", "a number within 1e6", vy)
     check.value(is_within(vz, -LIMIT), "update", "argument 'vz'", "a number within 1e6", vz)
-  end
-  local body, seat, stood_on = self.body, self.seat, self.ground
-  local manager = body:get_manager()
-  if not manager then error("update: the character's body must be in a manager", 2) end
-
-  if stood_on then
-    local stays, dx, dy, dz, qx, qy, qz, qw = get_ride(body, stood_on, seat, self.reach)
-    if dx then ride(self, manager, dx, dy, dz, qx, qy, qz, qw) end
-    stood_on = stays and stood_on
+    error("update: the character's body must be in a manager", 2)
   end
 
   -- By the mean speed over the frame, a jump is as high at any frame rate.
-  local speed, loss = self.speed, self.gravity * dt
+  local speed, loss, options = self.speed, self.gravity * dt, self.options
   local ux, uy, uz = self.ux, self.uy, self.uz
   local lift = speed - loss / 2 - (vx * ux + vy * uy + vz * uz)
-  local options = self.options
-  self.launched, self.bumped = false, false
-  local dx, dy, dz, ground, nx, ny, nz, stuck, shape, triangle = manager:move_by(
+  self.next_speed = speed - loss
+  local _, _, _, ground, nx, ny, nz, stuck, shape, triangle = manager:move_by(
     body,
     (vx + lift * ux) * dt,
     (vy + lift * uy) * dt,
     (vz + lift * uz) * dt,
-    speed > 0 and options.rising or stood_on and options.standing or options.falling
+    speed > 0 and options.rising or stays and options.standing or options.falling
   )
 
-  -- `on_hit` may have set another speed, to bounce.
-  if not self.launched then
-    speed = speed - loss
-    self.speed = (stuck or ground and speed < 0 or self.bumped and speed > 0) and 0 or speed
-  end
-  self.stuck, self.ground = stuck or false, ground or false
+  speed = self.next_speed
+  self.speed, self.stuck, self.ground = (stuck or ground and speed < 0) and 0 or speed, stuck or false, ground or false
   if not ground then return nil end
   self.nx, self.ny, self.nz, self.shape, self.triangle = nx, ny, nz, shape, triangle or false
-  if ground == stood_on then
-    seat[1], seat[2], seat[3] = seat[1] + dx, seat[2] + dy, seat[3] + dz
-  else
-    get_ride(body, ground, seat)
-  end
+  if dx or not stays or ground ~= stood_on then core.take_seat(body, ground, self.seat) end
   return ground
 end
 
@@ -174,7 +156,7 @@ function Character:jump(speed)
   check.self(is_character(self), "jump", "a character", self)
   check.value(is_within(speed, 0), "jump", "argument 'speed'", "a number from 0 to 1e6", speed)
   if not self.ground or self.speed > 0 then return false end
-  self.speed, self.launched = speed, true
+  self.speed, self.next_speed = speed, speed
   return true
 end
 
@@ -189,7 +171,7 @@ end
 function Character:set_vertical_speed(speed)
   check.self(is_character(self), "set_vertical_speed", "a character", self)
   check.value(is_within(speed, -LIMIT), "set_vertical_speed", "argument 'speed'", "a number within 1e6", speed)
-  self.speed, self.launched = speed, true
+  self.speed, self.next_speed = speed, speed
   return self
 end
 
@@ -222,9 +204,7 @@ local function copy_state(from, to)
   for i = 1, #KEPT do
     to[KEPT[i]] = from[KEPT[i]]
   end
-  for i = 1, SEAT_ITEMS do
-    to.seat[i] = from.seat[i]
-  end
+  core.copy_seat(from.seat, to.seat)
 end
 
 ---What it keeps between frames. Its body's pose is in the manager's state.
@@ -233,7 +213,7 @@ end
 function Character:save_state(state)
   check.self(is_character(self), "save_state", "a character", self)
   check.value(state == nil or is_state(state), "save_state", "argument 'state'", "a character's state", state)
-  state = state or setmetatable({ seat = {} }, State)
+  state = state or setmetatable({ seat = core.new_seat(0) }, State)
   copy_state(self, state)
   return state
 end
@@ -276,9 +256,9 @@ return function(fields)
   options.step_height = options.step_height or height / STEPS_IN_A_HEIGHT
   options.snap = options.snap or options.step_height
 
-  local self = setmetatable({ body = body, gravity = gravity, reach = height, seat = {} }, METATABLE)
+  local self = setmetatable({ body = body, gravity = gravity, seat = core.new_seat(height) }, METATABLE)
   self.ux, self.uy, self.uz = ux / length, uy / length, uz / length
-  self.speed, self.stuck, self.bumped, self.launched = 0, false, false, false
+  self.speed, self.next_speed, self.stuck = 0, 0, false
   self.ground, self.nx, self.ny, self.nz, self.shape, self.triangle = false, 0, 0, 0, false, false
   make_options(self, options)
   return self

@@ -1,25 +1,22 @@
 /* manager:separate(selector, options) */
 #include "binding/api/move_by.h"
 #include "binding/api/move_options.h"
+#include "binding/object/names.h"
 #include "binding/runtime/arguments.h"
+#include "binding/script/selector.h"
 #include "mover/crowd.h"
 
 enum { SEPARATE_SELECTOR = 2, SEPARATE_OPTIONS = 3, CROWD_HIT_VALUES = STC_MOVE_HIT_VALUES + 1 };
 
-static void plan_parting(lua_State *L, StcManager *manager, const StcFilter *selector, StcMoveCall *move) {
+static void plan_parting(lua_State *L, StcManager *manager, const StcSelector *selector, StcMoveCall *move) {
     StcWorld *world = &manager->world;
-    stc_begin_call(L, &move->call, manager);
-    StcQuery members = stc_begin_query(&move->call, selector, NULL);
-    stc_list_crowd(&members, &manager->mover);
-    stc_end_call(&move->call);
-    stc_check_alive(L, manager);
-
-    const StcIds *slots = &manager->mover.crowd.slots;
-    for (uint32_t i = 0; i < slots->count; i++) {
-        stc_check_movable(L, stc_slot(world, slots->items[i])->body, "a body that argument 'selector' matches");
-    }
+    StcCrowd *crowd = &manager->mover.crowd;
     stc_begin_call(L, &move->call, manager);
     stc_begin_move_queries(move, NULL);
+    if (!stc_list_crowd(world, stc_spell_selector(L, selector, stc_find_name), crowd)) stc_raise_out_of_memory(L);
+    for (uint32_t i = 0; i < crowd->slots.count; i++) {
+        stc_check_movable(L, stc_slot(world, crowd->slots.items[i])->body, "a body that argument 'selector' matches");
+    }
     stc_plan_parting(&move->query, &manager->mover, &move->options);
     stc_end_call(&move->call);
     stc_check_alive(L, manager);
@@ -51,11 +48,9 @@ static void report_crowd_hits(lua_State *L, int on_hit, int list, lua_Integer co
 
 static int l_separate(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
-    if (lua_isnoneornil(L, SEPARATE_SELECTOR)) {
-        stc_raise_expected(L, SEPARATE_SELECTOR, "argument 'selector'", "a type, a list of types or another selector");
-    }
+    static const StcSelectorWording wording = STC_SELECTOR_WORDING("argument 'selector'");
     lua_settop(L, SEPARATE_OPTIONS);
-    StcFilter selector = stc_read_filter(L, SEPARATE_SELECTOR, "argument 'selector'");
+    StcSelector selector = stc_read_selector(L, SEPARATE_SELECTOR, "argument 'selector'", &wording, NULL);
     StcMoveCall move;
     stc_read_move_options(L, SEPARATE_OPTIONS, &move);
     if (move.on_hit) lua_newtable(L);
