@@ -37,12 +37,13 @@ end
 -- Teleporting breaks the bullet's pairs, so what lay farther along its old path is not hit.
 manager:on_enter("bullet", "steel", function(shot, plate)
   tell("glances off", shot, plate)
-  local _, x, y, z, nx, ny, nz = shot:get_contact(plate)
+  local _, _, _, _, nx, ny, nz = shot:get_contact(plate)
   local inward = velocity[1] * nx + velocity[2] * ny + velocity[3] * nz
   for axis, along in ipairs({ nx, ny, nz }) do
     velocity[axis] = 0.8 * (velocity[axis] - 2 * inward * along)
   end
-  shot:teleport(x + 2 * RADIUS * nx, y + 2 * RADIUS * ny, z + 2 * RADIUS * nz)
+  local _, x, y, z = shot:get_impact(plate) -- where the bullet was as it struck
+  shot:teleport(x, y, z)
 end)
 
 manager:on_enter("bullet", "glass", function(shot, pane)

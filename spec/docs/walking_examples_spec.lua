@@ -1,9 +1,8 @@
 -- Runs an example and returns what it printed, a line to an item.
 local function run(path)
-  local lines, search_path = {}, package.path
+  local lines = {}
   local globals = { arg = { [0] = path }, print = function(line) lines[#lines + 1] = line end }
   assert(loadfile(path, "t", setmetatable(globals, { __index = _G })))()
-  package.path = search_path -- luacheck: ignore 122
   return lines
 end
 
