@@ -54,22 +54,26 @@ enum {
 
 /* A body's place in its family: see world/family.h. */
 typedef struct {
+    /* For a child. What a move of its parent reads comes first. */
+    struct StcBody *parent, *next;
+    StcDvec offset; /* from its parent, in the world's axes; if `knows_offset` */
+    bool knows_offset, switched_off;
+    uint32_t local_round; /* in which `local` last changed */
+    StcTransform local;
+    struct StcBody *root, *previous;
+    uint64_t rank; /* rises along its parent's children */
+
+    /* For a parent. */
     struct StcBody *first_child, *last_child;
     uint64_t last_rank;
-    /* The rest is for a child. */
-    uint64_t rank; /* rises along its parent's children */
-    struct StcBody *parent, *root, *previous, *next;
-    StcTransform local;
-    uint32_t local_round; /* in which that last changed */
-    bool switched_off;
 } StcKin;
 
 /* What few bodies have. The binding owns its memory too, which starts as zeros. */
 typedef struct {
+    StcKin kin;
     vec3s velocity, angular_velocity;
     uint32_t motion;
     uint32_t ignores_version; /* rises whenever it begins or ceases to ignore a body */
-    StcKin kin;
 } StcBodyExtra;
 
 typedef struct StcBody {

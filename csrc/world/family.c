@@ -7,12 +7,6 @@
 /* A chain of small scales must not end at zero. */
 #define LEAST_FACTOR 1e-30
 
-vec3s stc_position_in_world(const StcTransform *parent, vec3s local) {
-    StcDvec point = stc_transform_point(parent, stc_widen(local));
-    for (int k = 0; k < 3; k++) point.raw[k] = stc_clamp(point.raw[k], -STC_MAX_COORDINATE, STC_MAX_COORDINATE);
-    return stc_to_float(point);
-}
-
 vec3s stc_position_in_parent(const StcTransform *parent, vec3s position) {
     return stc_saturate_vec(stc_untransform_point(parent, stc_widen(position)));
 }
@@ -142,6 +136,7 @@ void stc_body_attach(StcBody *child, StcBody *parent) {
     child->extra->kin.local =
         (StcTransform){stc_position_in_parent(above, own->position), stc_orientation_in_parent(above, own->orientation),
                        stc_scale_in_parent(above, own->scale)};
+    child->extra->kin.knows_offset = false;
     if (parent->world) child->extra->kin.local_round = stc_round(parent->world);
     settle_in(child, enabled);
 }

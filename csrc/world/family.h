@@ -15,7 +15,6 @@ void stc_rank_child(StcBody *child, uint64_t rank);
 /* For the files of this folder. */
 
 /* A child's pose from its local transform, and the other way. */
-vec3s stc_position_in_world(const StcTransform *parent, vec3s local);
 versors stc_orientation_in_world(const StcTransform *parent, versors local);
 vec3s stc_scale_in_world(const StcTransform *parent, vec3s local);
 vec3s stc_position_in_parent(const StcTransform *parent, vec3s position);

@@ -169,7 +169,9 @@ static bool may_meet_stray(StcHooks *hooks, const StcBody *a, const StcBody *b) 
 }
 
 static bool may_cross(const StcBody *a, const StcBody *b, StcDvec move_of_b) {
-    StcBox end = stc_path_end_box(a), target = stc_path_end_box(b);
+    /* The box of any other path costs more than it spares. */
+    if (!stc_path_is_straight(a) || !stc_path_is_straight(b)) return true;
+    StcBox end = stc_padded_box(stc_body_bounds(a)), target = stc_padded_box(stc_body_bounds(b));
     return bounds_meet(&end, stc_sub(stc_path_chord(a), move_of_b), &target);
 }
 

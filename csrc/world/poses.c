@@ -9,10 +9,11 @@ static void set_out(StcBody *body) {
 
 /* These three change one body, and tell whether they did. */
 
-static bool put_position(StcBody *body, vec3s position) {
+STC_INLINE bool put_position(StcBody *body, vec3s position) {
     if (glms_vec3_eqv(position, body->transform.position)) return false;
     if (body->flags & STC_BODY_DIRECT) {
-        stc_move_direct(body, position.x, position.y, position.z);
+        const StcBody *coming = stc_move_direct(body, position.x, position.y, position.z);
+        if (coming) stc_prefetch_body(coming);
         return true;
     }
     set_out(body);
@@ -42,15 +43,28 @@ static bool put_scale(StcBody *body, vec3s scale) {
 
 enum { NEW_POSITION = 1, NEW_ORIENTATION = 2, NEW_SCALE = 4, WHOLE_POSE = NEW_POSITION | NEW_ORIENTATION | NEW_SCALE };
 
-static void follow_parent(StcBody *child, unsigned changed) {
-    const StcTransform *parent = &child->extra->kin.parent->transform, *local = &child->extra->kin.local;
-    if (changed & NEW_SCALE) put_scale(child, stc_scale_in_world(parent, local->scale));
+static STC_NOINLINE void turn_with_parent(StcBody *child, unsigned changed) {
+    StcKin *kin = &child->extra->kin;
+    StcTransform turn = kin->parent->transform;
+    if (changed & NEW_SCALE) put_scale(child, stc_scale_in_world(&turn, kin->local.scale));
     if (changed & (NEW_SCALE | NEW_ORIENTATION))
-        put_orientation(child, stc_orientation_in_world(parent, local->orientation));
-    put_position(child, stc_position_in_world(parent, local->position));
+        put_orientation(child, stc_orientation_in_world(&turn, kin->local.orientation));
+    turn.position = glms_vec3_zero();
+    kin->offset = stc_transform_point(&turn, stc_widen(kin->local.position));
+    kin->knows_offset = true;
+}
+
+STC_INLINE void follow_parent(StcBody *child, unsigned changed) {
+    const StcKin *kin = &child->extra->kin;
+    if (kin->next) STC_PREFETCH(kin->next->extra);
+    if (changed != NEW_POSITION || !kin->knows_offset) turn_with_parent(child, changed);
+    StcDvec point = stc_add(kin->offset, stc_widen(kin->parent->transform.position));
+    for (int k = 0; k < 3; k++) point.raw[k] = stc_clamp(point.raw[k], -STC_MAX_COORDINATE, STC_MAX_COORDINATE);
+    put_position(child, stc_to_float(point));
 }
 
 static void note_local_change(StcBody *child) {
+    child->extra->kin.knows_offset = false;
     if (child->world) child->extra->kin.local_round = stc_round(child->world);
 }
 
@@ -74,7 +88,7 @@ static void lead_family(StcBody *top, unsigned changed, unsigned how) {
     restart(top, how);
     for (StcBody *body = top; (changed || how) && (body = stc_next_descendant(body, top));) {
         if (changed) follow_parent(body, changed);
-        restart(body, how);
+        if (how) restart(body, how);
     }
     stc_validate(top->world);
 }

@@ -143,6 +143,8 @@ static void restore_body(StcWorld *world, StcBody *body, const StcSlotRecord *re
     if (!stc_same_rotation(body->transform.orientation, pose->orientation) ||
         !glms_vec3_eqv(body->transform.scale, pose->scale)) {
         stc_body_reshaped(body);
+        StcBody *child = body->flags & STC_BODY_PARENT ? body->extra->kin.first_child : NULL;
+        for (; child; child = child->extra->kin.next) child->extra->kin.knows_offset = false;
     }
     stc_body_mark(body, STC_BODY_MOVED | STC_BODY_UNPLACED);
     body->flags =
@@ -153,6 +155,7 @@ static void restore_body(StcWorld *world, StcBody *body, const StcSlotRecord *re
     body->departure = record->departure;
     if (body->extra) stc_body_set_velocities(body, record->velocity, record->angular_velocity);
     if (stc_parent_of(body)) {
+        body->extra->kin.knows_offset = false;
         body->extra->kin.local = record->local;
         body->extra->kin.local_round = record->local_round;
         body->extra->kin.switched_off = record->switched_off;
