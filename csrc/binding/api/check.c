@@ -7,6 +7,7 @@
 #include "binding/api/states.h"
 #include "binding/object/body_object.h"
 #include "binding/object/body_parts.h"
+#include "binding/object/collector.h"
 #include "binding/object/lost_shapes.h"
 #include "binding/object/membership.h"
 #include "binding/object/names.h"
@@ -127,7 +128,7 @@ static int finish_check(lua_State *L, StcManager *manager, uint32_t touching) {
     stc_drop_lost_shapes(L, CHECK_MANAGER);
     stc_reclaim_slots(L, CHECK_MANAGER, &manager->world);
     stc_drop_slot_tables(L, CHECK_MANAGER);
-    stc_tell_collector(L, manager);
+    stc_stc_tell_collector(L, manager);
     lua_pushinteger(L, touching);
     return 1;
 }

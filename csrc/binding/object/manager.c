@@ -1,5 +1,6 @@
 #include "binding/object/manager.h"
 
+#include "binding/object/collector.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
 
@@ -24,6 +25,7 @@ void stc_check_alive(lua_State *L, const StcManager *manager) {
 void stc_finalize_manager(StcManager *manager) {
     manager->finalized = true;
     if (manager->pins > 0) return;
+    stc_untell_collector(manager);
     stc_free_mover_scratch(&manager->world.allocator, &manager->mover);
     stc_world_free(&manager->world);
 }

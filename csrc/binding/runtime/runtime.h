@@ -42,6 +42,7 @@ typedef struct {
     uint32_t delivering;  /* the height of STC_SHARED_DELIVERING */
     /* All memory outside Lua's heap. It is freed as the state closes, for no finalizer is sure to run. */
     StcLedger memory;
+    size_t bytes_told, bytes_kept;       /* by all managers: now, and after the last cycle that collector.c started */
     uintptr_t stack_address, stack_used; /* at the last stc_check_nesting */
     bool peeks;                          /* see peek.h */
     bool closed; /* that has happened: only finalizers older than the module still run, and find it locked */
