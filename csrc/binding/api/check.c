@@ -3,6 +3,7 @@
 #include "world/check.h"
 #include "binding/api/callbacks.h"
 #include "binding/api/impacts.h"
+#include "binding/api/journal.h"
 #include "binding/api/methods.h"
 #include "binding/api/states.h"
 #include "binding/object/body_object.h"
@@ -92,13 +93,18 @@ static STC_NOINLINE void call_several(lua_State *L, StcManager *manager, StcEven
     lua_settop(L, older - 1);
 }
 
+STC_INLINE StcEventOutcome next_event(lua_State *L, StcManager *manager, StcEvent *event) {
+    if (STC_UNLIKELY(manager->is_watched)) return stc_log_next_event(L, manager, event);
+    return stc_world_next_event(&manager->world, event);
+}
+
 static void deliver(lua_State *L, StcManager *manager) {
     manager->check_depth = stack_depth(L, manager->check_depth);
     manager->checking = true;
     lua_pushthread(L);
     stc_set_value(L, CHECK_MANAGER, STC_MANAGER_THREAD);
     StcEventOutcome outcome;
-    for (StcEvent event; (outcome = stc_world_next_event(&manager->world, &event)) == STC_EVENT;) {
+    for (StcEvent event; (outcome = next_event(L, manager, &event)) == STC_EVENT;) {
         if (STC_UNLIKELY(event.impact)) stc_show_impact(L, manager, event.impact);
         if (STC_UNLIKELY(event.has_more)) {
             call_several(L, manager, &event);
@@ -120,6 +126,7 @@ static void detect(lua_State *L, StcManager *manager, void (*find_pairs)(StcWorl
     stc_begin_call(L, &call, manager);
     stc_drop_unused_names(L, CHECK_MANAGER);
     stc_call_place_scripted(&call);
+    if (STC_UNLIKELY(manager->is_watched)) stc_log_detection(L, manager);
     find_pairs(&manager->world, &call.hooks);
     stc_end_call(&call);
 }
@@ -158,6 +165,7 @@ int stc_l_check_collisions(lua_State *L) {
 
 int stc_l_settle(lua_State *L) {
     StcManager *manager = stc_self_manager_at_rest(L);
+    if (manager->is_watched) stc_log_leap(L, manager, stc_dvec(0, 0, 0));
     detect(L, manager, stc_world_settle);
     return finish_check(L, manager, manager->world.stats.touching);
 }

@@ -21,7 +21,7 @@ int stc_l_clone(lua_State *L);
  * can change, and its geometry is anchored. */
 void stc_push_params(lua_State *L, const StcShape *shape);
 
-/* draw.c: core.get_wireframe(shape) and manager:draw(fn). */
+/* draw.c: core.get_wireframe(shape) and manager:draw(fn, filter). */
 int stc_l_get_wireframe(lua_State *L);
 int stc_l_draw(lua_State *L);
 
@@ -42,3 +42,4 @@ enum { STC_HIT_FIELDS = 10 };
 bool stc_cast_ray(lua_State *L, StcManager *manager, const StcRay *ray, int filter, StcBodyHit *hit);
 int stc_push_body_hit(lua_State *L, const StcBodyHit *hit);
 int stc_l_raycast(lua_State *L);
+void stc_refuse_second_type(lua_State *L, int index); /* which follows a filter */

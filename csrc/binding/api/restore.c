@@ -1,6 +1,7 @@
 /* manager:restore_state: what Lua holds of each body goes back along with the core. First room is made for all of it,
  * which may fail and changes nothing that can be seen. No script runs from there on. */
 #include "world/restore.h"
+#include "binding/api/journal.h"
 #include "binding/api/states.h"
 #include "binding/object/body_parts.h"
 #include "binding/object/body_types.h"
@@ -158,6 +159,7 @@ int stc_l_restore_state(lua_State *L) {
     stc_list_slots(L, STC_STATE_MANAGER);
     stc_get_value(L, STC_STATE_MANAGER, STC_MANAGER_HELD);
     stc_get_value(L, STC_STATE_MANAGER, STC_MANAGER_BODIES);
+    if (manager->is_watched) stc_log_leap(L, manager, stc_dvec(0, 0, 0));
     reserve_all(L, manager, state);
 
     restore_members(L, world);

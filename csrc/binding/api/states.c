@@ -2,6 +2,7 @@
  * objects. */
 #include "binding/api/states.h"
 
+#include "binding/api/journal.h"
 #include "binding/api/methods.h"
 #include "binding/object/body_parts.h"
 #include "binding/object/held.h"
@@ -143,12 +144,14 @@ static int l_save_state(lua_State *L) {
 static int l_shift(lua_State *L) {
     stc_self_manager(L);
     vec3s move = stc_take_vec(L, &(int){2}, STC_VECTOR_NAMES("move", "dx", "dy", "dz"));
-    StcWorld *world = &stc_self_manager_at_rest(L)->world;
+    StcManager *manager = stc_self_manager_at_rest(L);
+    StcWorld *world = &manager->world;
     const StcBody *body = stc_find_unshiftable(world, move);
     if (body) {
         vec3s at = body->transform.position;
         stc_raise(L, "the move would take the body at %f, %f, %f beyond 1e6", (double)at.x, (double)at.y, (double)at.z);
     }
+    if (manager->is_watched) stc_log_leap(L, manager, stc_widen(move));
     stc_world_shift(world, move);
     return stc_return_self(L);
 }

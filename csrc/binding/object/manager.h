@@ -11,6 +11,7 @@ typedef struct {
     StcRuntime *runtime;
     bool declares[2]; /* it knows only the types, or the tags, that it was made with */
     bool finalized;
+    bool is_watched;      /* it may have journals: see api/journal.h */
     uint32_t pins;        /* how many calls into the core wait for a script */
     bool placing;         /* its script-defined shapes are being placed */
     uint32_t definitions; /* the state's count of them when it last placed any */
@@ -36,6 +37,7 @@ enum {
     STC_MANAGER_THREAD,       /* on which check_collisions last started */
     STC_MANAGER_LOST_SHAPES,  /* address -> shape, for those removed from a body while an impact may name them */
     STC_MANAGER_HELD,         /* see held.h */
+    STC_MANAGER_JOURNALS,     /* a set with weak keys, or nil */
     STC_MANAGER_IMPACT_SHAPE, /* of impact.a, and at the next value of impact.b */
     STC_MANAGER_VALUES = STC_MANAGER_IMPACT_SHAPE + 1
 };
