@@ -135,7 +135,7 @@ static int finish_check(lua_State *L, StcManager *manager, uint32_t touching) {
     stc_drop_lost_shapes(L, CHECK_MANAGER);
     stc_reclaim_slots(L, CHECK_MANAGER, &manager->world);
     stc_drop_slot_tables(L, CHECK_MANAGER);
-    stc_stc_tell_collector(L, manager);
+    stc_tell_collector(L, manager);
     lua_pushinteger(L, touching);
     return 1;
 }

@@ -5,6 +5,7 @@
 #include "binding/api/journal.h"
 #include "binding/api/methods.h"
 #include "binding/object/body_parts.h"
+#include "binding/object/collector.h"
 #include "binding/object/held.h"
 #include "binding/object/ignores.h"
 #include "binding/object/lost_shapes.h"

@@ -50,12 +50,3 @@ void stc_fill_with_bodies(lua_State *L, int index, StcWorld *world, uint32_t fir
     lua_pop(L, 1);
     stc_cut_list(L, lua_gettop(L), slots.count);
 }
-
-void stc_tell_collector(lua_State *L, StcManager *manager) {
-    enum { BYTES_WORTH_TELLING = 1 << 15 };
-    size_t bytes = manager->world.allocator.bytes;
-    if (bytes < manager->bytes_told + BYTES_WORTH_TELLING) return;
-    size_t kilobytes = (bytes - manager->bytes_told) >> 10;
-    manager->bytes_told = bytes;
-    if (stc_collector_runs(L)) lua_gc(L, LUA_GCSTEP, (int)stc_min((double)kilobytes, 1 << 20));
-}

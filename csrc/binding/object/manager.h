@@ -66,6 +66,3 @@ void stc_reclaim_slots(lua_State *L, int index, StcWorld *world);
 
 /* Takes the bodies out and frees the core's memory. While the core waits for a script, that is left to stc_end_call. */
 void stc_finalize_manager(StcManager *manager);
-
-/* The collector does not see the core's memory, and would be in no hurry to free a manager that holds much. */
-void stc_tell_collector(lua_State *L, StcManager *manager);
