@@ -54,7 +54,7 @@ static uint32_t nearest_of_faces(const Expansion *hull) {
 
 /* Replaces the faces that see `point` with a cone to it. */
 static bool add_to_expansion(Expansion *hull, StcDifferencePoint point, double noise, double floor) {
-    uint8_t seen[MOST_FACES + 2];
+    uint8_t seen[MOST_FACES + 2] = {0};
     uint32_t seen_count = 0;
     for (uint32_t face = 0; face < hull->face_count; face++) {
         double height = hull->x[face] * point.point.x + hull->y[face] * point.point.y + hull->z[face] * point.point.z;

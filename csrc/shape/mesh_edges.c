@@ -102,23 +102,23 @@ typedef struct {
     uint32_t from, to, apex;
     StcTriangleTag *tag;
     uint32_t bit;
-} Edge;
+} MeshEdge;
 
-STC_INLINE Edge open_edge(const Edges *edges, uint32_t edge) {
+STC_INLINE MeshEdge open_edge(const Edges *edges, uint32_t edge) {
     static const uint8_t round_three[5] = {0, 1, 2, 0, 1};
     StcLooseTriangle *triangle = &edges->triangles[edge / 4];
     const uint8_t *corners = round_three + edge % 4;
     const uint32_t *vertices = triangle->vertices;
-    return (Edge){vertices[corners[0]], vertices[corners[1]], vertices[corners[2]], &triangle->tag, 1u << edge % 4};
+    return (MeshEdge){vertices[corners[0]], vertices[corners[1]], vertices[corners[2]], &triangle->tag, 1u << edge % 4};
 }
 
-STC_INLINE void flag_edge(const Edge *edge, bool front, bool back) {
+STC_INLINE void flag_edge(const MeshEdge *edge, bool front, bool back) {
     edge->tag->inner_edges_front = (edge->tag->inner_edges_front | edge->bit * front) & 7;
     edge->tag->inner_edges_back = (edge->tag->inner_edges_back | edge->bit * back) & 7;
 }
 
 /* Flags two edges that coincide, by how their triangles fold. */
-STC_INLINE void join_edges(const vec3s *vertices, const Edge *edge, const Edge *twin) {
+STC_INLINE void join_edges(const vec3s *vertices, const MeshEdge *edge, const MeshEdge *twin) {
     StcDvec from = stc_widen(vertices[edge->from]), along = stc_sub(stc_widen(vertices[edge->to]), from);
     StcDvec to_apex = stc_sub(stc_widen(vertices[edge->apex]), from);
     StcDvec to_other = stc_sub(stc_widen(vertices[twin->apex]), from);
@@ -146,14 +146,14 @@ STC_INLINE void join_edges(const vec3s *vertices, const Edge *edge, const Edge *
 static void join_edges_at(const Edges *edges, uint32_t vertex) {
     for (uint32_t id = edges->first_at[vertex], next; id != STC_NONE; id = next) {
         next = edges->next[id];
-        Edge edge = open_edge(edges, id);
+        MeshEdge edge = open_edge(edges, id);
         Latest *latest = &edges->latest_to[stc_maxu(edge.from, edge.to)];
         uint32_t twin = edges->next[id] = latest->lower_end == vertex ? latest->edge : STC_NONE;
         *latest = (Latest){id, vertex};
         if (twin == STC_NONE) continue;
         edge.tag->repeated_edges = (edge.tag->repeated_edges | edge.bit) & 7;
         for (int i = 0; i < MAX_NEIGHBOURS && twin != STC_NONE; i++, twin = edges->next[twin]) {
-            Edge other = open_edge(edges, twin);
+            MeshEdge other = open_edge(edges, twin);
             join_edges(edges->vertices, &edge, &other);
         }
     }

@@ -116,7 +116,7 @@ describe("the separation from a flat surface", function()
 end)
 
 describe("the separation from a bent surface", function()
-  local function sunk_capsule(x, y, z) return stc.capsule({ radius = 0.4, height = 1.8, center = { x, y + 0.9, z } }) end
+  local function capsule_on(x, y, z) return stc.capsule({ radius = 0.4, height = 1.8, center = { x, y + 0.9, z } }) end
 
   it("is upward on rough ground, and a few of them free the shape", function()
     local random = new_random(9)
@@ -126,7 +126,7 @@ describe("the separation from a bent surface", function()
       local x, z = random:number(-2, 2), random:number(-2, 2)
       local y = select(3, ground:raycast(x, 9, z, x, -9, z)) - random:number(0.4, 0.7)
       local crate = stc.obb({ half_extents = { 0.3, 1, 0.2 }, center = { x, y + 1, z } })
-      local body = stc.body({ shapes = { random:chance(0.5) and crate or sunk_capsule(x, y, z) } })
+      local body = stc.body({ shapes = { random:chance(0.5) and crate or capsule_on(x, y, z) } })
       local way = { body:get_separation(ground) }
       assert.is_true(dot(model.unit(way), { 0, 1, 0 }) > 0.9)
       for _ = 1, 8 do
@@ -139,7 +139,7 @@ describe("the separation from a bent surface", function()
   it("does not lead through the wall of a room", function()
     local room = box_mesh({ 5, 5, 5 })
     for _, gap in ipairs({ 0.05, 0.1, 0.3, 0.45 }) do
-      local x, y, z = sunk_capsule(5 - gap, -5.7, 1):get_separation(room)
+      local x, y, z = capsule_on(5 - gap, -5.7, 1):get_separation(room)
       assert.near(0, length({ x, y - 0.7, z }), 1e-5)
     end
   end)
