@@ -146,7 +146,10 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field get_ignored fun(body: stc.Body): stc.Body[]
 ---@field get_outlook fun(manager: stc.Manager, a: stc.Body, b: stc.Body): boolean, boolean, boolean
 ---@field get_pairs fun(manager: stc.Manager): stc.core.Pair[], integer
----@field get_ride fun(body: stc.Body, ground: stc.Body, seat: number[], reach: number?): boolean, number?, number, number, number, number, number, number
+---@field begin_update fun(body: stc.Body, ground: stc.Body|false, seat: userdata, ...: any): ...
+---@field take_seat fun(body: stc.Body, ground: stc.Body, seat: userdata)
+---@field new_seat fun(height: number): userdata
+---@field copy_seat fun(from: userdata, to: userdata)
 ---@field get_height fun(body: stc.Body, up: stc.Vec): number
 ---@field get_ffi_setters fun(): table, lightuserdata, lightuserdata
 ---@field plain_setters? table<string, function> those that the FFI's have replaced
