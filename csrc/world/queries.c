@@ -117,8 +117,10 @@ static STC_NOINLINE bool measure_parts_gap(const StcFinder *finder, const StcBod
 
 static bool measure_gap(const StcFinder *finder, const StcBody *body, StcBodyHit *hit) {
     StcGap gap;
-    if (stc_has_block(body) ? !measure_parts_gap(finder, body, &gap)
-                            : !stc_point_gap(finder->box.min, &body->only.world, finder->search.limit, &gap)) {
+    /* Not by whether it has a block, which it keeps for good: the two ways round differently. */
+    bool is_simple = body->part_count == 1 && !(body->flags & STC_BODY_SCRIPTED);
+    if (is_simple ? !stc_point_gap(finder->box.min, stc_body_shape(body, 0), finder->search.limit, &gap)
+                  : !measure_parts_gap(finder, body, &gap)) {
         return false;
     }
     *hit = (StcBodyHit){.hit = {.fraction = gap.distance, .point = gap.on_b}};

@@ -53,7 +53,7 @@ local WRONG = {
   setmetatable({}, { __index = trap, __len = trap, __pairs = trap, __tostring = trap, __eq = trap }),
   setmetatable({}, { __index = function() return 1 end, __len = function() return 2 ^ 40 end }),
 }
-local WRONG_OBJECTS = { "shape", "body", "manager", "finalized", "nothing" }
+local WRONG_OBJECTS = { "shape", "body", "manager", "state", "finalized", "nothing" }
 
 local MEDDLING = {
   function(f) f.manager:clear() end,
@@ -93,7 +93,7 @@ local function find_entry_points()
     function() return stc.GameObject end
   )
   local sample = fixture.new()
-  for _, kind in ipairs({ "shape", "body", "manager", "listener", "catalog", "recorder", "character", "object" }) do
+  for _, kind in ipairs({ "shape", "body", "manager", "state", "listener", "catalog", "recorder", "character", "object" }) do
     local metatable = getmetatable(sample[kind])
     local function self(f) return f[kind] end
     walk(kind .. ":", metatable, self)

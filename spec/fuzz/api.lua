@@ -229,6 +229,17 @@ local function list_touching()
   asked:get_touching(probe, filter(), game.out)
 end
 
+local function save()
+  local slot = byte() % 3
+  game.states[slot] = manager():save_state(flag() and game.states[slot] or nil)
+end
+
+-- It may bring back paths and meetings.
+local function restore()
+  local state = game.states[byte() % 3]
+  if state then game.travelled = manager():restore_state(state) end
+end
+
 local actions = {
   check,
   check,
@@ -306,6 +317,11 @@ local actions = {
   function() manager():advance(math.abs(number())) end,
   function() finite(body():look_at(vec(), flag() and values.direction() or nil):get_orientation()) end,
   function() finite(unpack(body():set_matrix(body():get_matrix(flag() and "row" or nil)):get_matrix())) end,
+  save,
+  restore,
+  function() manager():settle() end,
+  function() manager():shift(xyz()) end,
+  function() finite(body():get_shape_transform(shape())) end,
   function() coroutine.wrap(act)() end,
   function() return byte() >= 240 and collectgarbage() end,
   function()
@@ -328,7 +344,7 @@ end
 
 return function()
   local ball = stc.sphere({ radius = 0.5 })
-  game = { actions = 0, nesting = 0, ignored = {}, bodies = {}, listeners = {}, out = {}, crowd_shape = ball }
+  game = { actions = 0, nesting = 0, ignored = {}, bodies = {}, listeners = {}, states = {}, out = {}, crowd_shape = ball }
   game.managers = { stc.manager(), stc.manager({ types = { "a", "b", 4 }, tags = { "red", "hot" } }) }
   game.shapes = { ball, stc.obb({ half_extents = { 1, 0.5, 1 } }), stc.capsule({ radius = 0.25, height = 1 }), ball }
   for i = 1, 6 do

@@ -31,6 +31,7 @@ function fixture.new()
     f.manager[kind](f.manager, "a", "b", function() f.events = f.events + weight end)
   end
   f.manager:check_collisions()
+  f.state = f.manager:save_state()
   return f
 end
 
@@ -150,6 +151,7 @@ function fixture.arguments(f)
     { "row", {} },
     { f.body, 1, 2, 3, filter },
     { f.shape, vec, { from_inside = true }, {} },
+    { f.state },
     { { name = "fixture spare", transform = same, bounds = unit_bounds } },
     { { name = "n", radius = 1, center = vec } },
     { { min = { 0, 0, 0 }, max = vec } },

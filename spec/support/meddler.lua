@@ -59,6 +59,12 @@ local DEEDS = {
   function(_, body, random) body:attach(new_body(random)) end,
   function(_, body) body:detach() end,
   function(manager, body, random) return body:set_velocity(random:vec(-1, 1)), manager:advance(0.5) end,
+  function(manager, body)
+    local state = manager:save_state()
+    manager:remove(body)
+    manager:restore_state(state)
+  end,
+  function(manager) manager:shift(1, 0, 0):settle() end,
   function(_, body, random) body:set_position(random:vec(0, 3)) end,
   function(_, body, random) body:set_type("type " .. random:integer(1, 200)) end,
   function(_, body, random) body:set_enabled(random:chance(0.7)) end,

@@ -272,6 +272,37 @@ function CHAPTERS.motion(t)
   t.call(bodies[4], "get_velocity")
 end
 
+function CHAPTERS.rollback(t)
+  local manager, bodies, shapes = t.manager, t.scene.bodies, one_of_each(t)
+  for i = 1, 6 do
+    t.add("ball" .. i, i % 2, 1.2 * i, { tags = { "tag" .. i % 3 }, continuous = i == 1, velocity = { 0, 0, i % 2 } })
+  end
+  t.watch(0, stc.ANY)
+  t.call(bodies[2], "attach", bodies[3])
+  t.call(bodies[4], "set_ignored", bodies[5], true)
+  t.call(manager, "settle")
+  t.call(manager, "move_by", bodies[1], 1, 0, 0)
+  local early = t.call(manager, "save_state")
+  t.call(bodies[5], "add_shape", shapes[3])
+  t.call(bodies[5], "set_shape_transform", shapes[3], { 0, 1, 0 })
+  t.call(bodies[5], "set_type", "new")
+  t.call(bodies[6], "set_tag", "new", true)
+  t.call(bodies[2], "detach")
+  t.call(bodies[4], "set_ignored", bodies[5], false)
+  t.call(manager, "remove", bodies[3])
+  t.add("late", 0, 7)
+  t.call(manager, "advance", 0.5)
+  t.check()
+  local late = t.call(manager, "save_state")
+  t.call(manager, "restore_state", early)
+  t.check()
+  t.call(manager, "save_state", early)
+  t.call(manager, "restore_state", late)
+  t.call(manager, "shift", -100, 0, 0)
+  t.call(bodies[5], "get_shape_transform", shapes[3])
+  t.check()
+end
+
 function CHAPTERS.script_shapes(t)
   local orb = t.try(define_ball, stc, "orb", t.hook)
   local shape = t.step(orb, { name = "halo", center = { 0, 0, 0 }, radius = 1 })
@@ -351,7 +382,8 @@ end
 
 local function describe(value)
   if type(value) == "userdata" then
-    return tostring(value.get_name and value:get_name() or getmetatable(value).__name)
+    local kind = getmetatable(value).__name
+    return (kind == "stc.Body" or kind == "stc.Shape") and tostring(value:get_name()) or kind
   end
   if type(value) ~= "table" then return tostring(value) end
   local items = {}

@@ -210,6 +210,13 @@ function Body:remove_shape(shape) end
 ---@return self
 function Body:set_shape_transform(shape, position, scale, orientation) end
 
+---The pose that `set_shape_transform` gave that shape.
+---@param shape stc.Shape|string the shape or its name
+---@return number x, number y, number z
+---@return number sx, number sy, number sz
+---@return number qx, number qy, number qz, number qw
+function Body:get_shape_transform(shape) end
+
 ---A new list of the shapes that the body was given.
 ---@return stc.Shape[]
 function Body:get_shapes() end

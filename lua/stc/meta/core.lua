@@ -25,6 +25,7 @@
 ---@field HULL integer
 ---@field MESH integer
 ---@field HEIGHTFIELD integer
+---@field CONE integer
 ---@field ANY stc.Any the selector that matches every body
 ---@field default_manager stc.Manager one manager for all the scripts of a Lua state
 ---@field _VERSION string
@@ -71,6 +72,10 @@ function api.mesh(fields) end
 ---@param fields stc.HeightfieldFields
 ---@return stc.Shape
 function api.heightfield(fields) end
+
+---@param fields stc.ConeFields
+---@return stc.Shape
+function api.cone(fields) end
 
 ---@param fields? stc.BodyFields
 ---@return stc.Body

@@ -70,6 +70,9 @@ function Listener:remove() end
 
 ---@alias stc.DrawLine fun(x1: number, y1: number, z1: number, x2: number, y2: number, z2: number, body: stc.Body, touching: boolean)
 
+---A manager as it was at one moment. It keeps its bodies alive.
+---@class stc.State
+
 ---Holds bodies and rules, finds what touches, and answers queries.
 ---@class stc.Manager
 ---@operator len: integer
@@ -272,6 +275,27 @@ function Manager:move_by(body, dx, dy, dz, options) end
 ---@param options? stc.MoveOptions
 ---@return integer moved
 function Manager:separate(selector, options) end
+
+---All that later events and answers depend on, but for rules, data, names, cells and heights.
+---@param state? stc.State an old one of this manager, to use again
+---@return stc.State
+function Manager:save_state(state) end
+
+---Goes back, or forward, to a saved state. It calls nothing.
+---@param state stc.State
+---@return self
+function Manager:restore_state(state) end
+
+---A check that calls nothing: what touches now has entered, and no exit is owed.
+---@return integer touching_pairs
+function Manager:settle() end
+
+---Moves every body, with its path and meetings. For re-centring a large world.
+---@param dx number|stc.Vec
+---@param dy? number
+---@param dz? number
+---@return self
+function Manager:shift(dx, dy, dz) end
 
 ---A sentence on why two bodies do or don't get a callback.
 ---@param a stc.Body
