@@ -25,6 +25,8 @@ static void append_link(StcTrack *track, const StcPose *from, const StcPose *to)
     link->axis = stc_unit_or(axis, stc_dvec(0, 1, 0));
     /* Rounded, since libraries differ in the last bit. */
     link->angle = (float)(2 * atan2(stc_length(axis), fabsf(turn.w)));
+    vec3s half_turn = stc_to_float(link->axis);
+    link->half_turned = stc_compose_rotations((versors){{half_turn.x, half_turn.y, half_turn.z, 0}}, link->start);
     track->turn += link->angle;
 }
 
@@ -86,7 +88,9 @@ static StcDvec bent_position_at(const StcTrack *track, double time) {
 static StcPose link_at(const StcLink *link, double time) {
     StcPose pose = {between(link->from, link->to, time), link->start};
     if (link->angle * time > 0) {
-        pose.orientation = stc_compose_rotations(stc_rotation_about(link->axis, link->angle * time), link->start);
+        double cosine = cos(link->angle * time / 2), sine = sin(link->angle * time / 2);
+        for (int k = 0; k < 4; k++)
+            pose.orientation.raw[k] = (float)(cosine * link->start.raw[k] + sine * link->half_turned.raw[k]);
     }
     return pose;
 }

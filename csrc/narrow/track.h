@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     StcDvec from, to;
-    versors start;
+    versors start, half_turned; /* the latter by pi about `axis`: any orientation on the way is a blend of the two */
     StcDvec axis;
     double angle; /* about `axis`, from `start`; 0 to pi */
 } StcLink;

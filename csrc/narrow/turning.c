@@ -23,11 +23,9 @@ typedef struct {
 
 /* A convex shape, a patch of a plane or one triangle, on its body's track. */
 typedef struct {
-    StcTracked source; /* without `local`, it is the triangle in `corners` */
-    versors built_in;  /* the orientation of the body in which `local` or `corners` are given */
-    StcDvec corners[3];
-    StcShape patch;
-    StcBox bounds; /* at home */
+    StcTracked source; /* with a `local`, it is placed anew for each time */
+    StcConvex rigid;   /* otherwise this is turned: it is given from the body's position, and in its axes if it turns */
+    StcBox bounds;     /* at home */
     double size, speed, curving;
     Sighting seen[2]; /* the pieces of a mesh ask for the same two times */
 } Piece;
@@ -48,15 +46,31 @@ static void size_up(Piece *piece, StcBox bounds, double slack) {
     piece->seen[0].time = piece->seen[1].time = -1;
 }
 
-static void take_triangle(Piece *piece, const StcTrack *track, const StcTriangle *triangle) {
+static void turn_convex(StcConvex *convex, versors turn, StcDvec position) {
+    StcDvec *vectors = convex->kind == STC_CORE_TRIANGLE ? convex->corners
+                       : convex->kind == STC_CORE_BOX    ? convex->box.axes
+                                                         : &convex->rod.axis;
+    int count = convex->kind == STC_CORE_POINT                                      ? 0
+                : convex->kind == STC_CORE_TRIANGLE || convex->kind == STC_CORE_BOX ? 3
+                                                                                    : 1;
+    for (int i = 0; i < count; i++) vectors[i] = stc_rotate(turn, vectors[i]);
+    convex->center = stc_add(stc_rotate(turn, convex->center), position);
+}
+
+/* `rigid` is at home. */
+static void take_rigid(Piece *piece, const StcTrack *track, StcBox bounds) {
     piece->source = (StcTracked){.track = track};
-    piece->built_in = track->home.orientation;
-    StcBox bounds = stc_empty_box();
-    for (int i = 0; i < 3; i++) {
-        piece->corners[i] = stc_sub(triangle->corners[i], track->home.position);
-        bounds = stc_box_union(bounds, stc_box_around(triangle->corners[i], triangle->corners[i]));
-    }
+    piece->rigid.center = stc_sub(piece->rigid.center, track->home.position);
+    if (track->turn > 0) turn_convex(&piece->rigid, stc_undo_rotation(track->home.orientation), stc_dvec(0, 0, 0));
     size_up(piece, bounds, 1);
+}
+
+static void take_triangle(Piece *piece, const StcTrack *track, const StcTriangle *triangle) {
+    StcBox bounds = stc_empty_box();
+    for (int i = 0; i < 3; i++)
+        bounds = stc_box_union(bounds, stc_box_around(triangle->corners[i], triangle->corners[i]));
+    stc_convex_from_triangle(triangle->corners, &piece->rigid);
+    take_rigid(piece, track, bounds);
 }
 
 /* As much of a plane as the other shape can reach, as a box. */
@@ -68,17 +82,13 @@ static void take_plane(Piece *piece, const StcTracked *tracked, const StcTracked
             normal = stc_widen(plane->normal);
     double height = stc_dot(stc_sub(middle, stc_widen(plane->point)), normal);
     float half = (float)(stc_length(stc_widen(stc_box_size(&reach))) + fabs(height)), depth = plane->solid ? half : 0;
-    StcDvec center = stc_sub(stc_add_scaled(middle, normal, -height - depth), tracked->track->home.position);
-    StcDvec across = stc_unit_perpendicular(normal);
-    piece->patch = (StcShape){.type = STC_OBB,
-                              .obb = {stc_to_float(center),
-                                      {plane->normal, stc_to_float(across), stc_to_float(stc_cross(normal, across))},
-                                      stc_vec3(depth, half, half)}};
-    piece->source = (StcTracked){.track = tracked->track, .local = &piece->patch, .scale = glms_vec3_one()};
-    piece->built_in = tracked->track->home.orientation;
-    StcShape at_home;
-    stc_shape_translate(&piece->patch, stc_to_float(tracked->track->home.position), &at_home);
-    size_up(piece, stc_shape_bounds(&at_home), 1);
+    StcDvec center = stc_add_scaled(middle, normal, -height - depth), across = stc_unit_perpendicular(normal);
+    StcShape patch = {.type = STC_OBB,
+                      .obb = {.axes = {plane->normal, stc_to_float(across), stc_to_float(stc_cross(normal, across))},
+                              .half_extents = stc_vec3(depth, half, half)}};
+    stc_convex_from_shape(&patch, center, &piece->rigid);
+    patch.obb.center = stc_to_float(center);
+    take_rigid(piece, tracked->track, stc_shape_bounds(&patch));
 }
 
 static void take_shape(Piece *piece, const StcTracked *tracked, const StcTracked *other) {
@@ -86,8 +96,13 @@ static void take_shape(Piece *piece, const StcTracked *tracked, const StcTracked
         take_plane(piece, tracked, other);
         return;
     }
+    stc_convex_from_shape(tracked->world, stc_dvec(0, 0, 0), &piece->rigid);
+    bool has_own_numbers = piece->rigid.kind != STC_CORE_SHAPE && piece->rigid.kind != STC_CORE_POINTS;
+    if (tracked->track->turn == 0 || (has_own_numbers && tracked->world->type != STC_AABB)) {
+        take_rigid(piece, tracked->track, stc_shape_bounds(tracked->world));
+        return;
+    }
     piece->source = *tracked;
-    piece->built_in = stc_identity_transform().orientation;
     /* An AABB is fitted anew as it turns, so its corners are faster than any point of the body. */
     size_up(piece, stc_shape_bounds(tracked->world), tracked->world->type == STC_AABB ? 2 : 1);
 }
@@ -100,17 +115,18 @@ static const StcConvex *piece_at(Piece *piece, double time, double time_to_keep)
     sighting->time = time;
     const StcTracked *source = &piece->source;
     StcPose pose = stc_track_at(source->track, time);
-    if (!source->world) pose.orientation = stc_compose_rotations(pose.orientation, stc_undo_rotation(piece->built_in));
     if (source->local) {
         /* Placed at the origin and moved in doubles, so that no rounding makes it jitter. */
         StcTransform turned = {.orientation = pose.orientation, .scale = source->scale};
         stc_shape_transform(source->local, source->pose, &turned, &sighting->shape);
         stc_convex_from_shape(&sighting->shape, pose.position, &sighting->convex);
     } else {
-        StcDvec corners[3];
-        for (int i = 0; i < 3; i++)
-            corners[i] = stc_add(pose.position, stc_rotate(pose.orientation, piece->corners[i]));
-        stc_convex_from_triangle(corners, &sighting->convex);
+        sighting->convex = piece->rigid;
+        if (source->track->turn > 0) {
+            turn_convex(&sighting->convex, pose.orientation, pose.position);
+        } else {
+            sighting->convex.center = stc_add(piece->rigid.center, pose.position);
+        }
     }
     return &sighting->convex;
 }

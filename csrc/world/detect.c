@@ -68,6 +68,17 @@ static bool find_touching(StcWorld *world, StcHooks *hooks) {
            stc_had_memory(hooks, stc_sort_keyed(&world->allocator, &world->scratch.found, &world->scratch.sort_spare));
 }
 
+/* Should an error hold up these exits, the next check may find their pairs touching, and has to look at their tags. */
+static bool has_retagged_exits(const StcWorld *world) {
+    for (uint32_t i = 0; i < world->scratch.exits.count; i++) {
+        const StcPair *pair = &world->lasting.pairs.items[world->scratch.exits.items[i]];
+        if (pair->flags & STC_PAIR_BROKEN) continue;
+        const uint32_t *kinds = stc_kinds_of_pairing(&world->rules, pair->pairing);
+        if (kinds[0] != stc_slot(world, pair->a)->kind || kinds[1] != stc_slot(world, pair->b)->kind) return true;
+    }
+    return world->scratch.retags.count > 0;
+}
+
 void stc_world_detect(StcWorld *world, StcHooks *hooks) {
     world->stats = (StcCheckStats){.touching = world->stats.touching};
     world->derived.broad.stats = (StcBroadStats){0};
@@ -86,8 +97,7 @@ void stc_world_detect(StcWorld *world, StcHooks *hooks) {
     world->scratch.delivered.exit = world->scratch.delivered.impact = world->scratch.delivered.pair = 0;
     world->scratch.agenda.count = 0;
     world->derived.is_indexed = false;
-    /* Should an error hold up their events, the next check has to look again. */
-    world->lasting.retagged = world->scratch.retags.count > 0;
+    world->lasting.retagged = world->lasting.retagged && has_retagged_exits(world);
     world->lasting.checks++;
     world->stats.candidates = world->scratch.candidates.count;
     world->stats.touching = touching;

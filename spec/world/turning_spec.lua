@@ -28,7 +28,11 @@ end
 local function find_impact(a, b, play)
   local manager, impact = stc.manager(), {}
   play(0)
-  manager:add(a, b)
+  local root = a
+  while root:get_parent() do
+    root = root:get_parent()
+  end
+  manager:add(root, b)
   manager:check_collisions()
   manager:on_enter(0, 0, function() impact = { a:get_impact(b), a:get_contact(b) } end)
   play(1)
@@ -139,4 +143,35 @@ describe("a path that turns", function()
       assert.near(0, swing(90, stc.sphere({ radius = 0.25 }), 1.5, 0, -0.4), 1e-3)
     end)
   end)
+end)
+
+describe("the path of a continuous child", function()
+  -- A root that moves and turns, an arm that turns within it, a rigid hand, and the child.
+  local function draw(random, kind)
+    local root = stc.body({ scale = random:pick({ 1, { -1, 1, 1 }, 1.5 }) })
+    local arm = stc.body({}):attach(root)
+    local hand = stc.body({}):attach(arm):set_local_transform(random:vec(-1, 1), nil, random:orientation())
+    local child = stc.body({ shapes = { random_shapes.shape(random, kind) }, continuous = true }):attach(hand)
+    local motions = { [root] = new_motion(random, 1, 2, 3), [arm] = new_motion(random, 1, 0.5, 3) }
+    motions[child] = new_motion(random, 0.5, random:pick({ 0, 1 }), random:pick({ 0, 3 }))
+    local spare = stc.body({})
+    return child,
+      random_shapes.body(random, nil, 3),
+      function(time)
+        pose(root, motions[root], time)
+        for _, body in ipairs({ arm, child }) do
+          pose(spare, motions[body], time)
+          body:set_local_transform({ spare:get_position() }, 0.6, { spare:get_orientation() })
+        end
+      end
+  end
+
+  for seed, kind in ipairs({ "sphere", "aabb", "capsule", "hull", "mesh" }) do
+    it("comes of its own and its ancestors' moves and turns, for a " .. kind, function()
+      local random = new_random(seed)
+      for _ = 1, 4 do
+        hold_to_steps(function() return draw(random, kind) end)
+      end
+    end)
+  end
 end)
