@@ -6,7 +6,7 @@
 #include "base/rotation.h"
 
 /* A longer chain is cut short. */
-#define STC_MAX_LINKS 8
+#define STC_MAX_LINKS 32
 
 typedef struct {
     StcDvec position;
