@@ -1,5 +1,6 @@
 #include "binding/api/move_by.h"
 
+#include "binding/api/journal.h"
 #include "binding/api/move_options.h"
 #include "binding/object/body_object.h"
 #include "binding/runtime/arguments.h"
@@ -64,6 +65,9 @@ int stc_l_move_by(lua_State *L) {
     int room = LUA_MINSTACK + (move.on_hit ? (int)plan.hit_count * (1 + STC_MOVE_HIT_VALUES) : 0);
     StcDvec gone = stc_sub(stc_widen(stc_to_float(plan.position)), stc_widen(body->transform.position));
     if (!lua_checkstack(L, room)) stc_raise_out_of_memory(L);
+    if (STC_UNLIKELY(manager->is_watched)) {
+        stc_log_move(&move.call, &(StcInquiry){.move = way, .filter = lua_istable(L, next) ? next : 0}, &plan);
+    }
     if (!move.dry_run && !stc_make_move(&manager->world, body, &plan)) stc_raise_out_of_memory(L);
     int results = push_move_results(L, gone, &plan);
     if (move.on_hit) report_hits(L, move.on_hit, &plan);
