@@ -8,11 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#define TEXT_OF(number) #number
-#define TEXT(macro) TEXT_OF(macro)
-
 typedef struct {
-    uint32_t corner_count, line, group;
+    uint32_t corner_count, line, group, material;
 } Face;
 
 typedef struct {
@@ -83,7 +80,7 @@ static bool read_corner(StcObjWord word, int64_t *index) {
 }
 
 static bool read_face(Parser *parser) {
-    Face face = {0, parser->text.line, parser->obj->groups.count - 1};
+    Face face = {0, parser->text.line, parser->obj->groups.count - 1, parser->obj->materials.count - 1};
     for (StcObjWord word; next_numeric_word(parser, &word); face.corner_count++) {
         int64_t index = 0;
         if (!read_corner(word, &index)) return fail_at(parser, word, "is not an index (v, v/vt, v//vn or v/vt/vn)");
@@ -94,9 +91,13 @@ static bool read_face(Parser *parser) {
         if (!stc_array_push(parser->allocator, &parser->corners, (uint32_t)index))
             return stc_obj_fail_for_memory(parser->error);
     }
+    if (face.corner_count == 2) { /* a loose edge, as some exporters write it */
+        parser->corners.count -= 2;
+        return true;
+    }
     if (face.corner_count < 3) return fail(parser, "a face needs at least 3 corners");
     if (parser->corners.count - 2 * (parser->faces.count + 1) > STC_OBJ_MAX_TRIANGLES)
-        return fail(parser, "the model has more than the limit of " TEXT(STC_OBJ_MAX_TRIANGLES) " triangles");
+        return fail(parser, "the model has more than the limit of " STC_TEXT_OF(STC_OBJ_MAX_TRIANGLES) " triangles");
     return stc_array_push(parser->allocator, &parser->faces, face) || stc_obj_fail_for_memory(parser->error);
 }
 
@@ -110,19 +111,40 @@ static void drop_group_without_faces(Parser *parser) {
 static const char unnamed_group[] = "default";
 #define UNNAMED_GROUP ((StcObjWord){unnamed_group, unnamed_group + sizeof unnamed_group - 1})
 
-/* Its name is `word`, and if `named` the words that follow. */
+/* Appends `word`, and if `has_more` the words that follow. */
+static bool append_name(Parser *parser, StcObjNames *names, StcObjWord word, bool has_more) {
+    uint32_t start = names->count;
+    do {
+        if (!stc_array_make_room(parser->allocator, names, (size_t)(word.end - word.start) + 1))
+            return stc_obj_fail_for_memory(parser->error);
+        if (names->count > start) stc_array_put(names, ' ');
+        while (word.start < word.end) stc_array_put(names, *word.start++);
+    } while (has_more && stc_obj_next_word_of_name(&parser->text, &word));
+    return true;
+}
+
 static bool begin_group(Parser *parser, StcObjWord word, bool named) {
     StcObj *obj = parser->obj;
     drop_group_without_faces(parser);
     uint32_t start = obj->names.count;
-    do {
-        if (!stc_array_make_room(parser->allocator, &obj->names, (size_t)(word.end - word.start) + 1))
-            return stc_obj_fail_for_memory(parser->error);
-        if (obj->names.count > start) stc_array_put(&obj->names, ' ');
-        while (word.start < word.end) stc_array_put(&obj->names, *word.start++);
-    } while (named && stc_obj_next_word_of_name(&parser->text, &word));
+    if (!append_name(parser, &obj->names, word, named)) return false;
     StcObjGroup group = {start, obj->names.count - start, 0, 0};
     return stc_array_push(parser->allocator, &obj->groups, group) || stc_obj_fail_for_memory(parser->error);
+}
+
+/* Its name is what was appended since `start`. */
+static bool begin_obj_material(Parser *parser, uint32_t start) {
+    StcObj *obj = parser->obj;
+    StcObjMaterial material = {start, obj->material_names.count - start, 0};
+    return stc_array_push(parser->allocator, &obj->materials, material) || stc_obj_fail_for_memory(parser->error);
+}
+
+static bool read_usemtl(Parser *parser) {
+    uint32_t start = parser->obj->material_names.count;
+    StcObjWord word;
+    bool named = stc_obj_first_word_of_material(&parser->text, &word);
+    return (!named || append_name(parser, &parser->obj->material_names, word, true)) &&
+           begin_obj_material(parser, start);
 }
 
 static bool read_group(Parser *parser) {
@@ -133,7 +155,7 @@ static bool read_group(Parser *parser) {
 
 static bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 
-/* Materials, curves and what exporters make up. A short word, or one in v or f, may be a mistyped vertex or face. */
+/* Libraries, curves and what exporters make up. A short word, or one in v or f, may be a mistyped vertex or face. */
 static bool is_other_statement(StcObjWord keyword) {
     if (keyword.end - keyword.start < 3 || strchr("vVfF", *keyword.start)) return false;
     while (keyword.start < keyword.end && is_letter(*keyword.start)) keyword.start++;
@@ -144,6 +166,7 @@ static bool read_statement(Parser *parser, StcObjWord keyword) {
     if (is(keyword, "v")) return read_vertex(parser);
     if (is(keyword, "f") || is(keyword, "fo")) return read_face(parser);
     if (is(keyword, "o") || is(keyword, "g")) return read_group(parser);
+    if (is(keyword, "usemtl")) return read_usemtl(parser);
     for (size_t i = 0; i < STC_COUNT_OF(SKIPPED); i++) {
         if (is(keyword, SKIPPED[i])) return true;
     }
@@ -191,6 +214,7 @@ static bool cut_faces(Parser *parser) {
         StcObjGroup *group = &obj->groups.items[read.group];
         if (group->end == 0) group->first = first;
         group->end = obj->indices.count;
+        obj->materials.items[read.material].triangle_count += (obj->indices.count - first) / 3;
     }
     return true;
 }
@@ -199,11 +223,12 @@ bool stc_obj_parse(StcAllocator *allocator, const char *text, size_t length, Stc
     *obj = (StcObj){0};
     *error = (StcObjError){0};
     if (length > (size_t)STC_OBJ_MAX_MIB << 20)
-        return stc_obj_fail(error, 1, "larger than the limit of " TEXT(STC_OBJ_MAX_MIB) " MiB");
+        return stc_obj_fail(error, 1, "larger than the limit of " STC_TEXT_OF(STC_OBJ_MAX_MIB) " MiB");
 
     Parser parser = {.allocator = allocator, .obj = obj, .error = error};
     bool ok = stc_obj_open_text(allocator, &parser.text, text, length, error) &&
-              begin_group(&parser, UNNAMED_GROUP, false) && read_statements(&parser) && cut_faces(&parser);
+              begin_group(&parser, UNNAMED_GROUP, false) && begin_obj_material(&parser, 0) &&
+              read_statements(&parser) && cut_faces(&parser);
     if (ok && obj->vertices.count == 0) ok = stc_obj_fail(error, 1, "the file is empty, or has no vertices");
     stc_array_free(allocator, &parser.text.converted);
     stc_array_free(allocator, &parser.corners);
@@ -217,4 +242,6 @@ void stc_obj_free(StcAllocator *allocator, StcObj *obj) {
     stc_array_free(allocator, &obj->indices);
     stc_array_free(allocator, &obj->groups);
     stc_array_free(allocator, &obj->names);
+    stc_array_free(allocator, &obj->materials);
+    stc_array_free(allocator, &obj->material_names);
 }

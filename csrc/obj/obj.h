@@ -8,16 +8,25 @@
 #define STC_OBJ_MAX_MIB 512
 #define STC_OBJ_MAX_TRIANGLES 32000000
 
+typedef STC_ARRAY(char) StcObjNames;
+
 typedef struct {
     uint32_t name_start, name_length; /* in StcObj.names */
     uint32_t first, end;              /* in StcObj.indices; never empty */
 } StcObjGroup;
 
+/* A usemtl statement. */
+typedef struct {
+    uint32_t name_start, name_length; /* in StcObj.material_names; without a name, it ends the one before */
+    uint32_t triangle_count;
+} StcObjMaterial;
+
 typedef struct {
     STC_ARRAY(StcDvec) vertices;
     StcIds indices; /* from 0, three a triangle */
     STC_ARRAY(StcObjGroup) groups;
-    STC_ARRAY(char) names;
+    StcObjNames names, material_names;
+    STC_ARRAY(StcObjMaterial) materials; /* in the order of the triangles; the first, without a name, is implied */
 } StcObj;
 
 typedef struct {

@@ -1,9 +1,14 @@
 #include "obj/text.h"
 
+#include "base/compiler.h"
+
 #include <stdio.h>
 #include <string.h>
 
 enum { LONGEST_OBJ_QUOTE = 24, END_OF_DOS_FILE = 0x1A };
+
+/* A C string's, and padding to a word. A longer run is what a crash leaves in place of the rest of a file. */
+enum { MOST_FINAL_ZEROS = 4 };
 
 bool stc_obj_fail(StcObjError *error, uint32_t line, const char *cause) {
     error->line = line;
@@ -41,11 +46,18 @@ static void pass_line_end(StcObjText *text) {
     text->line++;
 }
 
-static void put_utf8(StcObjText *text, uint32_t code) {
+uint32_t stc_write_utf8(uint32_t code, char *out) {
     static const uint32_t lead[] = {0, 0xC0, 0xE0, 0xF0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    stc_array_put(&text->converted, (char)(lead[more] | code >> 6 * more));
-    while (more-- > 0) stc_array_put(&text->converted, (char)(0x80 | (code >> 6 * more & 0x3F)));
+    uint32_t more = (uint32_t)((code >= 0x80) + (code >= 0x800) + (code >= 0x10000));
+    out[0] = (char)(lead[more] | code >> 6 * more);
+    for (uint32_t i = 1; i <= more; i++) out[i] = (char)(0x80 | (code >> 6 * (more - i) & 0x3F));
+    return 1 + more;
+}
+
+bool stc_join_surrogates(uint32_t *code, uint32_t next) {
+    if ((*code & 0xFC00) != 0xD800 || (next & 0xFC00) != 0xDC00) return false;
+    *code = 0x10000 + ((*code & 0x3FF) << 10 | (next & 0x3FF));
+    return true;
 }
 
 static uint32_t utf16_unit(const char *at, bool big_endian) {
@@ -57,12 +69,9 @@ static bool convert_utf16(StcAllocator *allocator, StcObjText *text, bool big_en
     for (const char *at = text->at; at < text->end; at += 2) {
         uint32_t code = utf16_unit(at, big_endian);
         uint32_t next = text->end - at >= 4 ? utf16_unit(at + 2, big_endian) : 0;
-        if ((code & 0xFC00) == 0xD800 && (next & 0xFC00) == 0xDC00) {
-            code = 0x10000 + ((code & 0x3FF) << 10 | (next & 0x3FF));
-            at += 2;
-        }
+        if (stc_join_surrogates(&code, next)) at += 2;
         if (!stc_array_make_room(allocator, &text->converted, 4)) return stc_obj_fail_for_memory(error);
-        put_utf8(text, code);
+        text->converted.count += stc_write_utf8(code, text->converted.items + text->converted.count);
     }
     text->at = text->converted.items;
     text->end = text->at + text->converted.count;
@@ -97,6 +106,7 @@ bool stc_obj_open_text(StcAllocator *allocator, StcObjText *text, const char *by
     if ((little || big) && !convert_utf16(allocator, text, big, error)) return false;
 
     while (starts_with(text, "\xEF\xBB\xBF", 3)) text->at += 3;
+    for (int i = 0; i < MOST_FINAL_ZEROS && text->at < text->end && text->end[-1] == 0; i++) text->end--;
     if (text->at < text->end && text->end[-1] == END_OF_DOS_FILE) text->end--;
     return check_is_text(*text, error);
 }
@@ -118,28 +128,53 @@ static bool continues_line(const char *at, const char *end) {
     return at == end || is_line_end(*at);
 }
 
-static bool starts_comment(const char *at, const char *end, bool in_name) {
-    return *at == '#' && !(in_name && end - at >= 2 && at[1] >= '0' && at[1] <= '9');
+static bool starts_statement(const char *at, const char *end) {
+    static const char *const keywords[] = {"v", "vt", "vn", "f", "fo", "o", "g", "s", "usemtl", "mtllib"};
+    for (size_t i = 0; i < STC_COUNT_OF(keywords); i++) {
+        size_t length = strlen(keywords[i]);
+        if ((size_t)(end - at) > length && memcmp(at, keywords[i], length) == 0 && blank_length(at + length, end))
+            return true;
+    }
+    return false;
 }
 
-static bool next_word(StcObjText *text, StcObjWord *word, bool in_name) {
+/* A backslash tight against a word may belong to it: as the second byte of a character in Shift-JIS, Big5 or GBK, or as
+ * the end of a Windows path. */
+static bool continues_after_word(const char *at, const char *end) {
+    if (!continues_line(at, end) || (unsigned char)at[-1] >= 0x80) return false;
+    StcObjText next = {.at = skip_blanks(at + 1, end), .end = end};
+    pass_line_end(&next);
+    return !starts_statement(skip_blanks(next.at, end), end);
+}
+
+/* Which words that begin with # are no comment. */
+typedef enum { HASH_NEVER, HASH_AND_DIGIT, HASH_AND_ANY } HashWords;
+
+static bool starts_comment(const char *at, const char *end, HashWords hash_words) {
+    if (*at != '#') return false;
+    if (hash_words == HASH_NEVER || end - at < 2) return true;
+    return hash_words == HASH_AND_ANY ? (unsigned char)at[1] <= ' ' : at[1] < '0' || at[1] > '9';
+}
+
+static bool next_word(StcObjText *text, StcObjWord *word, HashWords hash_words) {
     const char *end = text->end;
     for (;;) {
         text->at = skip_blanks(text->at, end);
-        if (text->at == end || is_line_end(*text->at) || starts_comment(text->at, end, in_name)) return false;
+        if (text->at == end || is_line_end(*text->at) || starts_comment(text->at, end, hash_words)) return false;
         if (!continues_line(text->at, end)) break;
         text->at = skip_blanks(text->at + 1, end);
         pass_line_end(text);
     }
-    const char *at = text->at;
-    while (at < end && !is_line_end(*at) && !blank_length(at, end) && !continues_line(at, end)) at++;
+    const char *at = text->at + 1;
+    while (at < end && !is_line_end(*at) && !blank_length(at, end) && !continues_after_word(at, end)) at++;
     *word = (StcObjWord){text->at, at};
     text->at = at;
     return true;
 }
 
-bool stc_obj_next_word(StcObjText *text, StcObjWord *word) { return next_word(text, word, false); }
-bool stc_obj_next_word_of_name(StcObjText *text, StcObjWord *word) { return next_word(text, word, true); }
+bool stc_obj_next_word(StcObjText *text, StcObjWord *word) { return next_word(text, word, HASH_NEVER); }
+bool stc_obj_next_word_of_name(StcObjText *text, StcObjWord *word) { return next_word(text, word, HASH_AND_DIGIT); }
+bool stc_obj_first_word_of_material(StcObjText *text, StcObjWord *word) { return next_word(text, word, HASH_AND_ANY); }
 
 /* A comment does not continue: one that ends in a Windows path would swallow the next vertex. */
 void stc_obj_next_statement(StcObjText *text) {

@@ -2,45 +2,27 @@
 local root = (...):match("^(.*)%.")
 local check = require(root .. ".check") ---@module "stc.check"
 local core = require(root .. ".native") ---@type stc.Core
+local files = require(root .. ".files") ---@module "stc.files"
 
 local obj = {}
 
-local MIB = 1024 * 1024
 local MAX_MIB = 512 -- STC_OBJ_MAX_MIB in csrc/obj/obj.h
 
 ---A whole file's triangles, as `stc.mesh` takes them.
 ---@class stc.ObjModel: stc.MeshFields
 ---@field vertices number[] x, y, z of each vertex in turn
 ---@field indices integer[] three vertex numbers a triangle, counted from 1
+---@field materials? (string|false)[] one a triangle, if the file has `usemtl`
 
 ---The faces under one `o` or `g` line, with only the vertices that they use.
 ---@class stc.ObjGroup: stc.ObjModel
 ---@field name string
 
----@param path string
----@return nil, string
-local function too_large(path) return nil, ("%s: larger than the limit of %d MiB"):format(path, MAX_MIB) end
-
----Reads in pieces, because a pipe or a device does not tell its size and may have no end.
----@param file file*
----@param path string
----@return string? text, string? problem
-local function read_text(file, path)
-  local size = file:seek("end") or 0
-  file:seek("set")
-  local pieces, total = {}, 0
-  while true do
-    local piece, problem = file:read(MIB)
-    if problem then return nil, path .. ": " .. problem end
-    if not piece then return table.concat(pieces) end
-    total = total + #piece
-    if math.max(size, total) > MAX_MIB * MIB then return too_large(path) end
-    if total == MIB and size < MIB then
-      local model, cause = core.parse_obj(piece, "")
-      if not model and cause:find("^:%d+: not a text file") then return nil, path .. cause end
-    end
-    pieces[#pieces + 1] = piece
-  end
+---@param start string
+---@return string? cause
+local function refuse_binary(start)
+  local model, cause = core.parse_obj(start, "")
+  return not model and cause:match("^:%d+: not a text file.*") or nil
 end
 
 ---Reads OBJ text. What is broken gives nil and "<text>:line: cause".
@@ -59,11 +41,8 @@ end
 function obj.load_obj(path)
   check.value(type(path) == "string", "load_obj", "argument 'path'", "a string", path)
   check.value(not path:find("\0", 1, true), "load_obj", "argument 'path'", "a path with no zero byte", path)
-  local file, problem = io.open(path, "rb")
-  if not file then return nil, tostring(problem) end
-  local text, cause = read_text(file, path)
-  file:close()
-  if not text then return nil, tostring(cause) end
+  local text, problem = files.read(path, MAX_MIB, refuse_binary)
+  if not text then return nil, tostring(problem) end
   return core.parse_obj(text, path)
 end
 

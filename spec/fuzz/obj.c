@@ -14,6 +14,13 @@ static void check_mesh(const StcObj *obj) {
         REQUIRE(group->first < group->end && group->end <= obj->indices.count && (group->end - group->first) % 3 == 0);
         REQUIRE(group->name_start + group->name_length <= obj->names.count);
     }
+    uint32_t triangle_count = 0;
+    for (uint32_t i = 0; i < obj->materials.count; i++) {
+        const StcObjMaterial *material = &obj->materials.items[i];
+        REQUIRE(material->name_start + material->name_length <= obj->material_names.count);
+        triangle_count += material->triangle_count;
+    }
+    REQUIRE(3 * triangle_count == obj->indices.count);
 }
 
 static bool parse(StcAllocator *heap, const char *text, size_t size, StcObj *obj) {

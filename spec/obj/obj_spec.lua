@@ -44,6 +44,11 @@ describe("parse_obj", function()
     assert.same({ 1, 2, 3 }, parse(CORNERS .. others .. "f 1 2 3").indices)
   end)
 
+  it("skips a face of two corners, as it does a line", function()
+    local model, groups = parse(CORNERS .. "o edge\nf 1 2\no face\nf 1/1 3/1\nf 3 2 1\nf -1 -2\n")
+    assert.same({ { 3, 2, 1 }, 1, "face" }, { model.indices, #groups, groups[1].name })
+  end)
+
   it("skips curves, and statements that an exporter made up", function()
     local curve = "cstype rat bspline\ndeg 3\ncurv 0 1 1 2 3\ncurv2 1 2\nparm u 0 1\nend\n"
     local others = "shadow_obj a.obj\nusemap off\nunits mm\nMAX_ext 1 2 3\n"
@@ -87,6 +92,10 @@ describe("parse_obj", function()
       ["continued lines"] = continued,
       ["no final newline"] = text:sub(1, -2),
       ["a DOS end-of-file mark"] = text .. "\26",
+      ["the zero byte of a C string"] = text .. "\0",
+      ["a zero byte tight against the last index"] = text:sub(1, -2) .. "\0",
+      ["UTF-16 and its two zero bytes"] = "\255\254" .. utf16(text .. "\0", "c\0"),
+      ["a library's path that ends in a backslash"] = text:gsub("\nv", "\nmtllib C:\\models\\\nv"),
       ["tabs and indents"] = text:gsub(" ", " \t"):gsub("\n", "\t\n\n  "),
       ["no-break spaces"] = text:gsub(" ", "\194\160"),
       ["comments after statements"] = text:gsub("\n", " # note\n"),
@@ -104,6 +113,44 @@ describe("parse_obj", function()
         assert.same({ { name = "ramp", vertices = vertices, indices = indices } }, groups)
       end)
     end
+  end)
+
+  it("keeps a name that ends in the byte 0x5C, and the line after it", function()
+    for _, name in ipairs { "\146\110\149\092", "\179\092", "floor\\" } do -- Shift-JIS, Big5, a stray key
+      for _, line_end in ipairs { "\n", "\r\n", " \n" } do
+        local text = CORNERS .. "mtllib N\no N\nusemtl N\nf 1 2 3\ng N\nv 5 5 5\nf 1 2 4\n"
+        local model, groups = parse((text:gsub("N\n", name .. line_end)))
+        assert.same({ 1, 2, 3, 1, 2, 4 }, model.indices)
+        assert.same(
+          { name, name, name, name },
+          { groups[1].name, groups[2].name, model.materials[1], model.materials[2] }
+        )
+      end
+    end
+  end)
+
+  describe("materials", function()
+    it("are one for each triangle, and last across groups", function()
+      local faces =
+        "v 1 1 0\nf 1 2 3\nusemtl old  stone\nf 1 2 4 3\no lid\nf 2 4 3\nusemtl unused\nusemtl ice\nf 3 2 1\n"
+      local model, groups = parse(CORNERS .. faces .. "usemtl\nf 1 2 4\n")
+      assert.same({ false, "old stone", "old stone", "old stone", "ice", false }, model.materials)
+      assert.same({ false, "old stone", "old stone" }, groups[1].materials)
+      assert.same({ "old stone", "ice", false }, groups[2].materials)
+      assert.equal("ice", stc.mesh(groups[2]):get_material(2))
+    end)
+
+    it("are there just if the file has usemtl", function()
+      local model, groups = parse("mtllib a.mtl\n" .. CORNERS .. "f 1 2 3\n")
+      assert.same({}, { model.materials, groups[1].materials })
+      model, groups = parse(CORNERS .. "f 1 2 3\nusemtl late\n")
+      assert.same({ { false }, { false } }, { model.materials, groups[1].materials })
+    end)
+
+    it("may be named as colours or with numbers, before a comment", function()
+      local model = parse(CORNERS .. "usemtl #ff8800\nf 1 2 3\nusemtl Material #25 # red\nf 3 2 1\n")
+      assert.same({ "#ff8800", "Material #25" }, model.materials)
+    end)
   end)
 
   describe("groups", function()
@@ -155,7 +202,7 @@ describe("parse_obj", function()
       ["v 1e999 0 0"] = "'1e999' is too large",
       ["v 1 2"] = "a vertex needs 3 numbers (4 with a weight, 6 or 7 with a colour), got 2",
       ["v 1 2 3 4 5"] = "a vertex needs 3 numbers",
-      ["f 1 2"] = "a face needs at least 3 corners",
+      ["f 1"] = "a face needs at least 3 corners",
       ["f 0 1 2"] = "'0' is an index out of range",
       ["f 1 2 4"] = "'4' is an index out of range: the file has 3 vertices",
       ["f 1 2 -4"] = "'-4' is an index out of range",
@@ -181,6 +228,11 @@ describe("parse_obj", function()
         end
       end)
     end
+
+    it(
+      "a file whose end a crash has left as zeros",
+      function() assert.matches("^<text>:4: not a text file", refusal(CORNERS .. "f 1 2 3" .. ("\0"):rep(64))) end
+    )
 
     it("an encoding that it cannot read", function()
       assert.matches("^<text>:1: the text is UTF%-32", refusal("\255\254\0\0v\0\0\0"))
