@@ -1,7 +1,7 @@
 # The fuzzers of spec/fuzz/. Each keeps its corpus and its findings under build/fuzz/. To run one finding again:
 #   make fuzz-quick FUZZERS=geometry FUZZ_INPUT=build/fuzz/geometry-crash-...
 
-FUZZERS ?= api geometry obj
+FUZZERS ?= api geometry obj gltf
 FUZZ_SECONDS ?= 600
 # Tracing comparisons would slow the runs severalfold, and these inputs hold no magic numbers to be found that way.
 FUZZ_FLAGS = -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth,indirect-calls
@@ -10,18 +10,20 @@ FUZZ_VARIANT = BUILD=$(BUILD)/fuzz CC=clang LTO= EXTRA_CFLAGS='$(EXTRA_CFLAGS) $
 fuzz_options_api = -max_len=600
 fuzz_options_geometry = -max_len=400
 fuzz_options_obj = -max_len=1000 -dict=spec/fuzz/obj.dict
+fuzz_options_gltf = -max_len=4000 -dict=spec/fuzz/gltf.dict
 quick_runs_api = 3000
 quick_runs_geometry = 30000
 quick_runs_obj = 10000
+quick_runs_gltf = 10000
 # The API's fuzzer keeps its Lua state, which libFuzzer would take for a leak to look into after each input.
 run_fuzzer = $(LUA_ENV) UBSAN_OPTIONS=print_stacktrace=1 $< $(fuzz_options_$*) -len_control=0 -timeout=60 \
              -detect_leaks=0 -verbosity=0 -print_funcs=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/$*-
-seed = mkdir -p $1 && $(LUA) spec/fuzz/seeds.lua $1
+seed = mkdir -p $1 && $(LUA) spec/fuzz/seeds.lua $1 $*
 
 .PHONY: fuzz fuzz-quick
 .PRECIOUS: $(BUILD)/%-fuzzer
 
-fuzz: ## Fuzz the API, the geometry and the OBJ reader for FUZZ_SECONDS (600) each
+fuzz: ## Fuzz the API, the geometry and the file readers for FUZZ_SECONDS (600) each
 	@$(MAKE) $(FUZZ_VARIANT) $(FUZZERS:%=long-fuzz-%)
 
 fuzz-quick: ## A short seeded pass of each fuzzer
