@@ -1,5 +1,7 @@
--- Times the scenes of spec/support/hostile_scenes.lua at their size and at ten times that, in milliseconds of CPU time.
+-- Times the scenes of spec/support/hostile_scenes.lua at their size and at ten times that, in milliseconds of CPU time,
+-- and then the rows of bench/costs.lua.
 --   usage: lua5.4 bench/hostile.lua [PATTERN [SCALE]]
+local costs = require "bench.costs"
 local measure = require "bench.measure"
 local new_random = require "spec.support.random"
 local scenes = require "spec.support.hostile_scenes"
@@ -85,6 +87,17 @@ for _, scene in ipairs(scenes) do
       assert(times:find("more than the limit"), times)
       print(("%-35s%9d  %s"):format("", size, times:match("more than the limit.*")))
     end
+    measure.heap()
+  end
+end
+
+local function count(n) return math.max(1, math.floor(n * scale)) end
+
+print(("\n%-66s%5s%10s%10s%10s"):format("cost", "unit", "easy", "hard", "ratio"))
+for _, cost in ipairs(costs) do
+  if cost.name:find(pattern) then
+    local easy, hard = cost.measure(count)
+    print(("%-66s%5s%10.3f%10.3f%10.2f"):format(cost.name, cost.unit, easy, hard, hard / easy))
     measure.heap()
   end
 end
