@@ -1,4 +1,5 @@
 /* The manager's queries. */
+#include "binding/api/journal.h"
 #include "binding/api/methods.h"
 #include "binding/api/move_by.h"
 #include "binding/api/questions.h"
@@ -26,7 +27,7 @@ static int push_cast(lua_State *L, bool found, const StcBodyHit *hit) {
 }
 
 /* `raycast(a, b, "wall", "door")` would drop the doors in silence. */
-static void refuse_second_type(lua_State *L, int index) {
+void stc_refuse_second_type(lua_State *L, int index) {
     int kind = lua_type(L, index);
     if (STC_LIKELY(kind != LUA_TSTRING && kind != LUA_TNUMBER)) return;
     stc_raise(L, FILTER_ARGUMENT " is followed by %s: several types go in one list, such as { a, b }",
@@ -34,12 +35,12 @@ static void refuse_second_type(lua_State *L, int index) {
 }
 
 static StcFilter read_query_filter(lua_State *L, int index) {
-    refuse_second_type(L, index + 1);
+    stc_refuse_second_type(L, index + 1);
     return stc_read_filter(L, index, FILTER_ARGUMENT);
 }
 
 static StcFilter read_cast_filter(lua_State *L, int index) {
-    refuse_second_type(L, index + 1);
+    stc_refuse_second_type(L, index + 1);
     return stc_read_cast_filter(L, index, FILTER_ARGUMENT);
 }
 
@@ -47,24 +48,33 @@ static StcFilter read_cast_filter(lua_State *L, int index) {
  */
 static int push_list(lua_State *L, int index) {
     lua_settop(L, index + 1);
-    refuse_second_type(L, index + 1);
+    stc_refuse_second_type(L, index + 1);
     return stc_push_out(L, index + 1);
+}
+
+static int filter_of(int list) { return list - 2; }
+
+/* The place of a filter that was left out may hold something else by now. */
+static int place_if_given(const StcFilter *filter, int index) {
+    return filter->selector.first || filter->function || filter->ignore || filter->from_inside ? index : 0;
 }
 
 static void push_listed_hit(lua_State *L, const void *hits, uint32_t i) {
     stc_push_body_hit(L, (const StcBodyHit *)hits + i);
 }
 
-static int return_hits(StcCall *call, int list) {
+static int return_hits(StcCall *call, int list, StcDvec from, StcDvec move) {
     static const char *const names[STC_HIT_FIELDS] = {"body", "fraction", "x",  "y",     "z",
                                                       "nx",   "ny",       "nz", "shape", "triangle"};
     static const StcRecordKind kind = {names, STC_HIT_FIELDS, push_listed_hit};
     stc_end_call(call);
     const StcWorld *world = &call->manager->world;
     uint32_t count = world->scratch.query_hits.count - call->hits_base;
+    const StcBodyHit *hits = count > 0 ? world->scratch.query_hits.items + call->hits_base : NULL;
+    if (STC_UNLIKELY(call->manager->is_watched))
+        stc_log_hits(call, &(StcInquiry){from, move, filter_of(list), 0}, hits, count);
     lua_settop(call->L, list);
-    stc_fill_with_records(call->L, list, &kind, count > 0 ? world->scratch.query_hits.items + call->hits_base : NULL,
-                          count);
+    stc_fill_with_records(call->L, list, &kind, hits, count);
     return 1;
 }
 
@@ -75,6 +85,9 @@ bool stc_cast_ray(lua_State *L, StcManager *manager, const StcRay *ray, int filt
     StcQuery query = stc_begin_query(&call, &parts, NULL);
     bool found = stc_query_ray(&query, ray, hit);
     stc_end_call(&call);
+    if (STC_UNLIKELY(manager->is_watched)) {
+        stc_log_hits(&call, &(StcInquiry){ray->from, ray->delta, place_if_given(&parts, filter), 0}, hit, found);
+    }
     return found;
 }
 
@@ -96,7 +109,7 @@ static int l_raycast_all(lua_State *L) {
     stc_begin_call(L, &call, manager);
     StcQuery query = stc_begin_query(&call, &filter, NULL);
     stc_query_ray_all(&query, &ray);
-    return return_hits(&call, list);
+    return return_hits(&call, list, ray.from, ray.delta);
 }
 
 static StcDvec take_sweep(lua_State *L, int *index) {
@@ -127,6 +140,9 @@ static int l_sweep(lua_State *L) {
     StcBodyHit hit;
     bool found = stc_query_sweep(&query, move, &hit);
     stc_end_call(&call);
+    if (STC_UNLIKELY(manager->is_watched)) {
+        stc_log_hits(&call, &(StcInquiry){.move = move, .filter = place_if_given(&filter, index)}, &hit, found);
+    }
     return push_cast(L, found, &hit);
 }
 
@@ -139,7 +155,7 @@ static int l_sweep_all(lua_State *L) {
     StcCall call;
     StcQuery query = begin_sweep(L, &call, manager, &filter);
     stc_query_sweep_all(&query, move);
-    return return_hits(&call, list);
+    return return_hits(&call, list, stc_dvec(0, 0, 0), move);
 }
 
 static int return_touching(StcCall *call, const StcFilter *filter, const StcBody *subject, int list) {
@@ -148,6 +164,10 @@ static int return_touching(StcCall *call, const StcFilter *filter, const StcBody
     uint32_t first = world->scratch.query_ids.count;
     stc_query_touching(&query);
     stc_end_call(call);
+    if (STC_UNLIKELY(call->manager->is_watched)) {
+        StcDvec point = stc_widen(call->subject_count > 0 ? stc_vec3(0, 0, 0) : stc_body_shape(subject, 0)->anchor);
+        stc_log_touching(call, &(StcInquiry){.from = point, .filter = filter_of(list)}, first);
+    }
     lua_settop(call->L, list);
     stc_fill_with_bodies(call->L, 1, world, first);
     return 1;
@@ -208,6 +228,12 @@ static int l_nearest(lua_State *L) {
     StcBodyHit hit;
     bool found = stc_query_nearest(&query, point, max_distance, &hit);
     stc_end_call(&call);
+    if (STC_UNLIKELY(manager->is_watched)) {
+        StcInquiry inquiry = {.from = stc_widen(point),
+                              .filter = place_if_given(&filter, index + 1),
+                              .figure = isinf(max_distance) ? -1 : max_distance};
+        stc_log_hits(&call, &inquiry, &hit, found);
+    }
     if (!found) return push_cast(L, false, NULL);
     stc_push_slot_body(L, 1, hit.slot);
     lua_pushnumber(L, hit.hit.fraction);
@@ -235,6 +261,11 @@ static int l_fits(lua_State *L) {
     StcQuery query = stc_begin_query(&call, &filter, subject);
     bool fits = stc_query_fits(&query, position);
     stc_end_call(&call);
+    if (STC_UNLIKELY(manager->is_watched)) {
+        StcDvec offset = stc_sub(stc_widen(position), stc_widen(subject->transform.position));
+        stc_log_hits(&call, &(StcInquiry){.from = offset, .filter = place_if_given(&filter, index), .figure = fits},
+                     NULL, 0);
+    }
     lua_pushboolean(L, fits);
     return 1;
 }
