@@ -1,0 +1,2 @@
+-- Keep this file beside the folder `stc`. Not every Lua looks for `init.lua` in a folder, and all look for this.
+return require((...) .. ".init")
