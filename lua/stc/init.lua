@@ -1,6 +1,7 @@
 -- The public face of stc: the C module's public part, and the parts written in Lua.
 local root = (...):gsub("[./]init$", "")
 local core = require(root .. ".native") ---@type stc.Core
+local gltf = require(root .. ".gltf") ---@module "stc.gltf"
 local obj = require(root .. ".obj") ---@module "stc.obj"
 
 ---@class stc: stc.Api
@@ -21,6 +22,9 @@ stc.GameObject = require(root .. ".game_object") ---@module "stc.game_object"
 stc.recorder = require(root .. ".recorder") ---@module "stc.recorder"
 stc.load_obj = obj.load_obj
 stc.parse_obj = obj.parse_obj
+stc.load_gltf = gltf.load_gltf
+stc.parse_gltf = gltf.parse_gltf
+stc.make_bodies = require(root .. ".make_bodies") ---@module "stc.make_bodies"
 
 core.manager_methods.explain = require(root .. ".explain") ---@module "stc.explain"
 require(root .. ".ffi_setters").install_if_quicker(core)

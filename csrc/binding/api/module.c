@@ -2,6 +2,7 @@
 #include "binding/api/body_motion.h"
 #include "binding/api/callbacks.h"
 #include "binding/api/ffi_setters.h"
+#include "binding/api/gltf.h"
 #include "binding/api/inspect.h"
 #include "binding/api/journal.h"
 #include "binding/api/methods.h"
@@ -114,7 +115,7 @@ static int l_open(lua_State *L) {
     if (stc_runtime(L)->peeks) stc_register(L, stc_quick_manager_methods);
     push_functions(L, (const luaL_Reg *[]){module_functions, stc_shape_constructors, stc_script_shape_functions,
                                            stc_inspect_functions, stc_journal_functions, stc_packing_functions,
-                                           stc_helper_functions, stc_riding_functions, NULL});
+                                           stc_helper_functions, stc_gltf_functions, stc_riding_functions, NULL});
     lua_pushvalue(L, -2);
     lua_setfield(L, -2, "manager_methods");
     stc_push_shared(L, STC_SHARED_ANY);
