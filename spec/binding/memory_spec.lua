@@ -203,7 +203,7 @@ describe("memory stays flat", function()
       local shot = manager:add(stc.body(fields)):set_ignored(shooter, true)
       manager:check_collisions()
       manager:remove(shot)
-      if i % 200 == 0 then collectgarbage() end
+      if i % 2000 == 0 then collectgarbage() end
     end)
   end)
 

@@ -67,7 +67,7 @@ local function new_range(random)
   local shape = random:pick(bullets)(random:log_uniform(0.001, 0.3))
   local bullet =
     stc.body({ type = "bullet", continuous = true, shapes = { shape }, orientation = random:orientation() })
-  manager:add(bullet)
+  manager:add(bullet:set_position(0, 0, 0))
 
   local function fire()
     for frame = 1, math.ceil((distance + SPACING) / speed) do
