@@ -338,5 +338,25 @@ scene("one ignoring all the others", 10000, function(manager, size)
   return shaker({ giant }), 0
 end)
 
+scene("1,000 types under one ANY rule", 10000, function(manager, size)
+  local bodies = populate(manager, size, function(i)
+    local x, y, z = in_cube(i, size)
+    return x, y, z, { type = i % math.ceil(size / 10) }
+  end)
+  manager:on_enter(stc.ANY, stc.ANY, nothing)
+  return shaker(bodies), 0
+end)
+
+scene("all toggling a tag", 10000, function(manager, size)
+  local bodies = populate(manager, size, function(i) return 0.75 * i, 0, 0 end)
+  manager:listen({ tags = "lit" }, { except = { tags = "lit" } }, { enter = nothing, exit = nothing })
+  return function(frame)
+    for i, body in ipairs(bodies) do
+      body:set_tag("lit", (frame + i) % 2 == 0)
+    end
+  end,
+    size - 1
+end)
+
 table.sort(scenes, function(a, b) return a.name < b.name end)
 return scenes
