@@ -73,6 +73,18 @@ describe("past a large limit comes an error", function()
     assert.matches("<text>:32000004: .*32000000 triangles", (select(2, stc.parse_obj(text))))
   end)
 
+  it("1,024 MiB, 32,000,000 JSON values or 1,000,000 nodes of glTF", function()
+    local function refusal(rest) return (select(2, stc.parse_gltf('{"asset":{"version":"2.0"},' .. rest .. "}"))) end
+    assert.matches("limit of 1024 MiB", select(2, stc.parse_gltf((" "):rep(1024):rep(1024 * 1024 + 1))), 1, true)
+    assert.matches("limit of 32000000 keys and values", refusal('"extras":[' .. ("0,"):rep(32000000) .. "0]"), 1, true)
+    local roots = {}
+    for i = 0, 1000000 do
+      roots[i + 1] = i
+    end
+    local scene = '"scenes":[{"nodes":[' .. table.concat(roots, ",") .. "]}]"
+    assert.matches("limit of 1000000 nodes", refusal(scene .. ',"nodes":[' .. ("{},"):rep(1000000) .. "{}]"), 1, true)
+  end)
+
   it("10,000 script-defined shape types", function()
     local function define(name) return stc.define_shape({ name = name, transform = error, bounds = error }) end
     for i = 1, 10000 do

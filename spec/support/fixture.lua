@@ -1,4 +1,5 @@
 -- One of each kind of object in a steady scene, good arguments for every function, and a snapshot to show any change.
+local Builder = require("spec.support.gltf_builder")
 local define_ball = require("spec.support.script_ball")
 local meddler = require("spec.support.meddler")
 local stc = require("stc")
@@ -11,6 +12,8 @@ local function unit_bounds() return -1, -1, -1, 1, 1, 1 end
 
 local orb = define_ball(stc, "fixture orb")
 local _, SPARE = stc.define_shape({ name = "fixture spare", transform = same, bounds = unit_bounds })
+
+local GLTF = Builder.triangle():binary()
 
 local fixture = { orb = orb }
 
@@ -127,6 +130,12 @@ function fixture.arguments(f)
     { f.ball, vec, 2, quat },
     { SPARE, stc.OBB, yes },
     { "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n" },
+    { GLTF, yes },
+    { { { name = "n", position = vec, extras = { tags = "t", collider = "box" }, mesh = { vertices = triangle() } } } },
+    {
+      { { mesh = { vertices = triangle(), materials = { "m" } } } },
+      { type = "a", tags = { "t" }, collider = "hull" },
+    },
     { body_fields(f) },
     { "a", body_fields(f) },
     { { a = { type = "a" } } },

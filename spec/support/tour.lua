@@ -4,6 +4,7 @@
 -- A rig has `try(fn, ...)`, through which every call of stc goes, and `hook()`, which every callback, filter and
 -- function of a script-defined shape calls first. If a call fails, `try` returns nothing and the tour goes on. Between
 -- a `try` and the calls nested in it the tour allocates nothing, so a rig may repeat a failed call.
+local Builder = require("spec.support.gltf_builder")
 local define_ball = require("spec.support.script_ball")
 local stc = require("stc")
 
@@ -351,14 +352,29 @@ function CHAPTERS.crowd(t)
 end
 
 function CHAPTERS.files(t)
-  local text = "o roof\nv 0 0 0\nv 2 0 0\nv 1 0 0.5\nv 1 0 2\nf 1 2 3 4\ng wall\nv 0 1 0\nf 1 \\\n2 -1\n"
-  t.step(stc.mesh, (t.step(stc.parse_obj, text)))
+  local text = "o roof\nv 0 0 0\nv 2 0 0\nv 1 0 0.5\nv 1 0 2\nf 1 2 3 4\ng wall\nusemtl brick\nv 0 1 0\nf 1 \\\n2 -1\n"
+  t.step(stc.mesh, (t.step(stc.parse_obj, "usemtl tile\n" .. text)))
   t.step(stc.parse_obj, text .. "f 1 2 9\n")
   for i, shape in ipairs(one_of_each(t)) do
     t.add("drawn" .. i, "drawn", i, { shapes = { shape } })
   end
   t.call(t.manager, "draw", t.hook_once)
   t.try(t.manager.get_stats, t.manager)
+end
+
+function CHAPTERS.levels(t)
+  local sampler = Builder.sampler()
+  local binary, embedded, text = sampler:binary(), Builder.triangle():text(), Builder.triangle():text("a.bin")
+  local _, nodes = t.try(stc.parse_gltf, binary)
+  for _, body in ipairs(t.step(stc.make_bodies, nodes or {}, { type = "level" }) or {}) do
+    t.call(body, "get_bounds")
+  end
+  t.step(stc.mesh, (t.try(stc.parse_gltf, embedded)))
+  t.step(stc.mesh, (t.try(stc.parse_gltf, text, function()
+    t.hook()
+    return sampler.data
+  end)))
+  t.step(stc.parse_gltf, text)
 end
 
 -- What is written in Lua is not all or nothing, so each try starts afresh.

@@ -161,6 +161,8 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field get_wireframe fun(shape: stc.Shape): number[]
 ---@field get_shape_poses fun(body: stc.Body): table
 ---@field get_shape_version fun(body: stc.Body): any
+---@field parse_gltf fun(bytes: string, files: string[]?): stc.GltfMesh|false|nil, any
+---@field copy_deeply fun(value: any): any
 ---@field parse_obj fun(text: string, file_name: string): stc.ObjModel?, any
 local core = {}
 
