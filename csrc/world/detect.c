@@ -68,6 +68,17 @@ static bool find_touching(StcWorld *world, StcHooks *hooks) {
            stc_had_memory(hooks, stc_sort_keyed(&world->allocator, &world->scratch.found, &world->scratch.sort_spare));
 }
 
+/* So that memory cannot run out between two events, unless a callback changes the rules. */
+static bool resolve_pairs(StcWorld *world) {
+    StcRuleTable *rules = &world->rules;
+    if (rules->pairs_version == rules->callbacks_version) return true;
+    for (uint32_t i = 0; i < world->scratch.next_pairs.count; i++) {
+        if (!stc_resolve(&world->allocator, rules, world->scratch.next_pairs.items[i].pairing)) return false;
+    }
+    rules->pairs_version = rules->callbacks_version;
+    return true;
+}
+
 /* Should an error hold up these exits, the next check may find their pairs touching, and has to look at their tags. */
 static bool has_retagged_exits(const StcWorld *world) {
     for (uint32_t i = 0; i < world->scratch.exits.count; i++) {
@@ -83,7 +94,7 @@ void stc_world_detect(StcWorld *world, StcHooks *hooks) {
     world->stats = (StcCheckStats){.touching = world->stats.touching};
     world->derived.broad.stats = (StcBroadStats){0};
     if (!stc_had_memory(hooks, catch_up(world)) || !find_touching(world, hooks)) return;
-    if (!stc_had_memory(hooks, stc_merge_pairs(world))) return;
+    if (!stc_had_memory(hooks, stc_merge_pairs(world) && resolve_pairs(world))) return;
     uint32_t touching = world->scratch.next_pairs.count - world->scratch.exits.count + world->scratch.retags.count;
     if (touching > STC_MAX_PAIRS) {
         hooks->status = STC_TOO_MANY_PAIRS;
@@ -95,7 +106,7 @@ void stc_world_detect(StcWorld *world, StcHooks *hooks) {
     if (world->history) stc_history_gather(world);
     stc_broad_settle(&world->derived.broad);
     world->scratch.delivered.exit = world->scratch.delivered.impact = world->scratch.delivered.pair = 0;
-    world->scratch.agenda.count = 0;
+    world->rules.agenda.count = 0;
     world->derived.is_indexed = false;
     world->lasting.retagged = world->lasting.retagged && has_retagged_exits(world);
     world->lasting.checks++;

@@ -6,13 +6,14 @@
 
 STC_INLINE void take_callback(const StcWorld *world, const StcMatch *match, StcEvent *event) {
     event->callback = match->callback;
-    event->turned = !(world->rules.callbacks.items[match->callback].high_first ? match->high_is_older : match->low_is_older);
+    event->turned =
+        !(world->rules.callbacks.items[match->callback].high_first ? match->high_is_older : match->low_is_older);
 }
 
 bool stc_world_next_callback(StcWorld *world, StcEvent *event) {
     /* The agenda is in reverse. */
-    while (world->scratch.agenda.count > 0) {
-        const StcMatch *match = &world->scratch.agenda.items[--world->scratch.agenda.count];
+    while (world->rules.agenda.count > 0) {
+        const StcMatch *match = &world->rules.agenda.items[--world->rules.agenda.count];
         if (!stc_callback_stands(&world->rules, match->callback, match->serial)) continue;
         take_callback(world, match, event);
         return true;
@@ -21,21 +22,23 @@ bool stc_world_next_callback(StcWorld *world, StcEvent *event) {
 }
 
 /* Leaves out the rules that match the pairing `except`, which may be STC_NONE. */
-static STC_NOINLINE StcEventOutcome plan_event(StcWorld *world, uint32_t first, uint32_t end, uint32_t except, StcEvent *event) {
+static STC_NOINLINE StcEventOutcome plan_event(StcWorld *world, uint32_t first, uint32_t end, uint32_t except,
+                                               StcEvent *event) {
     const StcRuleTable *table = &world->rules;
-    world->scratch.agenda.count = 0;
-    if (!stc_array_reserve(&world->allocator, &world->scratch.agenda, end - first)) return STC_NO_MEMORY_FOR_EVENT;
+    world->rules.agenda.count = 0;
     while (end-- > first) {
         const StcMatch *match = &table->matches.items[end];
-        if (except != STC_NONE && stc_pairing_has_rule(table, except, table->callbacks.items[match->callback].rule)) continue;
-        stc_array_put(&world->scratch.agenda, *match);
+        if (except != STC_NONE && stc_pairing_has_rule(table, except, table->callbacks.items[match->callback].rule))
+            continue;
+        stc_array_put(&world->rules.agenda, *match);
     }
-    event->has_more = world->scratch.agenda.count > 1;
+    event->has_more = world->rules.agenda.count > 1;
     return stc_world_next_callback(world, event) ? STC_EVENT : STC_NO_EVENT;
 }
 
 /* Changes nothing of the pair, so that an event that finds no memory is still to come. */
-STC_INLINE StcEventOutcome begin_event(StcWorld *world, const StcPair *pair, StcEventKind kind, uint32_t pairing, uint32_t except, StcEvent *event) {
+STC_INLINE StcEventOutcome begin_event(StcWorld *world, const StcPair *pair, StcEventKind kind, uint32_t pairing,
+                                       uint32_t except, StcEvent *event) {
     const StcPairing *resolved = stc_resolve(&world->allocator, &world->rules, pairing);
     if (STC_UNLIKELY(!resolved)) return STC_NO_MEMORY_FOR_EVENT;
     uint32_t first = resolved->starts[kind], end = resolved->starts[kind + 1];
@@ -81,7 +84,8 @@ static StcEventOutcome next_exit(StcWorld *world, StcEvent *event) {
 }
 
 STC_INLINE void note_delivery(StcWorld *world, const StcPair *pair) {
-    if (STC_UNLIKELY(pair->flags & STC_PAIR_IMPACT)) world->lasting.impacts.items[pair->flags >> STC_PAIR_IMPACT_SHIFT].delivered = true;
+    if (STC_UNLIKELY(pair->flags & STC_PAIR_IMPACT))
+        world->lasting.impacts.items[pair->flags >> STC_PAIR_IMPACT_SHIFT].delivered = true;
 }
 
 static StcEventOutcome enter_pair(StcWorld *world, StcPair *pair, StcEvent *event) {
@@ -91,7 +95,8 @@ static StcEventOutcome enter_pair(StcWorld *world, StcPair *pair, StcEvent *even
     if (outcome == STC_NO_MEMORY_FOR_EVENT) return outcome;
     note_delivery(world, pair);
     pair->pairing = pairing;
-    pair->flags = (pair->flags & ~(unsigned)STC_PAIR_RETAGGED) | (is_new ? STC_PAIR_ENTERED | STC_PAIR_JUST_ENTERED : 0);
+    pair->flags =
+        (pair->flags & ~(unsigned)STC_PAIR_RETAGGED) | (is_new ? STC_PAIR_ENTERED | STC_PAIR_JUST_ENTERED : 0);
     stc_slot(world, pair->a)->entered += is_new;
     stc_slot(world, pair->b)->entered += is_new;
     return outcome;

@@ -14,8 +14,8 @@ enum {
 #define SPENT_PAIR_LISTS(X)                                                                                            \
     X(lasting.meetings)                                                                                                \
     X(derived.by_younger)                                                                                              \
-    X(scratch.candidates) X(scratch.found) X(scratch.next_pairs) X(scratch.next_impacts) X(scratch.next_met)           \
-        X(scratch.vacated_pairs) X(scratch.agenda)
+    X(scratch.candidates)                                                                                              \
+    X(scratch.found) X(scratch.next_pairs) X(scratch.next_impacts) X(scratch.next_met) X(scratch.vacated_pairs)
 
 /* Those that follow the bodies, and are not in use then. */
 #define SPENT_BODY_LISTS(X)                                                                                            \
@@ -26,8 +26,11 @@ enum {
 #define OTHER_LISTS(X)                                                                                                 \
     X(lasting.slots)                                                                                                   \
     X(derived.stale)                                                                                                   \
-    X(derived.broken) X(derived.motions.list) X(scratch.group_marks) X(scratch.grouping.selectors)                     \
-        X(scratch.grouping.kinds) X(scratch.grouping.runs) X(scratch.grouping.crossings) X(scratch.grouping.owners)
+    X(derived.broken)                                                                                                  \
+    X(derived.motions.list)                                                                                            \
+    X(scratch.group_marks)                                                                                             \
+    X(scratch.grouping.selectors)                                                                                      \
+    X(scratch.grouping.kinds) X(scratch.grouping.runs) X(scratch.grouping.crossings) X(scratch.grouping.owners)
 
 #define FREE_LIST(list) stc_array_free(&world->allocator, &world->list);
 #define FREE_IF_ROOMY(list)                                                                                            \

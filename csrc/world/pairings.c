@@ -44,7 +44,8 @@ bool stc_pairing_has_rule(const StcRuleTable *table, uint32_t pairing, uint32_t 
     StcIdSpan kinds = stc_list_of(&table->pairing_lists, pairing);
     uint32_t low = table->rules.items[rule].low, high = table->rules.items[rule].high;
     for (uint32_t i = 0; i < kinds.count; i += 2) {
-        if (!match_in_order(table, low, high, kinds.items + i) && !match_in_order(table, high, low, kinds.items + i)) return false;
+        if (!match_in_order(table, low, high, kinds.items + i) && !match_in_order(table, high, low, kinds.items + i))
+            return false;
     }
     return true;
 }
@@ -89,7 +90,8 @@ bool stc_resolve_anew(StcAllocator *allocator, StcRuleTable *table, uint32_t pai
     if (table->matches_version != table->callbacks_version) table->matches.count = 0;
     table->matches_version = table->callbacks_version;
     uint32_t at = table->matches.count;
-    if (!list_matches(allocator, table, pairing)) {
+    if (!list_matches(allocator, table, pairing) ||
+        !stc_array_reserve(allocator, &table->agenda, table->matches.count - at)) {
         table->matches.count = at;
         return false;
     }
@@ -98,7 +100,8 @@ bool stc_resolve_anew(StcAllocator *allocator, StcRuleTable *table, uint32_t pai
     StcPairing *record = &table->pairings.items[pairing];
     for (uint64_t kind = 0; kind <= STC_PRESENCE + 1; kind++) {
         record->starts[kind] = at;
-        for (; at < table->matches.count && matches[at].serial >> KIND_SHIFT == kind; at++) matches[at].serial ^= kind << KIND_SHIFT;
+        for (; at < table->matches.count && matches[at].serial >> KIND_SHIFT == kind; at++)
+            matches[at].serial ^= kind << KIND_SHIFT;
     }
     record->resolved = table->callbacks_version;
     return true;

@@ -2,8 +2,12 @@
 #include "base/compiler.h"
 
 void stc_rules_init(StcRuleTable *table) {
-    *table = (StcRuleTable){.free_name = STC_NONE, .first_unnamed = STC_NONE, .free_rule = STC_NONE, .free_callback = STC_NONE,
-                            .selectors_version = 1, .callbacks_version = 1};
+    *table = (StcRuleTable){.free_name = STC_NONE,
+                            .first_unnamed = STC_NONE,
+                            .free_rule = STC_NONE,
+                            .free_callback = STC_NONE,
+                            .selectors_version = 1,
+                            .callbacks_version = 1};
 }
 
 void stc_rules_free(StcAllocator *allocator, StcRuleTable *table) {
@@ -18,6 +22,7 @@ void stc_rules_free(StcAllocator *allocator, StcRuleTable *table) {
     stc_array_free(allocator, &table->rules);
     stc_array_free(allocator, &table->callbacks);
     stc_array_free(allocator, &table->matches);
+    stc_array_free(allocator, &table->agenda);
     stc_map_free(allocator, &table->by_selectors);
     stc_rules_init(table);
 }
@@ -32,7 +37,8 @@ static uint32_t require_rule(StcRuleTable *table, uint32_t a, uint32_t b) {
     if (rule != STC_NONE) return rule;
     rule = table->free_rule != STC_NONE ? table->free_rule : table->rules.count++;
     if (rule == table->free_rule) table->free_rule = table->rules.items[rule].high;
-    table->rules.items[rule] = (StcRule){stc_minu(a, b), stc_maxu(a, b), STC_NONE, {STC_NONE, STC_NONE, STC_NONE}, true};
+    table->rules.items[rule] =
+        (StcRule){stc_minu(a, b), stc_maxu(a, b), STC_NONE, {STC_NONE, STC_NONE, STC_NONE}, true};
     stc_map_put(&table->by_selectors, stc_unordered_key(a, b), rule);
     table->changed = true;
     return rule;

@@ -93,12 +93,14 @@ typedef struct {
 
     STC_ARRAY(StcMatch) matches;
     uint64_t selectors_version, callbacks_version, matches_version;
-    bool changed;      /* a rule has come or lost its last callback since a check last started */
-    bool needs_groups; /* the groups are to be worked out anew */
-    uint64_t reviews;  /* how many checks have found it changed */
+    uint64_t pairs_version; /* of the callbacks, when all pairs were last resolved */
+    bool changed;           /* a rule has come or lost its last callback since a check last started */
+    bool needs_groups;      /* the groups are to be worked out anew */
+    uint64_t reviews;       /* how many checks have found it changed */
     size_t sweep_weight;
 
-    StcIds words, marks; /* scratch */
+    StcIds words, marks;        /* scratch */
+    STC_ARRAY(StcMatch) agenda; /* what the running event has yet to call; it has room for any resolved pairing */
 } StcRuleTable;
 
 void stc_rules_init(StcRuleTable *table);

@@ -129,7 +129,6 @@ typedef struct {
 
     StcIds exits;               /* indices of pairs */
     STC_ARRAY(StcRetag) retags; /* by pair */
-    STC_ARRAY(StcMatch) agenda; /* the callbacks that the running event has yet to call */
     struct {
         uint32_t exit, impact, pair;
     } delivered;
