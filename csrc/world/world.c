@@ -74,9 +74,9 @@ static bool renumber(StcWorld *world) {
     world->lasting.next_order = world->lasting.slots.count;
     world->derived.is_indexed = false;
     stc_history_touch_all(world);
-    /* A pair that is over may name slots that have been reused, so it only keeps its place. */
-    uint64_t key = 0;
-    for (uint32_t i = 0; i < world->lasting.pairs.count; i++) {
+    /* A pair that is over may name slots that have been reused, so it takes the key of the next one. */
+    uint64_t key = UINT64_MAX - 1;
+    for (uint32_t i = world->lasting.pairs.count; i-- > 0;) {
         StcPair *pair = &world->lasting.pairs.items[i];
         bool broken = stc_pair_is_broken(world, pair);
         if ((pair->flags & STC_PAIR_ENTERED) || ((pair->flags & STC_PAIR_TOUCHING) && !broken)) {
