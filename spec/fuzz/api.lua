@@ -84,7 +84,7 @@ local function define_ball() return script_ball(stc, "ball", meddle_in_shape) en
 
 local function check()
   local checked = manager()
-  local least, most = quietly(oracle.count_pairs, checked, game.ignored)
+  local least, most = quietly(oracle.count_pairs, checked)
   if game.travelled then most = math.huge end
   local count = checked:check_collisions()
   if least then must(count >= least and count <= most, ("%d pairs, not %d to %s"):format(count, least, most)) end
@@ -93,7 +93,7 @@ end
 local function query()
   local asked, probe = manager(), body()
   local function all() return true end
-  local least, most = quietly(oracle.count_touching, asked:get_bodies(), game.ignored, probe, all)
+  local least, most = quietly(oracle.count_touching, asked:get_bodies(), probe, all)
   local count = #asked:query(probe)
   if least then must(count >= least and count <= most, ("%d found, not %d to %s"):format(count, least, most)) end
 end
@@ -164,13 +164,6 @@ local function walk()
     meddle()
   end
   finite(character:get_vertical_speed(), character:get_ground())
-end
-
-local function ignore()
-  local a, b, on = body(), body(), flag()
-  a:set_ignored(b, on)
-  game.ignored[a], game.ignored[b] = game.ignored[a] or {}, game.ignored[b] or {}
-  game.ignored[a][b], game.ignored[b][a] = on, on
 end
 
 local function finalize()
@@ -250,7 +243,7 @@ local actions = {
   spawn_crowd,
   move_by,
   move_by,
-  ignore,
+  function() body():set_ignored(body(), flag()) end,
   finalize,
   register("on_enter"),
   register("on_collision"),
@@ -344,7 +337,7 @@ end
 
 return function()
   local ball = stc.sphere({ radius = 0.5 })
-  game = { actions = 0, nesting = 0, ignored = {}, bodies = {}, listeners = {}, states = {}, out = {}, crowd_shape = ball }
+  game = { actions = 0, nesting = 0, bodies = {}, listeners = {}, states = {}, out = {}, crowd_shape = ball }
   game.managers = { stc.manager(), stc.manager({ types = { "a", "b", 4 }, tags = { "red", "hot" } }) }
   game.shapes = { ball, stc.obb({ half_extents = { 1, 0.5, 1 } }), stc.capsule({ radius = 0.25, height = 1 }), ball }
   for i = 1, 6 do

@@ -27,12 +27,12 @@ end
 
 local function is_shown(body) return not body or body:is_enabled() and is_shown(body:get_parent()) end
 
-local function may_meet(ignored, a, b)
+local function may_meet(a, b)
   local mine = a
   while mine do
     local its = b
     while its do
-      if mine == its or ignored[mine] and ignored[mine][its] then return false end
+      if mine == its or mine:is_ignored(its) then return false end
       its = its:get_parent()
     end
     mine = mine:get_parent()
@@ -41,10 +41,10 @@ local function may_meet(ignored, a, b)
 end
 
 -- The least and the most bodies of the manager that `body` touches, among those that `wanted` accepts.
-function oracle.count_touching(candidates, ignored, body, wanted)
+function oracle.count_touching(candidates, body, wanted)
   local least, most = 0, 0
   for _, other in ipairs(candidates) do
-    if wanted(other) and may_meet(ignored, body, other) and body:get_collision(other) then
+    if wanted(other) and may_meet(body, other) and body:get_collision(other) then
       most = most + 1
       if most > MOST_FOR_A_LOOP then return least, math.huge end
       if overlap_clearly(body, other) then least = least + 1 end
@@ -61,6 +61,20 @@ local function side_of(body)
   return { type = body:get_type(), tags = tags }
 end
 
+-- The core lists a selector that matches all as one without fields.
+local function spell_any(selector)
+  if selector.except then selector.except = spell_any(selector.except) end
+  return next(selector) and selector or stc.ANY
+end
+
+local function rules_of(manager)
+  local rules = core.get_rules(manager)
+  for _, rule in ipairs(rules) do
+    rule.a, rule.b = spell_any(rule.a), spell_any(rule.b)
+  end
+  return rules
+end
+
 local function have_rule(rules, a, b)
   local view = { side_of(a), side_of(b) }
   for _, rule in ipairs(rules) do
@@ -70,15 +84,15 @@ local function have_rule(rules, a, b)
 end
 
 -- The same for the pairs of a check. In a crowd, queries stand in for the loop: they search in another way.
-function oracle.count_pairs(manager, ignored)
-  local rules, bodies, later = core.get_rules(manager), manager:get_bodies(), {}
+function oracle.count_pairs(manager)
+  local rules, bodies, later = rules_of(manager), manager:get_bodies(), {}
   local least, most = 0, 0
   for i = #bodies, 1, -1 do
     local body = bodies[i]
     if is_shown(body) and rules[1] then
       local function wanted(other) return later[other] and have_rule(rules, body, other) end
       local candidates = #bodies > MOST_FOR_A_LOOP and manager:query(body) or bodies
-      local low, high = oracle.count_touching(candidates, ignored, body, wanted)
+      local low, high = oracle.count_touching(candidates, body, wanted)
       least, most = least + low, most + high
       if most > 200 then return least, math.huge end
     end
