@@ -1,4 +1,7 @@
 -- Reading the files of models. Trouble gives nil and a message that starts with the path.
+local root = (...):match("^(.*)%.")
+local open_file = require(root .. ".open_file") ---@module "stc.open_file"
+
 local files = {}
 
 local MIB = 1024 * 1024
@@ -7,8 +10,7 @@ local MIB = 1024 * 1024
 ---@param read fun(file: file*, size: integer): string?, string? gives the bytes, or what follows the path in a message
 ---@return string? bytes, string? message
 local function with_file(path, read)
-  if not (io and io.open) then return nil, path .. ": this Lua has no io library, so cannot read files" end
-  local file, message = io.open(path, "rb")
+  local file, message = open_file(path, "rb")
   if not file then return nil, message end
   local size = file:seek("end") or 0
   file:seek("set")
