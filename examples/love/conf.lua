@@ -1,8 +1,8 @@
 function love.conf(settings)
-  settings.identity = "stc-example"
-  settings.window.title = "stc in LÖVE"
+  settings.identity = "sky-keep"
+  settings.window.title = "Sky Keep"
   settings.window.width, settings.window.height = 1100, 700
   settings.window.resizable = true
-  settings.window.msaa = 4
+  settings.window.msaa, settings.window.depth = 4, 24
   settings.modules.audio, settings.modules.sound, settings.modules.physics = false, false, false
 end

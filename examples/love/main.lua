@@ -1,5 +1,6 @@
--- A small playable scene whose rules reload on save. From the checkout: `make love`.
+-- Sky Keep, a small game made with stc. From the checkout: `make love`.
 local game = require("game")
+local hud = require("hud")
 local reloader = require("reloader")
 local stc = require("stc")
 local view = require("view")
@@ -7,14 +8,23 @@ local view = require("view")
 local LONGEST_STEP = 1 / 20
 
 local manager = game.manager
-local recorder = stc.recorder(manager, { title = "stc in LÖVE", max_frames = 1800 })
+local recorder = stc.recorder(manager, { title = "Sky Keep", max_frames = 1800 })
 
 local function held(...) return love.keyboard.isDown(...) and 1 or 0 end
 
+local function read_input()
+  return {
+    x = held("right", "d") - held("left", "a"),
+    z = held("down", "s") - held("up", "w"),
+    jump = love.keyboard.isDown("space"),
+    swing = love.keyboard.isDown("x", "j"),
+  }
+end
+
 local function explain_nearest()
-  local x, y, z = game.player:get_position()
-  local other = manager:nearest(x, y, z, 100, function(body) return body ~= game.player and body ~= game.ground end)
-  if other then game.say(manager:explain(game.player, other)) end
+  local x, y, z = game.knight.body:get_position()
+  local other = manager:nearest(x, y, z, 100, { except = { "player", "sword", "scenery" } })
+  if other then game.say(manager:explain(game.knight.body, other)) end
 end
 
 local function save_replay()
@@ -22,22 +32,17 @@ local function save_replay()
   game.say(saved and "Saved " .. love.filesystem.getSaveDirectory() .. "/replay.html" or problem)
 end
 
-local COMMANDS = { e = explain_nearest, r = save_replay, n = game.restart, escape = love.event.quit }
+local COMMANDS =
+  { e = explain_nearest, r = save_replay, n = game.restart, tab = view.toggle_shapes, escape = love.event.quit }
 
-function love.load()
-  love.graphics.setNewFont(15)
-  game.restart()
-end
+function love.load() game.restart() end
 
 function love.update(dt)
   reloader.update(dt, "rules.lua", manager, game)
-  local x, z = held("right", "d") - held("left", "a"), held("down", "s") - held("up", "w")
   -- A half-written rule may raise an error, or leave nonsense for the next move. The manager survives both.
-  local ok, problem = pcall(function()
-    game.move(math.min(dt, LONGEST_STEP), x, z, love.keyboard.isDown("space"))
-    manager:check_collisions()
-  end)
+  local ok, problem = pcall(game.update, math.min(dt, LONGEST_STEP), read_input())
   if not ok then game.problem = tostring(problem) end
+  view.follow(game.knight.body, dt)
   recorder:capture()
 end
 
@@ -45,4 +50,7 @@ function love.keypressed(key)
   if COMMANDS[key] then COMMANDS[key]() end
 end
 
-function love.draw() view.draw(game) end
+function love.draw()
+  view.draw(game)
+  hud.draw(game)
+end

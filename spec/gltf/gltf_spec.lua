@@ -218,7 +218,10 @@ describe("parse_gltf", function()
 end)
 
 describe("the pose of a glTF node", function()
-  local function cross(a, b) return { a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1] } end
+  local function cross(a, b)
+    local x, y, z = a[1], a[2], a[3]
+    return { y * b[3] - z * b[2], z * b[1] - x * b[3], x * b[2] - y * b[1] }
+  end
 
   local function place(point, position, q, scale)
     local v = { point[1] * scale[1], point[2] * scale[2], point[3] * scale[3] }

@@ -58,7 +58,10 @@ end
 local function encode(value)
   if type(value) == "function" then return value() end
   if type(value) == "string" then return '"' .. value:gsub('[\\"]', "\\%0") .. '"' end
-  if type(value) == "number" then return ("%.17g"):format(value) end
+  if type(value) == "number" then
+    local short = ("%.14g"):format(value)
+    return tonumber(short) == value and short or ("%.17g"):format(value)
+  end
   if type(value) ~= "table" then return tostring(value) end
   local items, is_array = {}, value[1] ~= nil or next(value) == nil
   for key, item in (is_array and ipairs or pairs)(value) do

@@ -1,0 +1,21 @@
+-- A colour for each material of level.gltf. stc reads their names, and leaves their looks to the game.
+return {
+  grass = { 0.47, 0.76, 0.36 },
+  leaves = { 0.2, 0.56, 0.36 },
+  earth = { 0.62, 0.44, 0.3 },
+  mud = { 0.42, 0.3, 0.22 },
+  rock = { 0.47, 0.43, 0.47 },
+  stone = { 0.8, 0.78, 0.76 },
+  wood = { 0.85, 0.64, 0.38 },
+  bark = { 0.47, 0.32, 0.22 },
+  iron = { 0.27, 0.29, 0.36 },
+  steel = { 0.76, 0.82, 0.9 },
+  gold = { 1, 0.82, 0.2 },
+  lava = { 1, 0.42, 0.1 },
+  gem = { 0.3, 0.95, 1 },
+  slime = { 0.72, 0.42, 0.92 },
+  tunic = { 0.22, 0.42, 0.88 },
+  red = { 0.9, 0.28, 0.27 },
+  ink = { 0.1, 0.1, 0.16 },
+  white = { 1, 1, 1 },
+}
