@@ -4,6 +4,7 @@
 #include "world/marks.h"
 #include "world/paths.h"
 #include "world/runs.h"
+#include "world/walkers.h"
 
 void stc_body_take_after(StcBody *body, const StcBody *source) {
     body->transform = source->transform;
@@ -87,6 +88,12 @@ void stc_body_remove_shape(StcBody *body, uint32_t part) {
 void stc_body_pose_shape(StcBody *body, uint32_t part, const StcTransform *pose) {
     stc_body_pose_part(body, part, pose);
     finish_reshaping(body);
+}
+
+void stc_body_note_edit(StcBody *body, bool bounds_too) {
+    stc_body_mark(body, bounds_too && body->part_count > 1 ? STC_BODY_MOVED : 0);
+    if (body->world) stc_tell_walkers_of_edit(body->world, body->slot);
+    stc_validate(body->world);
 }
 
 void stc_body_recheck_definitions(StcBody *body, uint32_t definitions) {

@@ -16,6 +16,9 @@ void stc_body_add_shape(StcBody *body, const StcShape *local, const StcTransform
 void stc_body_remove_shape(StcBody *body, uint32_t part);
 void stc_body_pose_shape(StcBody *body, uint32_t part, const StcTransform *pose); /* it has a block */
 
+/* Cells or heights of one of its shapes have changed, and with them perhaps that shape's bounds. */
+void stc_body_note_edit(StcBody *body, bool bounds_too);
+
 /* For bodies with script-defined shapes, whose functions or tests may have been replaced. */
 void stc_body_recheck_definitions(StcBody *body, uint32_t definitions);
 void stc_world_recheck_definitions(StcWorld *world, uint32_t definitions);

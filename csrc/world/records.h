@@ -10,15 +10,15 @@ enum {
     STC_PAIR_TOUCHING = 1 << 1,
     STC_PAIR_BROKEN = 1 << 2,
     STC_PAIR_RETAGGED = 1 << 3, /* in the last detection, and not all of its events have come: see StcRetag */
-    STC_PAIR_IMPACT = 1 << 4,     /* met on a path or by move_by: an answer that is never kept */
+    STC_PAIR_IMPACT = 1 << 4,   /* met on a path or by move_by: an answer that is never kept */
     STC_PAIR_ON_PATH = 1 << 5,
     STC_PAIR_JUST_ENTERED = 1 << 6, /* in the last check */
     STC_PAIR_IMPACT_SHIFT = 8,      /* the index of its impact lies above the flags */
 };
 
 typedef struct {
-    uint64_t key;  /* the orders of a and b */
-    uint32_t a, b; /* slots; `a` was added earlier */
+    uint64_t key;     /* the orders of a and b */
+    uint32_t a, b;    /* slots; `a` was added earlier */
     uint32_t pairing; /* see rules.h; without ENTERED or TOUCHING, it may be gone */
     uint32_t flags;
 } StcPair;
@@ -51,8 +51,9 @@ typedef struct {
     uint32_t a, b;      /* slots */
     StcShapesMet first; /* without shapes, a meeting is void */
     StcDvec point;
-    StcDvec normal;   /* from b to a */
-    vec3s at_a, at_b; /* their positions then */
+    StcDvec normal;                  /* from b to a */
+    vec3s at_a, at_b;                /* their positions then */
+    uint32_t triangle_a, triangle_b; /* 0 for a shape that has none */
     uint64_t key;
     uint32_t pair;
     uint32_t met, met_count; /* a run of the world's `met`, if more shapes did than the first two */
@@ -85,6 +86,7 @@ typedef struct {
     STC_ARRAY(StcBend) bends; /* of its path in that round */
     uint64_t last_walk;       /* the world's count of walks then */
     bool stands;              /* the rest is how it last stood */
+    bool ground_was_edited;
     StcImpact ground;
     StcLook own_look, ground_look;
     StcFooting footing;

@@ -96,7 +96,7 @@ bool stc_world_refresh_stale(StcWorld *world) {
         uint32_t slot = stale[i];
         StcBody *body = slots[slot].body;
         if (STC_UNLIKELY(world->history)) stc_history_touch(world->history, slot);
-        slots[slot].marks &= (uint8_t) ~(STC_SLOT_STALE | STC_SLOT_LONG_PATH);
+        slots[slot].marks &= (uint8_t) ~(STC_SLOT_STALE | STC_SLOT_LONG_PATH | STC_SLOT_EDITED);
         if (!body) continue;
         bool awaits_script = stc_body_awaits_script(body) && !(body->flags & STC_BODY_DISABLED);
         if (ok && !awaits_script) ok = refresh_body(world, slot, body);

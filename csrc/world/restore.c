@@ -172,6 +172,7 @@ static void restore_slots(StcWorld *world) {
         const StcSlotRecord *record = history->plan.items[i];
         StcSlot *slot = stc_slot(world, record->slot);
         if (slot->body) restore_body(world, slot->body, record);
+        slot->marks &= (uint8_t)~STC_SLOT_EDITED;
         slot->order = record->order;
         slot->breaks = record->breaks;
         if (record->is_broken && !(slot->marks & STC_SLOT_BROKEN)) stc_array_put(broken, record->slot);

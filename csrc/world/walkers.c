@@ -45,8 +45,8 @@ bool stc_world_reserve_meetings(StcWorld *world, uint32_t count) {
            stc_map_make_room(&world->allocator, &world->derived.meeting_of, count);
 }
 
-void stc_world_note_meeting(StcWorld *world, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b,
-                            StcDvec point, StcDvec normal) {
+StcImpact *stc_world_note_meeting(StcWorld *world, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b,
+                                  StcDvec point, StcDvec normal) {
     uint64_t key = stc_unordered_key(a->slot, b->slot);
     uint32_t index = stc_map_get(&world->derived.meeting_of, key);
     if (index == STC_NONE) {
@@ -55,6 +55,7 @@ void stc_world_note_meeting(StcWorld *world, const StcBody *a, uint32_t part_a, 
     }
     world->lasting.meetings.items[index] = stc_impact_between(a, part_a, b, part_b, point, normal);
     stc_validate(world);
+    return &world->lasting.meetings.items[index];
 }
 
 static bool keeps_bends(const StcBody *body) { return body->flags & (STC_BODY_CONTINUOUS | STC_BODY_PARENT); }
@@ -106,15 +107,27 @@ void stc_world_note_walk(StcWorld *world, StcBody *body, const StcDvec *points, 
 
 static StcLook look_of(const StcBody *body) { return (StcLook){body->transform, stc_body_shape_version(body)}; }
 
-void stc_world_note_ground(StcWorld *world, const StcBody *body, uint32_t part, const StcBody *ground,
-                           uint32_t ground_part, StcDvec point, StcDvec normal, StcFooting footing) {
+StcImpact *stc_world_note_ground(StcWorld *world, const StcBody *body, uint32_t part, const StcBody *ground,
+                                 uint32_t ground_part, StcDvec point, StcDvec normal, StcFooting footing) {
     StcWalker *walker = stc_table_find(&world->lasting.walkers, body->slot);
     walker->stands = true;
+    walker->ground_was_edited = false;
     walker->ground = stc_impact_between(body, part, ground, ground_part, point, normal);
     walker->ground.cause = STC_BY_STANDING;
     walker->own_look = look_of(body);
     walker->ground_look = look_of(ground);
     walker->footing = footing;
+    return &walker->ground;
+}
+
+/* Once is enough until the next refresh, since none can walk without one. */
+void stc_tell_walkers_of_edit(StcWorld *world, uint32_t slot) {
+    if (stc_slot(world, slot)->marks & STC_SLOT_EDITED) return;
+    stc_slot(world, slot)->marks |= STC_SLOT_EDITED;
+    for (uint32_t i = 0; i < world->lasting.walkers.records.count; i++) {
+        StcWalker *walker = &world->lasting.walkers.records.items[i];
+        if (walker->ground.b == slot) walker->ground_was_edited = true;
+    }
 }
 
 static bool has_same_form(const StcBody *body, const StcLook *look) {
@@ -128,7 +141,7 @@ static bool looks_the_same(const StcBody *body, const StcLook *look) {
 }
 
 bool stc_still_stands(const StcWorld *world, const StcWalker *walker) {
-    return walker->stands && stc_impact_holds(world, &walker->ground) &&
+    return walker->stands && !walker->ground_was_edited && stc_impact_holds(world, &walker->ground) &&
            looks_the_same(stc_slot(world, walker->slot)->body, &walker->own_look) &&
            looks_the_same(stc_slot(world, walker->ground.b)->body, &walker->ground_look);
 }

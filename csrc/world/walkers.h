@@ -10,9 +10,9 @@
 bool stc_world_reserve_meetings(StcWorld *world, uint32_t count);
 
 /* Two bodies of this world count as touching in the next check. The normal points from b to a. A later meeting of the
- * same two replaces an earlier one. */
-void stc_world_note_meeting(StcWorld *world, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b,
-                            StcDvec point, StcDvec normal);
+ * same two replaces an earlier one. Returns the meeting, to be given its triangles. */
+StcImpact *stc_world_note_meeting(StcWorld *world, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b,
+                                  StcDvec point, StcDvec normal);
 
 /* Makes room for one stc_world_note_walk with that many points. False when out of memory. */
 bool stc_world_reserve_walk(StcWorld *world, const StcBody *body, uint32_t points);
@@ -22,8 +22,8 @@ bool stc_world_reserve_walk(StcWorld *world, const StcBody *body, uint32_t point
 void stc_world_note_walk(StcWorld *world, StcBody *body, const StcDvec *points, uint32_t count);
 
 /* Comes once it has been moved, and besides the meeting: it stays in touch with that ground until either changes. */
-void stc_world_note_ground(StcWorld *world, const StcBody *body, uint32_t part, const StcBody *ground,
-                           uint32_t ground_part, StcDvec point, StcDvec normal, StcFooting footing);
+StcImpact *stc_world_note_ground(StcWorld *world, const StcBody *body, uint32_t part, const StcBody *ground,
+                                 uint32_t ground_part, StcDvec point, StcDvec normal, StcFooting footing);
 
 /* How it last stood, if it has been scaled, turned or given shapes since, and its pairs have not been broken; or NULL.
  */
@@ -31,6 +31,7 @@ const StcFooting *stc_body_grew_on(const StcBody *body);
 
 /* For the files of this folder. */
 bool stc_still_stands(const StcWorld *world, const StcWalker *walker);
+void stc_tell_walkers_of_edit(StcWorld *world, uint32_t slot);
 void stc_forget_meetings(StcWorld *world);
 void stc_forget_way(StcWorld *world, uint32_t slot);    /* its path begins anew */
 void stc_forget_walker(StcWorld *world, uint32_t slot); /* it leaves */

@@ -17,6 +17,7 @@ enum {
     STC_SLOT_TRAVELLED = 1 << 2, /* it is in the list of travellers */
     STC_SLOT_LONG_PATH = 1 << 3, /* of a traveller: see long_paths.c */
     STC_SLOT_WANTED = 1 << 4,    /* only within a restore */
+    STC_SLOT_EDITED = 1 << 5,    /* those who stand on its stale body have been told of an edit */
 };
 
 /* A slot outlives its body's removal until the exits of its pairs are delivered. */

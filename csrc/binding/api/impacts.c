@@ -3,6 +3,7 @@
 #include "binding/api/impacts.h"
 
 #include "binding/api/methods.h"
+#include "binding/api/questions.h"
 #include "binding/object/body_parts.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
@@ -96,7 +97,10 @@ int stc_push_impact_contact(lua_State *L) {
     lua_pushnumber(L, 0);
     stc_push_vec(L, impact->point);
     stc_push_vec(L, stc_add_scaled(stc_dvec(0, 0, 0), impact->normal, showing.turned ? -1 : 1));
-    return 7 + push_first_shapes(L, &showing);
+    push_first_shapes(L, &showing);
+    stc_push_triangle(L, &(StcHit){.triangle = showing.turned ? impact->triangle_b : impact->triangle_a});
+    stc_push_triangle(L, &(StcHit){.triangle = showing.turned ? impact->triangle_a : impact->triangle_b});
+    return 11;
 }
 
 int stc_push_impact_shapes(lua_State *L) {
