@@ -43,7 +43,7 @@ lint-c:
 	$(call tidy,$(filter %.c,$(C_FILES)),$(STC_CFLAGS) -DSTC_VALIDATE)
 
 lint-cpp:
-	$(call tidy,$(filter %.cpp,$(C_FILES)),$$(pkg-config --cflags bullet ode fcl | sed 's/-I/-isystem /g') -std=c++17)
+	$(call tidy,$(filter %.cpp,$(C_FILES)),$$(pkg-config --cflags bullet ode fcl lua5.4 | sed 's/-I/-isystem /g') -std=c++17)
 
 # Unoptimised, so that every call that is written leaves a symbol.
 lint-layers:
