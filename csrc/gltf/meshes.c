@@ -1,4 +1,5 @@
 /* Meshes: the triangles of their primitives, and the vertices that those use. */
+#include "base/sort.h"
 #include "gltf/reader.h"
 
 #include <stdio.h>
@@ -95,7 +96,7 @@ static void unfold_gltf_corners(const StcGltfPrimitive *primitive, uint32_t *cor
 
 static int compare_gltf_vertices(const void *first, const void *second) {
     uint32_t a = *(const uint32_t *)first, b = *(const uint32_t *)second;
-    return (a > b) - (a < b);
+    return STC_COMPARE(a, b);
 }
 
 /* Lists the vertices that the corners use, in the accessor's order. Several primitives may share one long accessor. */
@@ -115,7 +116,7 @@ static bool list_used_vertices(StcGltfReader *reader, const uint32_t *corners, u
     for (uint32_t i = 0; i < count; i++) {
         if (renumbering->numbers[corners[i]]++ == 0) stc_array_put(used, corners[i]);
     }
-    qsort(used->items, used->count, sizeof *used->items, compare_gltf_vertices);
+    if (used->count > 1) qsort(used->items, used->count, sizeof *used->items, compare_gltf_vertices);
     return true;
 }
 

@@ -156,8 +156,8 @@ bool stc_gltf_take_files(StcGltfReader *reader);
 bool stc_gltf_get_accessor(StcGltfReader *reader, const StcGltfObject *object, const char *key, uint32_t width,
                            uint32_t *out);
 bool stc_gltf_check_sparse_indices(StcGltfReader *reader);
-void stc_gltf_read_indices(const StcGltfReader *reader, uint32_t accessor, uint32_t *out);
-bool stc_gltf_read_element(StcGltfReader *reader, uint32_t accessor, uint32_t index, float *out);
+void stc_gltf_read_indices(const StcGltfReader *reader, uint32_t number, uint32_t *out);
+bool stc_gltf_read_element(StcGltfReader *reader, uint32_t number, uint32_t index, float *out);
 
 /* meshes.c */
 bool stc_gltf_plan_mesh(StcGltfReader *reader, uint32_t number);

@@ -69,6 +69,16 @@ describe("make_bodies", function()
     end
   end)
 
+  it("makes a body of an object that was scaled down to a sheet, a line or a point", function()
+    for _, scale in ipairs { { 2, 0, 3 }, { 0, 0, 3 }, { 0, 0, 0 }, { 1e-9, 1e-9, 1e-9 } } do
+      local nodes = cubes { scale = scale, translation = { 5, 0, 0 } }
+      for _, collider in ipairs { "mesh", "hull", "box" } do
+        local body = stc.make_bodies(nodes, { collider = collider })[1]
+        expect.numbers({ 5 - scale[1], 0, -scale[3], 5 + scale[1], 0, scale[3] }, body:get_bounds())
+      end
+    end
+  end)
+
   it("shares a shape among nodes with one mesh and collider", function()
     local bodies = stc.make_bodies(cubes({ name = "a" }, { extras = { collider = "box" } }, { scale = { 2, 2, 2 } }))
     assert.equal(shape_of(bodies[1]), shape_of(bodies[3]))
