@@ -42,7 +42,7 @@ static bool visit_if_few(const StcShape *surface, const StcBox *box, StcTriangle
 
 typedef struct {
     StcSurfaceSearch search;
-    StcInquiry *inquiry;
+    StcSurfaceInquiry *inquiry;
     StcConvex convex;
     StcSlabs slabs;
 } ConvexSearch;
@@ -88,7 +88,7 @@ static bool ask_convex(void *context, const StcTriangle *triangle) {
     return goes_on;
 }
 
-void stc_inquire_convex(StcInquiry *inquiry, const StcShape *convex, const StcShape *shape) {
+void stc_inquire_convex(StcSurfaceInquiry *inquiry, const StcShape *convex, const StcShape *shape) {
     ConvexSearch query;
     query.inquiry = inquiry;
     query.slabs.noise = 0;

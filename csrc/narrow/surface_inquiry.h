@@ -14,14 +14,14 @@ typedef struct {
         StcContact contact;
         StcGap gap;
     };
-} StcInquiry;
+} StcSurfaceInquiry;
 
 /* Asks about one more pair, and keeps the answer if it is the best. False once no better one can come. */
-bool stc_inquire(StcInquiry *inquiry, const StcConvex *a, const StcConvex *b);
+bool stc_inquire(StcSurfaceInquiry *inquiry, const StcConvex *a, const StcConvex *b);
 
 /* These put the inquiry to all the triangles that matter. */
-void stc_inquire_convex(StcInquiry *inquiry, const StcShape *convex, const StcShape *shape);
-void stc_inquire_surfaces(StcInquiry *inquiry, const StcShape *a, const StcShape *b);
+void stc_inquire_convex(StcSurfaceInquiry *inquiry, const StcShape *convex, const StcShape *shape);
+void stc_inquire_surfaces(StcSurfaceInquiry *inquiry, const StcShape *a, const StcShape *b);
 
 /* seams.c. These turn the contact of a surface's deepest triangle into one that does not lead into its neighbours. */
 void stc_avoid_seams(const StcShape *shape_a, const StcShape *surface, const StcConvex pair[2], StcContact *contact);
@@ -36,7 +36,7 @@ static inline double stc_rounding_allowance(const StcSurface *surface, double ma
 
 /* The cutoff for such ratings. It skips what could only tie with the answer, as a whole flat floor may, but nothing
  * that could be the first to touch. */
-static inline double stc_inquiry_cutoff(const StcInquiry *inquiry, double allowance) {
+static inline double stc_inquiry_cutoff(const StcSurfaceInquiry *inquiry, double allowance) {
     if (!inquiry->found) return inquiry->cutoff;
     double cutoff = inquiry->cutoff - 2 * allowance;
     return inquiry->question == STC_ASK_GAP ? stc_max(cutoff, 0) : cutoff;

@@ -10,14 +10,16 @@ static double facing_of(const StcConvex *piece, StcDvec normal) {
 }
 
 /* The triangles round a corner are equally deep but for rounding, which should not choose among them. */
-static bool is_deeper(const StcInquiry *inquiry, const StcContact *contact, const StcConvex *a, const StcConvex *b) {
+static bool is_deeper(const StcSurfaceInquiry *inquiry, const StcContact *contact, const StcConvex *a,
+                      const StcConvex *b) {
     const StcContact *best = &inquiry->contact;
     if (fabs(contact->depth - best->depth) > 1e-9 * best->depth) return contact->depth > best->depth;
     return facing_of(a, contact->normal) + facing_of(b, contact->normal) >
            facing_of(&inquiry->deepest[0], best->normal) + facing_of(&inquiry->deepest[1], best->normal) + 1e-9;
 }
 
-static bool keep_contact(StcInquiry *inquiry, const StcContact *contact, const StcConvex *a, const StcConvex *b) {
+static bool keep_contact(StcSurfaceInquiry *inquiry, const StcContact *contact, const StcConvex *a,
+                         const StcConvex *b) {
     if (inquiry->found && !is_deeper(inquiry, contact, a, b)) return true;
     inquiry->found = true;
     inquiry->contact = *contact;
@@ -28,7 +30,7 @@ static bool keep_contact(StcInquiry *inquiry, const StcContact *contact, const S
 }
 
 /* Also keeps the gap of a touch, which is the last answer. */
-static bool keep_gap(StcInquiry *inquiry, const StcGap *gap) {
+static bool keep_gap(StcSurfaceInquiry *inquiry, const StcGap *gap) {
     if (inquiry->found && gap->distance >= inquiry->gap.distance) return true;
     inquiry->found = true;
     inquiry->gap = *gap;
@@ -36,7 +38,7 @@ static bool keep_gap(StcInquiry *inquiry, const StcGap *gap) {
     return gap->distance > 0;
 }
 
-bool stc_inquire(StcInquiry *inquiry, const StcConvex *a, const StcConvex *b) {
+bool stc_inquire(StcSurfaceInquiry *inquiry, const StcConvex *a, const StcConvex *b) {
     if (inquiry->question == STC_ASK_CONTACT) {
         StcContact contact;
         return !stc_convex_contact(a, b, &contact) || keep_contact(inquiry, &contact, a, b);
@@ -51,7 +53,7 @@ bool stc_inquire(StcInquiry *inquiry, const StcConvex *a, const StcConvex *b) {
 
 typedef struct {
     StcSurfaceSearch search;
-    StcInquiry *inquiry;
+    StcSurfaceInquiry *inquiry;
     const StcPlane *plane;
     double noise;
 } PlaneSearch;
@@ -66,7 +68,7 @@ static double rate_by_plane(StcSurfaceSearch *search, const StcBox *box) {
 
 static bool ask_plane(void *context, const StcTriangle *triangle) {
     PlaneSearch *query = context;
-    StcInquiry *inquiry = query->inquiry;
+    StcSurfaceInquiry *inquiry = query->inquiry;
     StcConvex face;
     stc_convex_from_triangle(triangle->corners, &face);
     StcContact contact;
@@ -86,14 +88,14 @@ static bool ask_plane(void *context, const StcTriangle *triangle) {
     return goes_on;
 }
 
-static void inquire_plane(StcInquiry *inquiry, const StcPlane *plane, const StcShape *shape) {
+static void inquire_plane(StcSurfaceInquiry *inquiry, const StcPlane *plane, const StcShape *shape) {
     StcSurface surface = stc_open_surface(shape);
     double noise = stc_rounding_allowance(&surface, stc_sum_of_sizes(stc_widen(plane->point)));
     PlaneSearch query = {{&surface, rate_by_plane, ask_plane, inquiry->cutoff}, inquiry, plane, noise};
     stc_search_surface(&query.search);
 }
 
-static bool inquire(StcInquiry *inquiry, const StcShape *a, const StcShape *surface) {
+static bool inquire(StcSurfaceInquiry *inquiry, const StcShape *a, const StcShape *surface) {
     if (a->type == STC_PLANE) {
         inquire_plane(inquiry, &a->plane, surface);
     } else if (stc_is_surface(a)) {
@@ -105,12 +107,12 @@ static bool inquire(StcInquiry *inquiry, const StcShape *a, const StcShape *surf
 }
 
 bool stc_touch_surface(const StcShape *a, const StcShape *surface) {
-    return inquire(&(StcInquiry){.question = STC_ASK_TOUCH}, a, surface);
+    return inquire(&(StcSurfaceInquiry){.question = STC_ASK_TOUCH}, a, surface);
 }
 
 static bool ordered_contact(const StcShape *a, const StcShape *surface, StcContact *out) {
     StcConvex deepest[2];
-    StcInquiry inquiry = {.question = STC_ASK_CONTACT, .deepest = deepest};
+    StcSurfaceInquiry inquiry = {.question = STC_ASK_CONTACT, .deepest = deepest};
     if (!inquire(&inquiry, a, surface)) return false;
     *out = inquiry.contact;
     if (a->type == STC_PLANE) {
@@ -137,7 +139,7 @@ bool stc_contact_surface(const StcShape *a, const StcShape *surface, StcContact 
 }
 
 bool stc_gap_surface(const StcShape *a, const StcShape *surface, double limit, StcGap *out) {
-    StcInquiry inquiry = {.question = STC_ASK_GAP, .cutoff = stc_min(limit, DBL_MAX)};
+    StcSurfaceInquiry inquiry = {.question = STC_ASK_GAP, .cutoff = stc_min(limit, DBL_MAX)};
     bool found = inquire(&inquiry, a, surface);
     /* Among vast shapes the two searches round differently, and that for a touch has the last word. */
     StcContact contact;

@@ -7,7 +7,7 @@ typedef struct {
 } PartPair;
 
 typedef struct {
-    StcInquiry *inquiry;
+    StcSurfaceInquiry *inquiry;
     StcSurface surfaces[2];
     StcBasis normals[2];
     double allowance;
@@ -85,7 +85,7 @@ static bool ask_leaves(const Walk *walk, const StcSurfaceNode parts[2]) {
     return true;
 }
 
-void stc_inquire_surfaces(StcInquiry *inquiry, const StcShape *a, const StcShape *b) {
+void stc_inquire_surfaces(StcSurfaceInquiry *inquiry, const StcShape *a, const StcShape *b) {
     Walk walk = {.inquiry = inquiry, .surfaces = {stc_open_surface(a), stc_open_surface(b)}};
     walk.allowance = stc_rounding_allowance(&walk.surfaces[0], stc_surface_magnitude(&walk.surfaces[1]));
     PartPair stack[2 * (STC_MAX_SUBPARTS - 1) * STC_MAX_PART_DEPTH + 1];
