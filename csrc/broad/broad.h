@@ -122,15 +122,20 @@ StcStatus stc_broad_find_pairs(StcBroad *broad, StcIdPairs *pairs);
 /* Ends the round: nothing counts as changed any more, and some boxes that stopped moving go to rest. */
 void stc_broad_settle(StcBroad *broad);
 
+/* What a visit reads, to be fetched early: a record in an array by id, and parts of the object that it begins with a
+ * pointer to. */
+typedef struct {
+    const char *records;
+    size_t record_size, fields[3];
+} StcFetching;
+
 /* A visitor may lower the limit, and with one below 0 end the search soon. It must not change the broad phase. */
 typedef struct StcSearch {
     void (*visit)(struct StcSearch *search, uint32_t id);
-    double limit; /* a fraction for a cast, a distance for a search from a point */
-    void (*expect)(struct StcSearch *search, uint32_t id); /* may come well before a visit; or NULL */
-    bool narrows;                                          /* visits are likely to lower the limit */
-    bool choosy;                                           /* look only in the groups marked `wanted` */
-    const void *records; /* an array by id that a visit reads first, to be fetched early; or NULL */
-    size_t record_size;
+    double limit;          /* a fraction for a cast, a distance for a search from a point */
+    bool narrows;          /* visits are likely to lower the limit */
+    bool choosy;           /* look only in the groups marked `wanted` */
+    StcFetching fetching;  /* its records may be NULL */
     const uint32_t *among; /* look only at these ids, whatever their groups; or NULL */
     uint32_t among_count;
 } StcSearch;
@@ -191,4 +196,21 @@ STC_INLINE const StcBoxList *stc_broad_try_move(StcBroad *broad, uint32_t id, St
     stc_set_item(stc_list_mark_changed(broad, &group->moving, proxy), box, id, broad->round);
     stc_index_note(&group->index, id);
     return &group->moving;
+}
+
+/* The group of a moving box, or NULL. */
+static inline StcGroup *stc_broad_moving_group(const StcBroad *broad, uint32_t id) {
+    StcProxy proxy = broad->proxies.items[id];
+    return proxy.residence == STC_MOVING ? &broad->groups.items[proxy.group] : NULL;
+}
+
+/* Quicker still, for the first of a group's moving boxes that have yet to change. */
+STC_INLINE bool stc_group_is_next(const StcGroup *group, uint32_t id) {
+    const StcBoxList *moving = &group->moving;
+    return moving->changed < moving->items.count && moving->items.items[moving->changed].id == id;
+}
+
+STC_INLINE void stc_group_move_next(StcGroup *group, uint32_t id, StcCorners box, uint32_t round) {
+    stc_set_item(&group->moving.items.items[group->moving.changed++], box, id, round);
+    stc_index_note(&group->index, id);
 }

@@ -3,7 +3,7 @@
 #include "broad/tree_walk.h"
 
 /* The first stretch of a walk is this much longer than the median way that recent searches had to go. */
-#define STRETCH_MARGIN 1.5f
+#define STRETCH_MARGIN 2.0f
 
 static void look_among(const StcBroad *broad, const void *probe, StcMeasure *measure, StcSearch *search) {
     for (uint32_t next = 0; next < search->among_count;) {
@@ -32,6 +32,7 @@ STC_INLINE bool walk_groups(StcBroad *broad, const void *probe, StcMeasure *meas
         look_among(broad, probe, measure, search);
         return true;
     }
+    double first_limit = search->limit;
     float stretch = usual && search->narrows ? stc_minf(STRETCH_MARGIN * *usual / length, INFINITY) : INFINITY;
     for (uint32_t i = 0; i < broad->groups.count; i++) {
         StcGroup *group = &broad->groups.items[i];
@@ -44,7 +45,9 @@ STC_INLINE bool walk_groups(StcBroad *broad, const void *probe, StcMeasure *meas
             if (trees[t]->leaves > 0) stc_walk_tree(trees[t], probe, measure, stretch, search);
         }
     }
-    if (usual && search->narrows) *usual = towards_median(*usual, search->limit * length);
+    /* A short search that found nothing does not tell how far it would have had to go. */
+    if (usual && search->narrows && (search->limit < first_limit || search->limit * length > *usual))
+        *usual = towards_median(*usual, search->limit * length);
     return true;
 }
 

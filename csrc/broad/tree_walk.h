@@ -7,7 +7,7 @@
 
 #include "broad/broad.h"
 
-enum { WALK_NODES = 128, WALK_LEAVES = 32, WALK_STRETCHES = 3 };
+enum { WALK_NODES = 128, WALK_LEAVES = 32, WALK_STRETCHES = 3, WALK_FEW_LEAVES = 16 };
 
 /* Covers the rounding of a distance or fraction worked out in float32. */
 #define STC_SEARCH_SLACK (1 + 8 * FLT_EPSILON)
@@ -40,12 +40,6 @@ STC_INLINE uint32_t stc_lanes_within(StcF4 nearness, float bar) {
 /* Opens the queued nodes, and those of their children that lie within `bar`. */
 STC_INLINE void stc_open_nodes(StcWalk *walk, const StcNode *nodes, const void *probe, StcMeasure *measure, float bar,
                                float limit) {
-    /* For each set of lanes: its members, and how many. */
-    static const uint8_t members[16][8] = {
-        {0, 0, 0, 0, 0}, {0, 0, 0, 0, 1}, {1, 0, 0, 0, 1}, {0, 1, 0, 0, 2}, {2, 0, 0, 0, 1}, {0, 2, 0, 0, 2},
-        {1, 2, 0, 0, 2}, {0, 1, 2, 0, 3}, {3, 0, 0, 0, 1}, {0, 3, 0, 0, 2}, {1, 3, 0, 0, 2}, {0, 1, 3, 0, 3},
-        {2, 3, 0, 0, 2}, {0, 2, 3, 0, 3}, {1, 2, 3, 0, 3}, {0, 1, 2, 3, 4},
-    };
     uint32_t *next = walk->queue + walk->next, *end = walk->queue + walk->queued;
     StcPutOff *put_off = walk->put_off + walk->put_off_count;
     for (; next < end && end <= walk->queue + WALK_NODES; next++) {
@@ -53,11 +47,12 @@ STC_INLINE void stc_open_nodes(StcWalk *walk, const StcNode *nodes, const void *
         StcF4 nearness;
         uint32_t lanes = measure(probe, node, limit, &nearness);
         uint32_t due = lanes & stc_lanes_within(nearness, bar) & ~stc_top_bits(node->child);
-        const uint8_t *member = members[due];
-        for (int i = 0; i < 4; i++) end[i] = node->child[member[i]];
-        end += member[4];
+        uint32_t added = stc_count_lanes(due);
+        stc_first_two_children(node, due, &end[0], &end[1]);
+        if (STC_UNLIKELY(added > 2)) stc_last_two_children(node, due, &end[2], &end[3]);
+        stc_prefetch_node(&nodes[end[0] & (0 - (uint32_t)(added > 0))]);
+        end += added;
         stc_prefetch_node(&nodes[end[-1]]);
-        stc_prefetch_node(&nodes[end[-2]]);
         stc_f4_store(put_off->nearness, nearness);
         put_off->node = node;
         put_off->lanes = lanes ^ due;
@@ -85,8 +80,8 @@ STC_INLINE bool stc_take_up(StcWalk *walk, uint32_t first, float bar, const StcS
             } else if (child != STC_NONE) {
                 memcpy(&bits, &own->nearness[lane], sizeof bits);
                 walk->leaves[leaf_count++] = (uint64_t)(bits & INT32_MAX) << 32 | stc_leaf_id(child);
-                if (search->records)
-                    STC_PREFETCH((const char *)search->records + search->record_size * stc_leaf_id(child));
+                if (search->fetching.records)
+                    STC_PREFETCH(search->fetching.records + search->fetching.record_size * stc_leaf_id(child));
             }
         }
     }
@@ -106,10 +101,17 @@ STC_INLINE void stc_select_nearest(uint64_t *leaves, uint32_t count) {
     leaves[0] = least;
 }
 
+STC_INLINE void stc_fetch_object(const StcFetching *fetching, uint32_t id) {
+    const char *object = NULL;
+    memcpy(&object, fetching->records + fetching->record_size * id, sizeof object);
+    for (size_t i = 0; i < STC_COUNT_OF(fetching->fields); i++) STC_PREFETCH(object + fetching->fields[i]);
+}
+
 STC_INLINE void stc_visit_leaves(StcWalk *walk, StcSearch *search) {
     uint32_t count = walk->leaf_count;
     walk->leaf_count = 0;
-    for (uint32_t i = 0; i < count && search->expect; i++) search->expect(search, (uint32_t)walk->leaves[i]);
+    for (uint32_t i = 0; i < count && search->fetching.records; i++)
+        stc_fetch_object(&search->fetching, (uint32_t)walk->leaves[i]);
     for (uint32_t i = 0; i < count; i++) {
         if (search->narrows) {
             stc_select_nearest(walk->leaves + i, count - i);
@@ -174,13 +176,12 @@ STC_INLINE void stc_finish_walk(StcWalk *walk, const StcNode *nodes, const void 
 STC_INLINE void stc_walk_tree(const StcTree *tree, const void *probe, StcMeasure *measure, float stretch,
                               StcSearch *search) {
     StcWalk walk;
-    /* Twice, since stc_open_nodes looks two back. */
-    walk.queue[0] = walk.queue[1] = tree->root;
-    walk.next = 1;
-    walk.queued = 2;
+    walk.queue[0] = tree->root;
+    walk.next = 0;
+    walk.queued = 1;
     walk.put_off_count = walk.leaf_count = 0;
     float limit = stc_walk_limit(search), bar = 0;
-    bool has_room = true;
+    bool has_room = tree->leaves > WALK_FEW_LEAVES;
     for (int i = 0; i < WALK_STRETCHES && has_room; i++) {
         bar = stc_minf(2 * bar + stretch, limit);
         uint32_t known = walk.put_off_count;

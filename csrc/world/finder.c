@@ -9,6 +9,8 @@ enum {
     LOOKED_AT_ONCE = 64,
 };
 
+_Static_assert(offsetof(StcSlot, body) == 0, "a search takes a slot for a record");
+
 static const StcKind *filter_kind(const StcQuery *query, uint32_t i) {
     return &query->world->rules.kinds.items[query->world->scratch.query_ids.items[query->kinds.first + i]];
 }
@@ -54,13 +56,6 @@ STC_INLINE const StcBody *admit(StcFinder *finder, uint32_t id) {
     /* Listed after a refresh, it awaits a script, from within which this query comes. */
     if (query->world->derived.stale.count > 0 && (slot->body->flags & STC_BODY_STALE)) return NULL;
     return query->subject && stc_ignore_each_other(query->hooks, query->subject, slot->body) ? NULL : slot->body;
-}
-
-static void fetch_body(StcSearch *search, uint32_t id) {
-    const StcBody *body = stc_slot(((StcFinder *)search)->query->world, id)->body;
-    STC_PREFETCH(&body->flags);
-    STC_PREFETCH(&body->only.world);
-    STC_PREFETCH((const char *)&body->only.world + sizeof(StcObb));
 }
 
 static void search_broad(StcFinder *finder) {
@@ -115,11 +110,12 @@ static bool run_finder(StcFinder *finder, void (*visit)(StcSearch *, uint32_t), 
     const StcQuery *query = finder->query;
     finder->search = (StcSearch){.visit = visit,
                                  .limit = limit,
-                                 .expect = fetch_body,
                                  .choosy = query->choosy,
                                  .narrows = narrows,
-                                 .records = query->world->lasting.slots.items,
-                                 .record_size = sizeof(StcSlot)};
+                                 .fetching = {(const char *)query->world->lasting.slots.items,
+                                              sizeof(StcSlot),
+                                              {offsetof(StcBody, flags), offsetof(StcBody, only.world),
+                                               offsetof(StcBody, only.world) + sizeof(StcObb)}}};
     if (query->choosy) {
         search_choosily(finder);
     } else {
