@@ -1,6 +1,6 @@
 #include "narrow/primitives.h"
 
-#include "narrow/convex.h"
+#include "narrow/cores.h"
 #include "narrow/quads.h"
 
 /* How many pairs ahead a batch asks for shapes, which lie scattered in memory. */
@@ -32,6 +32,15 @@ static bool sphere_obb(const StcShape *a, const StcShape *b) {
         excess.raw[k] = positive_part(fabs(along) - b->obb.half_extents.raw[k]);
     }
     return stc_length_sq(excess) <= (double)a->sphere.radius * a->sphere.radius;
+}
+
+/* With the axis and the allowance for rounding that convex.h would take. */
+static bool sphere_capsule(const StcShape *a, const StcShape *b) {
+    StcDvec offset = stc_sub(stc_widen(a->sphere.center), stc_widen(b->rod.center));
+    StcDvec axis = stc_polish_unit(stc_widen(b->rod.axis));
+    double half = b->rod.half_length, radius = (double)a->sphere.radius + b->rod.radius;
+    double along = stc_max(stc_min(stc_dot(offset, axis), half), -half);
+    return stc_length(stc_sub(offset, stc_scale(axis, along))) <= radius + STC_NOISE * (half + 1e-40 + radius);
 }
 
 STC_INLINE bool aabbs(const StcShape *a, const StcShape *b) { return stc_boxes_overlap(&a->aabb, &b->aabb); }
@@ -104,6 +113,10 @@ static void many_sphere_obb(const StcShapePair *pairs, uint32_t count, bool *tou
     four_by_four(stc_quad_sphere_obb, sphere_obb, sizeof(StcSphere), sizeof(StcObb), pairs, count, touching);
 }
 
+static void many_sphere_capsule(const StcShapePair *pairs, uint32_t count, bool *touching) {
+    one_by_one(sphere_capsule, pairs, count, touching);
+}
+
 static void many_aabbs(const StcShapePair *pairs, uint32_t count, bool *touching) {
     one_by_one(aabbs, pairs, count, touching);
 }
@@ -117,7 +130,11 @@ static void many_obbs(const StcShapePair *pairs, uint32_t count, bool *touching)
 }
 
 const StcTouchTest stc_touch_tests[STC_FIRST_SCRIPT_TYPE][STC_FIRST_SCRIPT_TYPE] = {
-    [STC_SPHERE][STC_SPHERE] = {spheres, many_spheres},    [STC_SPHERE][STC_AABB] = {sphere_aabb, many_sphere_aabb},
-    [STC_SPHERE][STC_OBB] = {sphere_obb, many_sphere_obb}, [STC_AABB][STC_AABB] = {aabbs, many_aabbs},
-    [STC_AABB][STC_OBB] = {aabb_obb, many_aabb_obb},       [STC_OBB][STC_OBB] = {obbs, many_obbs},
+    [STC_SPHERE][STC_SPHERE] = {spheres, many_spheres},
+    [STC_SPHERE][STC_AABB] = {sphere_aabb, many_sphere_aabb},
+    [STC_SPHERE][STC_OBB] = {sphere_obb, many_sphere_obb},
+    [STC_AABB][STC_AABB] = {aabbs, many_aabbs},
+    [STC_AABB][STC_OBB] = {aabb_obb, many_aabb_obb},
+    [STC_OBB][STC_OBB] = {obbs, many_obbs},
+    [STC_SPHERE][STC_CAPSULE] = {sphere_capsule, many_sphere_capsule},
 };
