@@ -1,5 +1,6 @@
 #include "narrow/track.h"
 
+#include "base/compiler.h"
 #include "shape/placement.h"
 
 /* In radians. A box is worked out from poses no farther apart. */
@@ -95,7 +96,7 @@ static StcPose link_at(const StcLink *link, double time) {
     return pose;
 }
 
-StcPose stc_track_at(const StcTrack *track, double time) {
+static STC_NOINLINE StcPose pose_on_any_track(const StcTrack *track, double time) {
     StcPose pose = link_at(&track->links[0], time);
     if (track->bend_count > 0) pose.position = bent_position_at(track, time);
     for (uint32_t i = 1; i < track->link_count; i++) {
@@ -103,6 +104,12 @@ StcPose stc_track_at(const StcTrack *track, double time) {
         pose = stc_pose_through(&pose, &inner);
     }
     return pose;
+}
+
+StcPose stc_track_at(const StcTrack *track, double time) {
+    const StcLink *link = track->links;
+    if (track->bend_count > 0 || track->link_count > 1 || link->angle > 0) return pose_on_any_track(track, time);
+    return (StcPose){between(link->from, link->to, time), link->start};
 }
 
 double stc_track_speed(const StcTrack *track, double radius) {

@@ -36,7 +36,9 @@ for frame = 1, 60 do
     if (frame + i) % 3 == 0 then call(body, "set_position", random(9), math.floor(random(9)), random(frame == 9 and 1e6 or 9)) end
     call(body, "set_orientation", 0, length * math.sin(angle), 0, length * math.cos(angle))
     if frame < 9 or frame > 12 then call(body, "translate", random(1), 0, random(1)) end
+    call(body, "set_velocity", (frame + i) % 4 == 0 and 0 or random(1), 0, 0)
   end
+  manager:advance(0.1)
   print(manager:check_collisions())
 end
 for _, body in ipairs(bodies) do
@@ -58,7 +60,7 @@ local function refuse(method, arguments)
   end
   print(message)
 end
-for _, method in ipairs { "set_position", "translate", "set_orientation" } do
+for _, method in ipairs { "set_position", "translate", "set_orientation", "set_velocity" } do
   for _, arguments in ipairs(wrong) do refuse(method, arguments) end
   manager:query(body:clone(), function() refuse(method, { body, 0, 0, 0, 1 }) end)
 end
@@ -76,7 +78,7 @@ describe("every way into a setter", function()
     it("gives the results and the errors of the plain method: " .. way, function()
       local output = play(way)
       assert.equal(play("by objects"), output)
-      assert.equal(3, select(2, output:gsub("calls.lua:%d+: [%w_]+: cannot change", "")))
+      assert.equal(4, select(2, output:gsub("calls.lua:%d+: [%w_]+: cannot change", "")))
     end)
   end
 end)

@@ -162,7 +162,11 @@ static int l_get_bodies(lua_State *L) {
     lua_settop(L, 3);
     StcSelector selector =
         lua_isnil(L, 2) ? (StcSelector){0} : stc_read_selector(L, 2, "argument 'type'", &wording, NULL);
-    stc_push_out(L, 3);
+    if (lua_isnil(L, 3) && !selector.first) {
+        lua_createtable(L, (int)manager->world.lasting.body_count, 0);
+    } else {
+        stc_push_out(L, 3);
+    }
     uint32_t first = stc_world_clear_stacks(&manager->world).ids;
     if (!manager->finalized) {
         StcIdRange words = stc_spell_selector(L, &selector, stc_find_name);

@@ -58,25 +58,34 @@ static bool hook_accept(StcHooks *hooks, const StcBody *body) {
     return stc_ask_script(call, 1);
 }
 
-StcQuery stc_begin_listing(StcCall *call, const StcFilter *filter) {
+/* The query is put together last, where the caller wants it: a copy of what was just written would stall. */
+STC_INLINE StcQuery make_query(StcCall *call, const StcFilter *filter, const StcBody *subject, bool chooses_kinds) {
     StcWorld *world = &call->manager->world;
-    StcQuery query = {
-        .world = world, .hooks = &call->hooks, .wrapping = STC_BODY_WRAPPING, .from_inside = filter->from_inside};
-    if (filter->selector.first) query.selector = stc_spell_selector(call->L, &filter->selector, stc_find_name);
-    if (filter->ignore) query.skipped = read_ignored(call->L, world, filter->ignore);
+    StcIdRange selector = {0}, skipped = {0}, kinds = {0};
+    if (filter->selector.first) selector = stc_spell_selector(call->L, &filter->selector, stc_find_name);
+    if (filter->ignore) skipped = read_ignored(call->L, world, filter->ignore);
     if (filter->function) {
         call->filter = filter->function;
         call->hooks.accept = hook_accept;
     }
-    return query;
+    bool choosy =
+        chooses_kinds && selector.count > 0 && stc_world_list_kinds(world, selector, KINDS_WORTH_LISTING, &kinds);
+    return (StcQuery){.world = world,
+                      .hooks = &call->hooks,
+                      .subject = subject,
+                      .from_inside = filter->from_inside,
+                      .choosy = choosy,
+                      .kinds = kinds,
+                      .skipped = skipped,
+                      .selector = choosy ? (StcIdRange){0} : selector,
+                      .wrapping = STC_BODY_WRAPPING};
 }
+
+StcQuery stc_begin_listing(StcCall *call, const StcFilter *filter) { return make_query(call, filter, NULL, false); }
 
 StcQuery stc_begin_query(StcCall *call, const StcFilter *filter, const StcBody *subject) {
     StcWorld *world = &call->manager->world;
     stc_call_place_scripted(call);
     if (!stc_world_refresh(world)) stc_raise_out_of_memory(call->L);
-    StcQuery query = stc_begin_listing(call, filter);
-    query.subject = subject;
-    stc_choose_kinds(&query, KINDS_WORTH_LISTING);
-    return query;
+    return make_query(call, filter, subject, true);
 }
