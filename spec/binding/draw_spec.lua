@@ -152,6 +152,29 @@ describe("manager:draw", function()
     assert.is_true(bytes <= 100 * 16 + 256)
   end)
 
+  it("draws only the bodies that a filter accepts", function()
+    local a, b, c = cube(0, { type = "a" }), cube(5, { type = "b", tags = { "t" } }), cube(9, { type = "b" })
+    manager:add(a, b, c, cube(0, { type = "a", enabled = false }))
+    local function drawn(filter)
+      local bodies = {}
+      manager:draw(function(_, _, _, _, _, _, body)
+        if bodies[#bodies] ~= body then bodies[#bodies + 1] = body end
+      end, filter)
+      return bodies
+    end
+    assert.same(
+      { { a }, { a, b, c }, { b }, {} },
+      { drawn("a"), drawn({ "b", "a" }), drawn({ tags = "t" }), drawn("z") }
+    )
+    assert.same({ c }, drawn({ types = "b", ignore = b }))
+    assert.same({ a, c }, drawn(function(body) return body ~= b end))
+    assert.error_matches(function()
+      drawn(function() a:translate(1, 0, 0) end)
+    end, "filter")
+    assert.error_matches(function() drawn(true) end, "draw: argument 'filter' must be")
+    assert.error_matches(function() manager:draw(print, "a", "b") end, "several types go in one list")
+  end)
+
   it("needs a function", function()
     assert.error_matches(function() manager:draw() end, "draw: argument 'fn' must be a function")
   end)

@@ -1,4 +1,4 @@
-/* Wireframes: manager:draw(fn) and core.get_wireframe(shape).
+/* Wireframes: manager:draw(fn, filter) and core.get_wireframe(shape).
  *
  * Scripts run between the lines and may change anything. So what is drawn is a copy of the shape, with its geometry
  * anchored on the stack, and drawing holds nothing that an error could leak. */
@@ -35,7 +35,7 @@ int stc_l_get_wireframe(lua_State *L) {
 }
 
 /* The stack of manager:draw. */
-enum { DRAW_MANAGER = 1, DRAW_FUNCTION, DRAW_BODIES, DRAW_BODY };
+enum { DRAW_MANAGER = 1, DRAW_FUNCTION, DRAW_FILTER, DRAW_BODIES, DRAW_BODY };
 
 typedef struct {
     lua_State *L;
@@ -73,17 +73,40 @@ static void draw_body(lua_State *L, const StcWorld *world) {
     }
 }
 
-/* manager:draw(fn) */
+/* Fills the list of bodies, and returns their count. The whole filter is asked before the first line is drawn. */
+static uint32_t list_bodies_to_draw(lua_State *L, StcManager *manager) {
+    StcWorld *world = &manager->world;
+    StcFilter filter = stc_read_filter(L, DRAW_FILTER, "argument 'filter'");
+    if (manager->finalized) return 0;
+    StcCall call;
+    stc_begin_call(L, &call, manager);
+    StcQuery query = stc_begin_listing(&call, &filter);
+    StcIds *ids = &world->scratch.query_ids;
+    uint32_t first = ids->count, end = first;
+    if (!stc_world_list_bodies(world, query.selector)) stc_raise_out_of_memory(L);
+    for (uint32_t i = first, listed = ids->count; i < listed && call.hooks.status == STC_OK; i++) {
+        uint32_t slot = ids->items[i];
+        const StcBody *body = stc_slot(world, slot)->body;
+        if (!is_drawn(body, world, 0) || !stc_filter_admits(&query, slot)) continue;
+        if (!call.hooks.accept || call.hooks.accept(&call.hooks, body)) stc_world_set_id(world, end++, slot);
+    }
+    stc_end_call(&call);
+    (void)stc_world_pop_ids(world, end);
+    lua_settop(L, DRAW_BODIES);
+    stc_fill_with_bodies(L, DRAW_MANAGER, world, first);
+    return end - first;
+}
+
+/* manager:draw(fn, filter) */
 int stc_l_draw(lua_State *L) {
-    StcWorld *world = &stc_self_manager(L)->world;
+    StcManager *manager = stc_self_manager(L);
+    const StcWorld *world = &manager->world;
     stc_check_function(L, DRAW_FUNCTION, "argument 'fn'");
     stc_check_nesting(L, stc_runtime(L));
-    lua_settop(L, DRAW_FUNCTION);
-    lua_createtable(L, (int)world->lasting.body_count, 0);
-    uint32_t first = world->scratch.query_ids.count;
-    if (!stc_world_list_bodies(world, (StcIdRange){0})) stc_raise_out_of_memory(L);
-    uint32_t count = world->scratch.query_ids.count - first;
-    stc_fill_with_bodies(L, DRAW_MANAGER, world, first);
+    stc_refuse_second_type(L, DRAW_FILTER + 1);
+    lua_settop(L, DRAW_FILTER);
+    lua_createtable(L, lua_isnil(L, DRAW_FILTER) ? (int)world->lasting.body_count : 0, 0);
+    uint32_t count = list_bodies_to_draw(L, manager);
     for (uint32_t i = 1; i <= count; i++) {
         (void)lua_rawgeti(L, DRAW_BODIES, i);
         draw_body(L, world);
