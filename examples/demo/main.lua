@@ -8,7 +8,6 @@ local TOWER_RANGE, BOLT_SPEED, BLAST_RADIUS = 7, 22, 2
 
 -- The level -----------------------------------------------------------------------------------------------------------
 
-local roof = { -1, 3, -1, 1, 3, -1, 1, 3, 1, -1, 3, 1, 0, 4.3, 0 }
 local gem = { 0, 0, 0, 0.8, 1.3, 0, 0, 1.3, 0.8, -0.8, 1.3, 0, 0, 1.3, -0.8, 0, 2.6, 0 }
 
 local catalog = stc.catalog {
@@ -16,7 +15,10 @@ local catalog = stc.catalog {
   wall = { type = "scenery", shapes = { stc.obb { half_extents = { 0.5, 0.6, 0.3 }, center = { 0, 0.6, 0 } } } },
   tower = {
     type = "tower",
-    shapes = { stc.cylinder { radius = 0.8, height = 3, center = { 0, 1.5, 0 } }, stc.hull { points = roof } },
+    shapes = {
+      stc.cylinder { radius = 0.8, height = 3, center = { 0, 1.5, 0 } },
+      stc.cone { radius = 1.2, from = { 0, 3, 0 }, to = { 0, 4.4, 0 } },
+    },
   },
   frost = { type = "frost", shapes = { stc.cylinder { radius = 2.1, height = 2.4, center = { 0, 1.2, 0 } } } },
   crystal = { type = "crystal", data = { hp = 5 }, shapes = { stc.hull { points = gem } } },
@@ -27,6 +29,7 @@ local catalog = stc.catalog {
   },
   ogre = {
     type = "enemy",
+    tags = { "shielded" },
     data = { hp = 13, speed = 3 },
     shapes = {
       stc.obb { half_extents = { 0.6, 0.8, 0.45 }, center = { 0, 0.8, 0 }, name = "body" },
@@ -52,6 +55,7 @@ local WAVE = { "goblin", "goblin", "ogre", "goblin", "goblin", "goblin", "ogre",
 
 local manager = stc.manager { types = { "scenery", "tower", "frost", "crystal", "enemy", "spell" } }
 local actors, counts, frame, enemies_left = {}, {}, 0, #WAVE
+local recorder = stc.recorder(manager, { title = "Tower defence", fps = FPS })
 
 local function say(format, ...) print(("%6.2f s  " .. format):format(frame * DT, ...)) end
 
@@ -99,6 +103,7 @@ end
 
 function Enemy:hurt(damage)
   self.hp = self.hp - damage
+  recorder:note(("-%d hp"):format(damage), self:get_body():to_world(0, 2, 0))
   if self.hp > 0 then return self.hp .. " hp left" end
   self:die()
   return "it falls"
@@ -114,11 +119,13 @@ end
 function Tower:update(dt)
   self.wait = self.wait - dt
   local x, _, z = self:get_position()
-  local target = self.wait <= 0 and manager:nearest(x, 0, z, TOWER_RANGE, "enemy")
+  local target = manager:nearest(x, 0, z, TOWER_RANGE, "enemy")
   if not target then return end
-  self.wait = self.reload
   -- Aim a little ahead of the target, which walks along its own -z axis.
   local tx, ty, tz = target:to_world(0, 1, -0.9)
+  local is_behind_wall = manager:raycast(x, 3, z, tx, ty, tz, "scenery")
+  if self.wait > 0 or is_behind_wall then return end
+  self.wait = self.reload
   local dx, dy, dz = tx - x, ty - 3, tz - z
   local speed = BOLT_SPEED / math.sqrt(dx * dx + dy * dy + dz * dz)
   manager:add(create(self.spell, { x, 3, z })):set_velocity(dx * speed, dy * speed, dz * speed)
@@ -165,7 +172,6 @@ end)
 
 -- The game ------------------------------------------------------------------------------------------------------------
 
-local recorder = stc.recorder(manager, { title = "Tower defence", fps = FPS })
 print(("%d enemies march on a crystal that three towers guard.\n"):format(#WAVE))
 
 while enemies_left > 0 and crystal:get_data().hp > 0 do

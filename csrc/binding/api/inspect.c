@@ -38,37 +38,6 @@ static int l_get_stats(lua_State *L) {
     return 1;
 }
 
-/* Pushes the fields that l_get_pairs names. */
-static void push_pair(lua_State *L, const StcWorld *world, const StcPair *pair) {
-    stc_push_slot_body(L, 1, pair->a);
-    stc_push_slot_body(L, 1, pair->b);
-    lua_pushboolean(L, (pair->flags & STC_PAIR_JUST_ENTERED) != 0);
-    lua_pushboolean(L, stc_pair_is_broken(world, pair));
-    if (pair->flags & STC_PAIR_IMPACT) {
-        stc_push_vec(L, world->lasting.impacts.items[pair->flags >> STC_PAIR_IMPACT_SHIFT].point);
-    } else {
-        lua_settop(L, lua_gettop(L) + 3);
-    }
-}
-
-/* core.get_pairs(manager) -> the pairs owed an exit, as stc.core.Pair; how many checks there have been */
-static int l_get_pairs(lua_State *L) {
-    enum { FLAT = 2 };
-    static const char *const names[] = {"a", "b", "is_new", "is_broken", "x", "y", "z"};
-    const StcWorld *world = stc_read_world(L);
-    lua_settop(L, 1);
-    lua_newtable(L);
-    uint32_t count = 0, checks = world->lasting.checks;
-    for (uint32_t i = 0; i < world->lasting.pairs.count; i++) {
-        if (!(world->lasting.pairs.items[i].flags & STC_PAIR_ENTERED)) continue;
-        push_pair(L, world, &world->lasting.pairs.items[i]);
-        stc_append_record(L, FLAT, count++, STC_COUNT_OF(names));
-    }
-    stc_push_records(L, FLAT, count, names, STC_COUNT_OF(names));
-    stc_push_whole(L, checks);
-    return 2;
-}
-
 /* core.get_outlook(manager, a, b) -> whether the next check will find that they met on a path; whether through move_by;
  * whether one that is not continuous has jumped over the other, since the last check or else before it */
 static int l_get_outlook(lua_State *L) {
@@ -146,7 +115,6 @@ const luaL_Reg stc_inspect_methods[] = {{"get_stats", l_get_stats}, {NULL, NULL}
 const luaL_Reg stc_inspect_functions[] = {
     {"get_rules", stc_l_get_rules},
     {"get_pair", stc_l_get_pair},
-    {"get_pairs", l_get_pairs},
     {"get_shift", l_get_shift},
     {"get_ignored", l_get_ignored},
     {"get_outlook", l_get_outlook},

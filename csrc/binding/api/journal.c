@@ -166,5 +166,8 @@ const luaL_Reg stc_journal_functions[] = {
     {"take_pages", l_take_pages},
     {"get_entered", l_get_entered},
     {"get_rules_version", l_get_rules_version},
+    {"get_terrain", stc_l_get_terrain},
+    {"get_terrain_params", stc_l_get_terrain_params},
+    {"read_terrain", stc_l_read_terrain},
     {NULL, NULL},
 };

@@ -10,6 +10,11 @@
 
 extern const luaL_Reg stc_journal_functions[], stc_packing_functions[];
 
+/* In journal_terrain.c. */
+int stc_l_get_terrain(lua_State *L);
+int stc_l_get_terrain_params(lua_State *L);
+int stc_l_read_terrain(lua_State *L);
+
 /* Comes before a detection, which forgets whose paths began anew. */
 void stc_log_detection(lua_State *L, StcManager *manager);
 

@@ -1,5 +1,5 @@
 /* Lists of numbers as base64 of little-endian float32: a third of the size of a Lua list, exact for all that a body
- * holds, and ready to be written into a page. */
+ * holds, and ready to be written into a page. Bytes go the same way, with their repeats left out. */
 #include "binding/api/journal.h"
 #include "binding/runtime/arguments.h"
 
@@ -23,7 +23,22 @@ static uint32_t take_bits(BitQueue *queue, int count) {
     return queue->bits >> queue->count & ((1u << count) - 1);
 }
 
-/* core.pack_numbers(list) -> text, without padding */
+static void add_byte(luaL_Buffer *text, BitQueue *queue, uint32_t byte) {
+    put_bits(queue, byte, 8);
+    while (queue->count >= 6) luaL_addchar(text, base64_digits[take_bits(queue, 6)]);
+}
+
+/* Without padding. */
+static int push_text(luaL_Buffer *text, BitQueue *queue) {
+    if (queue->count > 0) {
+        put_bits(queue, 0, 6 - queue->count);
+        luaL_addchar(text, base64_digits[take_bits(queue, 6)]);
+    }
+    luaL_pushresult(text);
+    return 1;
+}
+
+/* core.pack_numbers(list) -> text */
 static int l_pack_numbers(lua_State *L) {
     if (lua_type(L, 1) != LUA_TTABLE) stc_raise_expected(L, 1, "argument 'list'", "a list of numbers");
     luaL_Buffer text;
@@ -34,18 +49,40 @@ static int l_pack_numbers(lua_State *L) {
         lua_pop(L, 1);
         uint32_t word = 0;
         memcpy(&word, &number, sizeof word);
-        for (int byte = 0; byte < 4; byte++, word >>= 8) {
-            put_bits(&queue, word & 0xFF, 8);
-            while (queue.count >= 6) luaL_addchar(&text, base64_digits[take_bits(&queue, 6)]);
-        }
+        for (int byte = 0; byte < 4; byte++, word >>= 8) add_byte(&text, &queue, word & 0xFF);
     }
     lua_pop(L, 1);
-    if (queue.count > 0) {
-        put_bits(&queue, 0, 6 - queue.count);
-        luaL_addchar(&text, base64_digits[take_bits(&queue, 6)]);
+    return push_text(&text, &queue);
+}
+
+enum { LONGEST_STRETCH = 128, SHORTEST_REPEAT = 3 };
+
+static size_t count_repeats(const uint8_t *at, const uint8_t *end, size_t most) {
+    size_t count = 1;
+    while (count < most && at + count < end && at[count] == *at) count++;
+    return count;
+}
+
+/* core.pack_bytes(bytes) -> text. A byte n below 128 is followed by n + 1 bytes as they are; any other, by one that
+ * stands n - 127 times. */
+static int l_pack_bytes(lua_State *L) {
+    stc_check_string(L, 1, "argument 'bytes'");
+    size_t size = 0;
+    const uint8_t *at = (const uint8_t *)lua_tolstring(L, 1, &size), *end = at + size;
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
+    BitQueue queue = {0};
+    for (size_t count = 0; at < end; at += count) {
+        count = count_repeats(at, end, LONGEST_STRETCH);
+        bool repeats = count >= SHORTEST_REPEAT;
+        while (!repeats && count < LONGEST_STRETCH && at + count < end &&
+               count_repeats(at + count, end, SHORTEST_REPEAT) < SHORTEST_REPEAT) {
+            count++;
+        }
+        add_byte(&text, &queue, (uint32_t)count - 1 + (repeats ? LONGEST_STRETCH : 0));
+        for (size_t i = 0; i < (repeats ? 1 : count); i++) add_byte(&text, &queue, at[i]);
     }
-    luaL_pushresult(&text);
-    return 1;
+    return push_text(&text, &queue);
 }
 
 /* core.unpack_numbers(text) -> list */
@@ -73,6 +110,7 @@ static int l_unpack_numbers(lua_State *L) {
 
 const luaL_Reg stc_packing_functions[] = {
     {"pack_numbers", l_pack_numbers},
+    {"pack_bytes", l_pack_bytes},
     {"unpack_numbers", l_unpack_numbers},
     {NULL, NULL},
 };

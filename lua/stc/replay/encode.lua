@@ -1,126 +1,165 @@
--- Turns a recorder's frames into the JSON that viewer/replay.js reads. Frames and indices count from 0.
+-- Writes a recording, a frame at a time, as the JSON that viewer/replay.js reads. Indices count from 0.
 --
---   types   every body type
---   shapes  { kind, params }, as get_params gives them, but a hull by its wireframe and a capsule with byTips
---   bodies  looks: { frame, name, type, tags, parent, state, parts }, or { frame } when it leaves
---           a part: { shape, pose } (pose as position, scale, orientation), or { bounds } for a script-defined shape
---           poses: a frame, then [position, orientation, scale] as far as it changed, and so on
---   events  [frame, kind, a, b, point]: a kind is "enter", "exit", or "touch" for a pair older than the first frame
+--   frames  each has what changed:
+--     looks    { body, name, type, tags, parent, state, continuous, ignores, shapes }, or { body } when it leaves
+--     moved    the bodies whose moves are packed in `numbers`: see moves.lua
+--     breaks   the bodies that did not come here along a path, or true for all
+--     events   [kind, a, b, point] or [kind, text, point]. "touch" and "part" are pairs that came or went unannounced
+--     queries  for each, the texts of its name and filter, its subject (a body, a whole shape or false) and the bodies
+--              hit; the rest is packed in `queryNumbers`: see journal.lua
+--     edits    [terrain, place, packed bytes, place, ...]: see terrain.lua
+--     shift    the sum of all the manager's shifts
+--     rules    [selector, selector] for each
+--     isUnchecked, lostEvents, lostQueries
+--   start   two such frames, which lead up to the first: who had ever been there, and who had left
+--   types, texts, shapes (see encode_shape.lua), terrains (each a list of packed runs of bytes)
 local root = (...):match("^(.*)%.replay%.")
 local core = require(root .. ".native") ---@type stc.Core
+local encode_shape = require(root .. ".replay.encode_shape") ---@module "stc.replay.encode_shape"
 local json = require(root .. ".replay.json") ---@module "stc.replay.json"
 local moves = require(root .. ".replay.moves") ---@module "stc.replay.moves"
 local sorted_keys = require(root .. ".sorted_keys") ---@module "stc.sorted_keys"
 
-local pairs = require(root .. ".traversal").pairs
-
--- A list that takes each key once, and gives its index.
-local function new_index(describe)
+-- A list that takes each item once, and a function that gives its index.
+local function new_index()
   local list, indices = {}, {}
   return list,
-    function(key)
-      if not indices[key] then
-        list[#list + 1] = describe(key)
-        indices[key] = #list - 1
+    function(item)
+      if not indices[item] then
+        indices[item], list[#list + 1] = #list, item
       end
-      return indices[key]
+      return indices[item]
     end
+end
+
+local function map(list, convert)
+  local results = {}
+  for i, item in ipairs(list) do
+    results[i] = convert(item)
+  end
+  return results
 end
 
 local function by_id(a, b) return a.id < b.id end
 
-local function by_bodies(p, q) return p.a.id < q.a.id or (p.a == q.a and p.b.id < q.b.id) end
+local function encode_integers(list, convert) return "[" .. table.concat(map(list, convert), ",") .. "]" end
 
--- Its params do not tell whether a capsule is scaled from tip to tip or between its caps, but a squashed copy does.
-local function encode_capsule(shape)
-  local params = shape:get_params()
-  local c, q = params.center, params.orientation
-  local upright =
-    shape:get_transformed_copy({ -c[1], -c[2], -c[3] }):get_transformed_copy(nil, 1, { -q[1], -q[2], -q[3], q[4] })
-  local squashed = upright:get_transformed_copy(nil, { 1, 0.5, 1 }):get_params()
-  params.byTips = squashed.height < (params.height + params.radius) / 2 or nil
-  return params
-end
-
-local function encode_shape(shape)
-  local kind = shape:get_type()
-  if kind == core.CAPSULE then return { kind = kind, params = encode_capsule(shape) } end
-  if kind ~= core.HULL then return { kind = kind, params = shape:get_params() } end
-  return { kind = kind, params = { name = shape:get_name(), wireframe = core.get_wireframe(shape) } }
-end
-
-local function encode_parts(parts, shape_index)
-  local list = {}
-  for i, shape in ipairs(parts.shapes) do
-    local bounds = parts.bounds and parts.bounds[i]
-    list[i] = bounds and { bounds = bounds } or { shape = shape_index(shape), pose = parts.poses[i] or nil }
-  end
-  return list
-end
-
----@param recorder table
----@return string
-local function encode(recorder)
-  local types, type_index = new_index(function(body_type) return body_type end)
-  local shapes, shape_index = new_index(encode_shape)
-  local bodies, body_index = new_index(function() return { looks = {}, poses = {} } end)
-  local events, has_look = {}, {}
-
-  local function add_looks(frame, looks)
-    local tracks = sorted_keys(looks, by_id)
-    -- A body that a callback removed may name a parent that was never shown.
-    for _, track in ipairs(tracks) do
-      has_look[track] = true
-      body_index(track)
-    end
-    for _, track in ipairs(tracks) do
-      local look, key = looks[track], { frame = frame }
-      if look then
-        key.name, key.type, key.state = look.name, type_index(look.type), look.state
-        key.tags, key.parent = look.tags[1] and look.tags, look.parent and has_look[look.parent] and body_index(look.parent) or nil
-        key.parts = encode_parts(look.parts, shape_index)
-      end
-      table.insert(bodies[body_index(track) + 1].looks, key)
-    end
-  end
-
-  local function add_pose(frame, track, numbers)
-    local poses = bodies[body_index(track) + 1].poses
-    poses[#poses + 1], poses[#poses + 2] = frame, numbers
-    return numbers
-  end
-
-  local function add_events(frame, kind, list)
-    for _, pair in ipairs(list) do
-      local shown_kind = kind == "enter" and pair.is_older and "touch" or kind
-      events[#events + 1] =
-        { frame, shown_kind, body_index(pair.a), body_index(pair.b), kind == "enter" and pair.point }
-    end
-  end
-
-  add_looks(-1, recorder.start.looks)
-  for track, pose in pairs(recorder.start.poses) do
-    add_pose(-1, track, pose)
-  end
-  add_events(-1, "touch", sorted_keys(recorder.start.touching, by_bodies))
-  for number = recorder.first, recorder.last do
-    local frame = recorder.frames[number]
-    add_looks(number - recorder.first, frame.looks)
-    moves.unpack(frame.moves, function(track) return add_pose(number - recorder.first, track, {}) end)
-    add_events(number - recorder.first, "exit", frame.exits)
-    add_events(number - recorder.first, "enter", frame.enters)
-  end
-
-  return json.encode {
-    title = recorder.title,
-    fps = recorder.fps,
-    firstFrame = recorder.first,
-    frameCount = recorder.last - recorder.first + 1,
-    types = types,
-    shapes = shapes,
-    bodies = bodies,
-    events = events,
+local function describe_look(index, track, look)
+  if not look then return { body = index.body(track) } end
+  return {
+    body = index.body(track),
+    name = look.name,
+    type = index.type(look.type),
+    state = look.state,
+    continuous = look.continuous or nil,
+    tags = look.tags[1] and look.tags,
+    parent = look.parent and index.body(look.parent),
+    ignores = look.ignores and look.ignores[1] and map(look.ignores, index.body),
+    shapes = map(look.shapes, index.shape),
   }
+end
+
+local function encode_looks(index, looks)
+  local tracks = sorted_keys(looks, by_id)
+  map(tracks, index.body)
+  return json.encode(map(tracks, function(track) return describe_look(index, track, looks[track]) end))
+end
+
+local function encode_event(index, event)
+  if not event.a then return json.encode { event.kind, event.text, event.point } end
+  local point = event.point and "," .. json.encode(event.point) or ""
+  return ('["%s",%d,%d%s]'):format(event.kind, index.body(event.a), index.body(event.b), point)
+end
+
+local function query_ref(index, ref)
+  if type(ref) == "string" then return index.text(ref) end
+  if type(ref) == "userdata" then return encode_shape(ref, index) end
+  return ref and index.body(ref) or "false"
+end
+
+local function encode_edit(index, edit)
+  local items = map(edit.overwritten, function(item) return type(item) == "string" and '"' .. item .. '"' or item end)
+  return ("[%d,%s]"):format(index.terrain(edit.copy), table.concat(items, ","))
+end
+
+local function encode_frame(index, frame)
+  local fields = {}
+  local function add(name, text) fields[#fields + 1] = '"' .. name .. '":' .. text end
+  local function add_list(name, list, encode_item)
+    if list then
+      add(name, "[" .. table.concat(map(list, function(item) return encode_item(index, item) end), ",") .. "]")
+    end
+  end
+  if frame.looks then add("looks", encode_looks(index, frame.looks)) end
+  if frame.moves then
+    add("moved", encode_integers(frame.moves.tracks, index.body))
+    add("numbers", '"' .. frame.moves.numbers .. '"')
+  end
+  if frame.breaks then add("breaks", frame.breaks == true and "true" or encode_integers(frame.breaks, index.body)) end
+  add_list("events", frame.events, encode_event)
+  add_list("queries", frame.queries and frame.queries.refs, query_ref)
+  if frame.queries then add("queryNumbers", '"' .. frame.queries.numbers .. '"') end
+  add_list("edits", frame.edits, encode_edit)
+  add_list("rules", frame.rules, function(_, rule) return json.encode { rule.a, rule.b } end)
+  if frame.shift then add("shift", json.encode(frame.shift)) end
+  if frame.is_unchecked then add("isUnchecked", "true") end
+  if frame.lost_events then add("lostEvents", json.encode(frame.lost_events)) end
+  if frame.lost_queries then add("lostQueries", json.encode(frame.lost_queries)) end
+  return "{" .. table.concat(fields, ",") .. "}"
+end
+
+-- `tracks` are those that the frames name, and it grows with those that these name in turn.
+local function start_frames(start, tracks, index)
+  local before, after, changes =
+    { looks = {} }, { looks = {}, rules = start.rules, shift = start.shift }, moves.new_changes()
+  after.events = map(sorted_keys(start.touching), function(key)
+    local pair = start.touching[key]
+    return { kind = "touch", a = pair.a, b = pair.b }
+  end)
+  for _, track in ipairs(tracks) do
+    local own = track.start or { values = {} }
+    before.looks[track] = own.look
+    if own.look then describe_look(index, track, own.look) end
+    if own.look and not own.is_present then after.looks[track] = false end
+    for _, channel in ipairs(sorted_keys(own.values)) do
+      moves.note_start(changes, track, channel, own.values[channel])
+    end
+  end
+  before.moves = moves.pack(changes)
+  return before, after
+end
+
+---@param history stc.replay.History
+---@param title string
+---@param fps number
+---@param write fun(text: string)
+local function encode(history, title, fps, write)
+  local index, lists = { copies = history.terrains }, {}
+  for _, kind in ipairs { "body", "type", "text", "shape", "terrain" } do
+    lists[kind], index[kind] = new_index()
+  end
+  for _, track in ipairs(sorted_keys(history.start.present, by_id)) do
+    index.body(track)
+    index.type(track.start.look.type)
+  end
+  local first = history.first
+  write(('{"title":%s,"fps":%s,"firstFrame":%d,"frames":['):format(json.encode(title), json.encode(fps), first))
+  for number = first, history.last do
+    write((number > first and "," or "") .. encode_frame(index, history.frames[number] or {}))
+  end
+  local before, after = start_frames(history.start, lists.body, index)
+  write(('],"start":[%s,%s],"shapes":['):format(encode_frame(index, before), encode_frame(index, after)))
+  for i, shape in ipairs(lists.shape) do
+    write(i > 1 and "," or "")
+    write(encode_shape(shape, index))
+  end
+  write('],"terrains":[')
+  for i, copy in ipairs(lists.terrain) do
+    write((i > 1 and ',["' or '["') .. table.concat(map(copy.runs, core.pack_bytes), '","') .. '"]')
+  end
+  write(
+    ('],"types":%s,"texts":%s,"bodyCount":%d}'):format(json.encode(lists.type), json.encode(lists.text), #lists.body)
+  )
 end
 
 return encode

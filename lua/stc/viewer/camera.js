@@ -1,8 +1,8 @@
-// A camera that orbits a target, and the mouse and touch gestures that move it.
-import { addScaled, boxCenter, boxRadius, clamp, cross, dot, sub, unit } from "./maths.js";
+// A camera that orbits a target.
+import { addScaled, boxCenter, boxCorners, boxRadius, clamp, cross, dot, sub, unit } from "./maths.js";
 
 export const FOCAL_LENGTH = 2.8;
-const CLICK_SLACK = 4;
+export const NEAR_SHARE = 1 / 40;
 
 export class Camera {
   target = [0, 0, 0];
@@ -21,20 +21,31 @@ export class Camera {
     this.eye = addScaled(this.target, this.back, this.distance);
   }
 
-  /** Stands as near to a box as shows all its corners. */
+  /** How near to a box's centre it can stand and show all its corners. */
+  distanceToShow(box, margin) {
+    const distances = boxCorners(box).map((corner) => {
+      const offset = sub(corner, boxCenter(box));
+      const across = (Math.abs(dot(offset, this.right)) * this.height) / this.width;
+      const needed = Math.max(across, Math.abs(dot(offset, this.up))) * FOCAL_LENGTH * margin;
+      return Math.max(needed, boxRadius(box) / 4) + dot(offset, this.back);
+    });
+    return Math.max(...distances);
+  }
+
   fit(box, margin) {
-    this.target = boxCenter(box);
     this.refresh();
-    this.distance = boxRadius(box) > 0 ? 0 : 1;
-    for (let i = 0; i < 8; i++) {
-      const corner = sub(
-        [0, 1, 2].map((k) => ((i >> k) & 1 ? box.max : box.min)[k]),
-        this.target,
-      );
-      const across = (Math.abs(dot(corner, this.right)) * this.height) / this.width;
-      const needed = Math.max(across, Math.abs(dot(corner, this.up))) * FOCAL_LENGTH * margin;
-      this.distance = Math.max(this.distance, needed + dot(corner, this.back));
-    }
+    this.target = boxCenter(box);
+    this.distance = this.distanceToShow(box, margin) || this.distance;
+    this.refresh();
+  }
+
+  sees(point) {
+    const at = this.project(point);
+    return at !== null && at[0] >= 0 && at[0] <= this.width && at[1] >= 0 && at[1] <= this.height;
+  }
+
+  depthOf(point) {
+    return dot(sub(this.eye, point), this.back);
   }
 
   pixelsPerUnit(depth) {
@@ -44,10 +55,19 @@ export class Camera {
   /** [x, y, depth] in CSS pixels, or null behind the eye. */
   project(point) {
     const offset = sub(point, this.eye);
-    const depth = -dot(offset, this.back);
-    if (depth < this.distance / 100) return null;
+    const depth = this.depthOf(point);
+    if (depth < (this.distance * NEAR_SHARE) / 2) return null;
     const zoom = this.pixelsPerUnit(depth);
     return [this.width / 2 + dot(offset, this.right) * zoom, this.height / 2 - dot(offset, this.up) * zoom, depth];
+  }
+
+  /** Both ends of the part of a line that is before the eye, or neither. */
+  projectLine(from, to) {
+    const near = this.distance * NEAR_SHARE;
+    const [first, last] = [this.depthOf(from), this.depthOf(to)];
+    if (Math.max(first, last) <= near) return [];
+    const cut = addScaled(from, sub(to, from), (near - first) / (last - first));
+    return [this.project(first < near ? cut : from), this.project(last < near ? cut : to)];
   }
 
   /** From a point on the target's plane, as pixels from the middle of the view, to the world. */
@@ -72,41 +92,4 @@ export class Camera {
   zoom(factor) {
     this.distance = clamp(this.distance * factor, 1e-4, 1e8);
   }
-}
-
-export function attachGestures(element, camera, { onMove, onClick }) {
-  const pointers = new Map();
-  let travelled = 0;
-  element.addEventListener("contextmenu", (event) => event.preventDefault());
-  element.addEventListener("pointerdown", (event) => {
-    element.setPointerCapture(event.pointerId);
-    pointers.set(event.pointerId, event);
-    travelled = pointers.size > 1 || event.button !== 0 ? Infinity : 0;
-  });
-  element.addEventListener("pointermove", (event) => {
-    const last = pointers.get(event.pointerId);
-    if (!last) return;
-    pointers.set(event.pointerId, event);
-    const [dx, dy] = [event.clientX - last.clientX, event.clientY - last.clientY];
-    travelled += Math.hypot(dx, dy);
-    const other = [...pointers.values()].find((pointer) => pointer !== event);
-    if (other) {
-      const spread = (finger) => Math.hypot(finger.clientX - other.clientX, finger.clientY - other.clientY) + 1;
-      camera.zoom(spread(last) / spread(event));
-      camera.pan(dx / 2, dy / 2);
-    } else if (event.shiftKey || event.buttons > 1) camera.pan(dx, dy);
-    else camera.orbit(dx, dy);
-    onMove();
-  });
-  element.addEventListener("pointerup", (event) => {
-    if (pointers.delete(event.pointerId) && travelled < CLICK_SLACK) onClick(event.offsetX, event.offsetY);
-  });
-  element.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
-  const onWheel = (event) => {
-    event.preventDefault();
-    const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : event.deltaY * 30;
-    camera.zoom(Math.exp(clamp(pixels, -300, 300) * 0.0015));
-    onMove();
-  };
-  element.addEventListener("wheel", onWheel, { passive: false });
 }

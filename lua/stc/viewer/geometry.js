@@ -1,10 +1,11 @@
 // Triangles and edges to draw. Every body with a shape shares that shape's geometry, and primitives share unit ones.
-import { boxCenter, dot, pointAt, sub, tangents, times, unit } from "./maths.js";
+import { dot, pointAt, sub, tangents, unit } from "./maths.js";
+import { unpackNumbers } from "./unpack.js";
 
-const MOST_TRIANGLES_WITH_EDGES = 30000;
+export const MOST_TRIANGLES_WITH_EDGES = 30000;
 export const GRID_CELLS = 80;
 
-function makeGeometry(positions, triangles, edges, normals) {
+export function makeGeometry(positions, triangles, edges, normals) {
   const box = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
   for (let i = 0; i < positions.length; i++) {
     box.min[i % 3] = Math.min(box.min[i % 3], positions[i]);
@@ -69,6 +70,8 @@ function unitGrid() {
 
 const TUBE_RINGS = [-1, 1].map((y) => [1, y, 1, 0, true]);
 const capRings = (y) => [0, 1].map((radius) => [radius, y, 0, y, false]);
+const SLANT = [2, 1].map((part) => part / Math.sqrt(5));
+const CONE_RINGS = [...capRings(-1), [1, -1, ...SLANT, true], [0, 1, ...SLANT, false]];
 
 const round = (build) => ({ ...build(32), coarse: build(12) });
 
@@ -79,6 +82,7 @@ export const UNIT = {
   dome: round((sides) => lathe(sides, arcRings(sides, 0, sides / 4), true)),
   tube: round((sides) => lathe(sides, TUBE_RINGS, true)),
   cylinder: round((sides) => lathe(sides, [...capRings(-1), ...TUBE_RINGS, ...capRings(1).reverse()], false)),
+  cone: round((sides) => lathe(sides, CONE_RINGS, false)),
   dot: makeGeometry(
     [1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 1, 0, 0, -1],
     [0, 2, 4, 4, 2, 1, 1, 2, 5, 5, 2, 0, 4, 3, 0, 1, 3, 4, 5, 3, 1, 0, 3, 5],
@@ -86,10 +90,10 @@ export const UNIT = {
   ),
 };
 
-function surfaceGeometry(positions, triangles) {
+export function surfaceGeometry(positions, triangles, hasEdges) {
   const edges = [];
   const seen = new Set();
-  for (let i = 0; i < triangles.length && triangles.length <= 3 * MOST_TRIANGLES_WITH_EDGES; i++) {
+  for (let i = 0; hasEdges && i < triangles.length; i++) {
     const [from, to] = [triangles[i], triangles[i % 3 === 2 ? i - 2 : i + 1]];
     const key = Math.min(from, to) * positions.length + Math.max(from, to);
     if (!seen.has(key)) edges.push(from, to);
@@ -98,24 +102,9 @@ function surfaceGeometry(positions, triangles) {
   return { ...makeGeometry(positions, triangles, edges), isSurface: true };
 }
 
-export function meshGeometry({ vertices, indices }) {
-  const positions = vertices.flat();
-  const triangles = indices?.map((index) => index - 1) ?? Array.from({ length: positions.length / 3 }, (_, i) => i);
-  return surfaceGeometry(positions, triangles);
-}
-
-export function heightfieldGeometry({ heights, spacing }) {
-  const [stepX, stepZ] = Array.isArray(spacing) ? spacing : [spacing, spacing];
-  const [positions, triangles] = [[], []];
-  heights.forEach((row, z) => {
-    row.forEach((height, x) => {
-      positions.push(x * stepX, height, z * stepZ);
-      const here = z * row.length + x;
-      const behind = here - row.length;
-      if (x > 0 && z > 0) triangles.push(behind - 1, here - 1, behind, behind, here - 1, here);
-    });
-  });
-  return surfaceGeometry(positions, triangles);
+export function meshGeometry({ params, indices }) {
+  const triangles = indices.map((index) => index - 1);
+  return surfaceGeometry(unpackNumbers(params.vertices), triangles, indices.length <= 3 * MOST_TRIANGLES_WITH_EDGES);
 }
 
 /** Finds the faces between a convex hull's edges, by always taking the next edge round a corner. */
@@ -145,7 +134,7 @@ function facesBetween(positions, edges) {
   return triangles;
 }
 
-export function hullGeometry({ wireframe }) {
+export function hullGeometry({ params: { wireframe } }) {
   const positions = [];
   const indices = new Map();
   const edges = Array.from({ length: wireframe.length / 3 }, (_, i) => {
@@ -156,6 +145,3 @@ export function hullGeometry({ wireframe }) {
   });
   return makeGeometry(positions, facesBetween(positions, edges), edges);
 }
-
-/** A geometry's box as a centre and half extents. */
-export const localExtent = ({ box }) => ({ center: boxCenter(box), half: times(sub(box.max, box.min), 0.5) });

@@ -1,5 +1,6 @@
 // Vectors are arrays of three numbers. An affine map is { basis, origin }, whose basis holds three columns.
 
+export const ORIGIN = [0, 0, 0];
 export const AXES = [
   [1, 0, 0],
   [0, 1, 0],
@@ -44,6 +45,20 @@ export const boxCenter = (box) => times(add(box.min, box.max), 0.5);
 export const boxRadius = (box) => norm(sub(box.max, box.min)) / 2;
 export const boxAround = (center, half) => ({ min: sub(center, half), max: add(center, half) });
 
+export const boxOfPoint = (point) => ({ min: point, max: point });
+export const boxHalf = (box) => times(sub(box.max, box.min), 0.5);
+export const boxCorners = (box) =>
+  Array.from({ length: 8 }, (_, i) => [0, 1, 2].map((k) => ((i >> k) & 1 ? box.max : box.min)[k]));
+export const nearestInBox = (box, point) => point.map((value, k) => clamp(value, box.min[k], box.max[k]));
+export const scaledAxes = (axes, sizes) => axes.map((axis, k) => times(axis, sizes[k]));
+
+/** The box round a box's image. */
+export function mapBox(map, box) {
+  const halfEdges = scaledAxes(map.basis, boxHalf(box));
+  const half = AXES.map((axis) => reach(halfEdges, axis));
+  return boxAround(mapPoint(map, boxCenter(box)), half);
+}
+
 /** The box round some boxes, or null if there are none. */
 export function joinBoxes(boxes) {
   if (boxes.length === 0) return null;
@@ -54,13 +69,17 @@ export function joinBoxes(boxes) {
 }
 
 /** The index of the last item of a list in order of frames that is not after `frame`, or -1. */
-export function lastAt(list, frame) {
+export function lastAt(list, frame, frameOf = (item) => item.frame) {
   let low = 0;
   let high = list.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (list[middle].frame <= frame) low = middle + 1;
+    if (frameOf(list[middle]) <= frame) low = middle + 1;
     else high = middle;
   }
   return low - 1;
 }
+
+export const itemsAt = (list, frame) => list.slice(lastAt(list, frame - 1) + 1, lastAt(list, frame) + 1);
+export const leastBy = (list, measure) =>
+  list.reduce((best, item) => (measure(item) < measure(best) ? item : best), list[0]);

@@ -1,60 +1,29 @@
-// What is drawn flat over the 3D view: sparks where pairs entered, the marked bodies' trails and labels, the axes.
-import { AXES, boxCenter, dot, lastAt } from "./maths.js";
-import { beginPainting, tracePath } from "./painter.js";
-import { cssColor } from "./replay.js";
-import { TOUCH_COLOR } from "./scene.js";
+// What is drawn flat over the 3D view: queries, sparks where pairs entered, notes, trails, labels and the axes.
+import { beginPainting, Pen, tracePath } from "./canvas.js";
+import { drawLabels } from "./labels.js";
+import { AXES, dot, lastAt } from "./maths.js";
+import { drawQuery } from "./query_marks.js";
+import { NOTE_COLOR, TOUCH_COLOR } from "./styles.js";
+import { drawTrail, trailOf } from "./trail.js";
 
 const SPARK_SECONDS = 0.4;
-const TRAIL_SECONDS = 2;
 const MOST_SPARKS = 24;
-const LONGEST_LABEL = 40;
-const AXIS_COLORS = ["#f0716f", "#7fd68a", "#6fa8f5"];
+const MOST_NOTE_LABELS = 4;
+const AXIS_COLORS = ["#f58a88", "#7fd68a", "#86b7f8"];
 
-function drawSparks(context, replay, view, camera) {
+/** The latest events that have a point, each with its age from 0 to 1. */
+function findSparks({ replay, events, frame, chosen }) {
   const life = Math.max(1, SPARK_SECONDS * replay.fps);
-  const end = lastAt(view.events, view.frame) + 1;
-  const start = Math.max(lastAt(view.events, view.frame - life) + 1, end - MOST_SPARKS);
-  for (const { frame, kind, stay } of view.events.slice(start, end)) {
-    const at = kind === "enter" && stay.point && camera.project(stay.point);
-    if (!at) continue;
-    const age = (view.frame - frame) / life;
-    context.strokeStyle = cssColor(TOUCH_COLOR, 1 - age);
-    context.fillStyle = context.strokeStyle;
-    context.beginPath();
-    context.arc(at[0], at[1], 7 + 14 * age, 0, 2 * Math.PI);
-    context.stroke();
-    context.beginPath();
-    context.arc(at[0], at[1], 2.5, 0, 2 * Math.PI);
-    context.fill();
-  }
-}
-
-function drawTrail(context, body, from, to, camera) {
-  const poses = body.poses.slice(Math.max(0, lastAt(body.poses, from)), lastAt(body.poses, to) + 1);
-  context.strokeStyle = cssColor(body.lookAt(to).type.color, 0.9);
-  context.setLineDash([3, 4]);
-  tracePath(context, poses.map((pose) => camera.project(pose.numbers)).filter(Boolean));
-  context.stroke();
-  context.setLineDash([]);
-}
-
-/** The two labels of a pair lean apart: `side` is -1 or 1. */
-function drawLabel(context, look, [x, y], side) {
-  const text = look.label.length > LONGEST_LABEL ? `${look.label.slice(0, LONGEST_LABEL)}…` : look.label;
-  const width = context.measureText(text).width + 18;
-  const corner = [x + 22 * side, y - 44];
-  context.strokeStyle = "#fffa";
-  tracePath(context, [[x, y], corner]);
-  context.stroke();
-  const left = side > 0 ? corner[0] - 6 : corner[0] + 6 - width;
-  context.fillStyle = "#10141df0";
-  context.strokeStyle = cssColor(look.type.color);
-  context.beginPath();
-  context.roundRect(left, corner[1] - 24, width, 24, 6);
-  context.fill();
-  context.stroke();
-  context.fillStyle = "#fff";
-  context.fillText(text, left + width / 2, corner[1] - 11.5);
+  const end = lastAt(events, frame) + 1;
+  const recent = new Set(events.slice(Math.max(lastAt(events, frame - life) + 1, end - MOST_SPARKS), end));
+  if (chosen?.frame === frame) recent.add(chosen);
+  return [...recent]
+    .filter((event) => event.point)
+    .map((event) => ({
+      ...event,
+      point: replay.carry(event.point, event.frame, frame),
+      age: (frame - event.frame) / life,
+    }));
 }
 
 function drawAxes(context, camera) {
@@ -62,31 +31,37 @@ function drawAxes(context, camera) {
     44 + dot(axis, camera.right) * length,
     camera.height - 44 - dot(axis, camera.up) * length,
   ];
+  context.fillStyle = "#12161fe6";
+  context.beginPath();
+  context.arc(...along(AXES[0], 0), 39, 0, 2 * Math.PI);
+  context.fill();
   AXES.forEach((axis, k) => {
-    context.strokeStyle = AXIS_COLORS[k];
-    context.fillStyle = AXIS_COLORS[k];
-    tracePath(context, [along(axis, 0), along(axis, 22)]);
+    Object.assign(context, { lineWidth: 1.5, strokeStyle: AXIS_COLORS[k], fillStyle: AXIS_COLORS[k] });
+    tracePath(context, [along(axis, 0), along(axis, 20)]);
     context.stroke();
-    context.fillText("xyz"[k], ...along(axis, 31));
+    context.fillText("xyz"[k], ...along(axis, 29));
   });
 }
 
-export function drawOverlay(context, replay, view, camera) {
+export function drawOverlay(context, view, camera) {
   beginPainting(context, camera.width, camera.height);
   Object.assign(context, { font: "600 12px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
-  context.lineWidth = 1.5;
-  drawSparks(context, replay, view, camera);
-  const labels = [];
-  for (const body of view.marked) {
-    const { look, pose, box } = body.placeAt(view.frame);
-    if (look.type.isHidden) continue;
-    drawTrail(context, body, view.frame - TRAIL_SECONDS * replay.fps, view.frame, camera);
-    const at = camera.project(box ? boxCenter(box) : pose);
-    if (at) labels.push({ look, at });
+  const pen = new Pen(context, camera);
+  for (const query of view.shownQueries) drawQuery(pen, query, query === view.chosen);
+  const sparks = findSparks(view);
+  for (const { kind, point, age } of sparks) {
+    pen.use(kind === "note" ? NOTE_COLOR : TOUCH_COLOR, 1 - age);
+    pen.circle(point, 7 + 14 * age, "stroke");
+    pen.circle(point, 2.5, "fill");
   }
-  labels.sort((a, b) => b.at[0] - a.at[0]);
-  labels.forEach(({ look, at }, i) => {
-    drawLabel(context, look, at, i === 0 ? 1 : -1);
-  });
+  const notes = sparks.filter(({ kind }) => kind === "note").slice(-MOST_NOTE_LABELS);
+  const labels = notes.map(({ text, point }) => ({ text, point, color: NOTE_COLOR }));
+  for (const body of view.marked) {
+    const { look, center } = body.placeAt(view.frame);
+    if (look.type.isHidden) continue;
+    if (body.everMoves) drawTrail(pen, trailOf(view.replay, body, view.frame), look.type.color);
+    labels.push({ text: look.label, point: center, color: look.type.color });
+  }
+  drawLabels(context, camera, labels);
   drawAxes(context, camera);
 }

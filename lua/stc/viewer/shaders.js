@@ -32,7 +32,9 @@ precision highp float;
 uniform highp sampler2DShadow shadowMap;
 uniform vec3 eye, sun;
 uniform int pass;
-uniform bool isGrid;
+uniform bool isGrid, isCut;
+uniform float showing;
+uniform vec4 sights[2];
 in vec3 local, world, smoothNormal, shadowPoint;
 flat in vec4 fill, edge, glow;
 out vec4 result;
@@ -48,9 +50,18 @@ float sunShare(float facing) {
   return sum / 4.0;
 }
 
+// Whether this lies in the hole round a line of sight, on a face that parts the eye from what it looks at.
+bool hides(vec4 sight, vec3 normal) {
+  vec3 line = sight.xyz - eye;
+  float along = dot(world - eye, line) / dot(line, line);
+  bool parts = dot(normal, eye - world) * dot(normal, sight.xyz - world) < 0.0;
+  return parts && along < 1.0 && distance(world, eye + line * along) < sight.w * along;
+}
+
 vec4 shade() {
   vec3 toEye = normalize(eye - world);
   vec3 flatNormal = cross(normalize(dFdx(world)), normalize(dFdy(world)));
+  if (isCut && (hides(sights[0], flatNormal) || hides(sights[1], flatNormal))) discard;
   vec3 n = normalize(dot(smoothNormal, smoothNormal) > 0.1 ? smoothNormal : flatNormal);
   n = dot(n, toEye) < 0.0 ? -n : n;
   float facing = clamp(dot(n, sun), 0.0, 1.0);
@@ -64,7 +75,7 @@ vec4 shade() {
 }
 
 void main() {
-  vec4 color = pass == ${PASS.faces} ? shade() : pass == ${PASS.edges} ? edge : vec4(fill.rgb, 0.14);
+  vec4 color = pass == ${PASS.faces} ? shade() : pass == ${PASS.edges} ? edge : vec4(fill.rgb, showing);
   if (isGrid) color.a *= 1.0 - smoothstep(0.3, 1.0, length(local));
   result = vec4(min(color.rgb, 1.0) * color.a, color.a);
 }`;

@@ -1,11 +1,11 @@
 // Puts a recorded shape into the world by stc's own rules of transform, so that what is drawn is what collides.
 // The result is a list of pieces, { geometry, basis, origin }, or for a plane { plane: { normal, point, solid } }.
-import { heightfieldGeometry, hullGeometry, localExtent, meshGeometry, UNIT } from "./geometry.js";
+import { hullGeometry, meshGeometry, UNIT } from "./geometry.js";
 import {
   AXES,
   addScaled,
-  boxAround,
   boxCenter,
+  boxHalf,
   clamp,
   cross,
   dot,
@@ -14,21 +14,17 @@ import {
   norm,
   reach,
   rotationBasis,
-  sub,
+  scaledAxes,
   tangents,
   times,
   unit,
 } from "./maths.js";
 
-const ORIGIN = [0, 0, 0];
-
-const scaledAxes = (axes, sizes) => axes.map((axis, k) => times(axis, sizes[k]));
-
-/** An affine map that also remembers its rotation, mirrors included. */
-export function makeTransform(position, scale, orientation) {
-  const rotation = rotationBasis(orientation);
+/** From a position, an orientation and a scale in a row, an affine map that remembers its rotation, mirrors included. */
+export function makeTransform(pose) {
+  const [rotation, scale] = [rotationBasis(pose.slice(3, 7)), pose.slice(7, 10)];
   const basis = scaledAxes(rotation, scale);
-  return { origin: position, basis, rotation: scaledAxes(rotation, scale.map(Math.sign)) };
+  return { origin: pose.slice(0, 3), basis, rotation: scaledAxes(rotation, scale.map(Math.sign)) };
 }
 
 export function composeTransforms(outer, inner) {
@@ -59,7 +55,7 @@ function placeSphere({ center, radius }, transform) {
 }
 
 function placeAabb(box, transform) {
-  const halfEdges = scaledAxes(transform.basis, times(sub(box.max, box.min), 0.5));
+  const halfEdges = scaledAxes(transform.basis, boxHalf(box));
   return enclosingBox(mapPoint(transform, boxCenter(box)), halfEdges, AXES);
 }
 
@@ -77,7 +73,7 @@ function placeObb({ center, half_extents, orientation }, transform) {
   return [{ geometry: UNIT.box, origin, basis: halfEdges }];
 }
 
-/** The axis of a capsule or cylinder, and a basis whose x and z take the largest stretch across it. */
+/** The axis of a capsule, cylinder or cone, and a basis whose x and z take the largest stretch across it. */
 function placeRod({ center, radius, orientation }, halfLength, transform) {
   const [x, y, z] = mapBasis(transform.basis, rotationBasis(orientation));
   const mean = (dot(x, x) + dot(z, z)) / 2;
@@ -106,40 +102,40 @@ function placeCapsule(params, transform) {
   return [{ geometry: UNIT.tube, origin, basis }, ...caps];
 }
 
-function placeCylinder(params, transform) {
-  return [{ geometry: UNIT.cylinder, ...placeRod(params, params.height / 2, transform) }];
+const asRod = (geometry) => (params, transform) => [{ geometry, ...placeRod(params, params.height / 2, transform) }];
+
+const exactly = (build) => (_, transform, shape) => {
+  shape.geometry ??= build(shape);
+  return [{ geometry: shape.geometry, origin: transform.origin, basis: transform.basis }];
+};
+
+function placeTerrain(params, transform, shape) {
+  const [origin, basis] = [mapPoint(transform, params.origin), mapBasis(transform.basis, params.basis)];
+  return shape.terrain.geometries(shape).map((geometry) => ({ geometry, origin, basis }));
 }
 
-function exactly(build) {
-  return (params, transform) => {
-    params.geometry ??= build(params);
-    const origin = mapPoint(transform, params.origin ?? ORIGIN);
-    return [{ geometry: params.geometry, origin, basis: mapBasis(transform.basis, params.basis ?? AXES) }];
-  };
-}
-
-/** By shape type, less one. */
-export const SHAPE_KINDS = [
+/** By shape type. */
+const SHAPE_KINDS = [
+  { name: "script-defined" },
   { name: "sphere", place: placeSphere },
   { name: "aabb", place: placeAabb },
   { name: "plane", place: placePlane },
   { name: "obb", place: placeObb },
   { name: "capsule", place: placeCapsule },
-  { name: "cylinder", place: placeCylinder },
+  { name: "cylinder", place: asRod(UNIT.cylinder) },
   { name: "hull", place: exactly(hullGeometry) },
   { name: "mesh", place: exactly(meshGeometry) },
-  { name: "heightfield", place: exactly(heightfieldGeometry) },
+  { name: "heightfield", place: placeTerrain },
+  { name: "cone", place: asRod(UNIT.cone) },
+  { name: "grid", place: placeTerrain },
 ];
 
-export function placeBounds(bounds) {
-  const box = { min: bounds.slice(0, 3), max: bounds.slice(3) };
-  const basis = scaledAxes(AXES, times(sub(box.max, box.min), 0.5));
-  return [{ geometry: UNIT.box, origin: boxCenter(box), basis, isBounds: true }];
-}
+export const kindName = (shape) => SHAPE_KINDS[shape.kind].name;
+export const isScripted = (shape) => shape.kind === 0;
+export const placeShape = (shape, transform) => SHAPE_KINDS[shape.kind].place(shape.params, transform, shape);
 
-export function pieceBox(piece) {
-  const { center, half } = localExtent(piece.geometry);
-  const halfEdges = scaledAxes(piece.basis, half);
-  const extent = AXES.map((axis) => reach(halfEdges, axis));
-  return boxAround(mapPoint(piece, center), extent);
+export function placeBounds(bounds) {
+  const box = { min: bounds.slice(0, 3), max: bounds.slice(3, 6) };
+  const basis = scaledAxes(AXES, boxHalf(box));
+  return [{ geometry: UNIT.box, origin: boxCenter(box), basis, isBounds: true }];
 }

@@ -1,24 +1,25 @@
 // Draws a scene with WebGL 2: one instanced call for each geometry in each pass.
-import { FOCAL_LENGTH } from "./camera.js";
-import { boxCenter, boxRadius, norm, sub, tangents, times } from "./maths.js";
-import { SUNLIGHT } from "./scene.js";
+import { FOCAL_LENGTH, NEAR_SHARE } from "./camera.js";
+import { sub, tangents, times } from "./maths.js";
 import { FRAGMENT_SHADER, PASS, VERTEX_SHADER } from "./shaders.js";
+import { LAYER, SHOWING, SUNLIGHT } from "./styles.js";
 
 const SHADOW_SIZE = 2048;
 const VECTORS_PER_INSTANCE = 7;
 // The share of the way to the eye by which edges come forward and grids stand back, lest they fight with faces.
 const LIFT = 0.0012;
+// The depth in clip space of what is infinitely far, so that nothing is too far to be drawn.
+const HORIZON = 0.99999;
+const MOST_IDLE_UPLOADS = 64;
 
 const columnMajor = (rows) => [0, 1, 2, 3].flatMap((column) => rows.map((row) => row[column]));
 
-function viewMatrix(camera, stage) {
-  const near = camera.distance / 40;
-  const far = 8 * camera.distance + 4 * boxRadius(stage) + norm(sub(boxCenter(stage), camera.target));
-  const slope = (far + near) / (far - near);
+function viewMatrix(camera) {
+  const near = camera.distance * NEAR_SHARE;
   return columnMajor([
     [...times(camera.right, (FOCAL_LENGTH * camera.height) / camera.width), 0],
     [...times(camera.up, FOCAL_LENGTH), 0],
-    [...times(camera.back, -slope), slope * camera.distance - (2 * far * near) / (far - near)],
+    [...times(camera.back, -HORIZON), HORIZON * camera.distance - (1 + HORIZON) * near],
     [...times(camera.back, -1), camera.distance],
   ]);
 }
@@ -92,8 +93,10 @@ export class WebGlRenderer {
 
   upload(geometry) {
     const { gl } = this;
+    const buffers = [];
     const fill = (target, data) => {
       const buffer = gl.createBuffer();
+      buffers.push(buffer);
       gl.bindBuffer(target, buffer);
       gl.bufferData(target, data, gl.STATIC_DRAW);
       return buffer;
@@ -112,13 +115,26 @@ export class WebGlRenderer {
       gl.vertexAttribDivisor(2 + k, 1);
     }
     const [triangles, edges] = [geometry.triangles, geometry.edges].map((data) => fill(gl.ELEMENT_ARRAY_BUFFER, data));
-    this.uploaded.set(geometry, { vertexArray, triangles, edges });
+    this.uploaded.set(geometry, { vertexArray, triangles, edges, buffers });
   }
 
-  drawPass(batches, pass, { writesDepth = false, depthTest = this.gl.LEQUAL, lift = 0 } = {}) {
+  /** Each edit of terrain makes new geometry, so the old must not pile up. */
+  dropIdleUploads(items) {
+    const used = new Set(items.map((item) => item.piece.geometry));
+    if (this.uploaded.size <= used.size + MOST_IDLE_UPLOADS) return;
+    for (const [geometry, { vertexArray, buffers }] of this.uploaded) {
+      if (used.has(geometry)) continue;
+      this.gl.deleteVertexArray(vertexArray);
+      for (const buffer of buffers) this.gl.deleteBuffer(buffer);
+      this.uploaded.delete(geometry);
+    }
+  }
+
+  drawPass(batches, pass, { writesDepth = false, depthTest = this.gl.LEQUAL, lift = 0, isCut = false } = {}) {
     const { gl } = this;
     const [list, mode] = pass === PASS.edges ? ["edges", gl.LINES] : ["triangles", gl.TRIANGLES];
     gl.uniform1i(this.uniform("pass"), pass);
+    gl.uniform1i(this.uniform("isCut"), isCut ? 1 : 0);
     gl.depthMask(writesDepth);
     gl.depthFunc(depthTest);
     gl.uniform1f(this.uniform("lift"), lift);
@@ -144,29 +160,37 @@ export class WebGlRenderer {
     gl.uniformMatrix4fv(this.uniform("toClip"), false, matrix);
   }
 
-  draw(items, camera, stage) {
+  draw({ items, sights }, camera) {
     const { gl } = this;
-    const layers = [[], [], [], []];
-    for (const item of items) {
-      const isSolid = item.style.fill[3] === 1;
-      layers[item.piece.geometry.isGrid ? 2 : !isSolid ? 3 : item.body.poses.length > 1 ? 1 : 0].push(item);
-    }
-    const [still, moving, grids, seeThrough] = layers.map((layer) => makeBatches(layer, camera.target));
+    this.dropIdleUploads(items);
+    const batchesOf = (layer) =>
+      makeBatches(
+        items.filter((item) => item.layer === layer),
+        camera.target,
+      );
+    const layers = Object.values(LAYER).map(batchesOf);
+    const solids = layers.slice(0, LAYER.grid).flat();
+    const holes = new Float32Array(8);
+    holes.set(sights.flatMap(({ center, hole }) => [...sub(center, camera.target), hole]));
+    gl.uniform4fv(this.uniform("sights"), holes);
     gl.uniform3fv(this.uniform("eye"), sub(camera.eye, camera.target));
     gl.uniform3fv(this.uniform("sun"), SUNLIGHT);
     gl.uniformMatrix4fv(this.uniform("toShadow"), false, shadowMatrix(camera));
 
     this.begin(this.shadowTarget, this.blankMap, SHADOW_SIZE, SHADOW_SIZE, shadowMatrix(camera));
-    this.drawPass([...still, ...moving], PASS.shadow, { writesDepth: true });
+    this.drawPass(layers.slice(LAYER.surface, LAYER.grid).flat(), PASS.shadow, { writesDepth: true });
 
-    this.begin(null, this.shadowMap, gl.drawingBufferWidth, gl.drawingBufferHeight, viewMatrix(camera, stage));
-    this.drawPass(still, PASS.faces, { writesDepth: true });
-    // What moves shows faintly through the scenery that hides it.
-    this.drawPass(moving, PASS.hidden, { depthTest: gl.GREATER });
-    this.drawPass(moving, PASS.faces, { writesDepth: true });
-    this.drawPass(grids, PASS.faces, { lift: -LIFT });
-    this.drawPass(grids, PASS.edges, { lift: -LIFT });
-    this.drawPass(seeThrough, PASS.faces, { lift: LIFT / 2 });
-    this.drawPass([...still, ...moving, ...seeThrough], PASS.edges, { lift: LIFT });
+    this.begin(null, this.shadowMap, gl.drawingBufferWidth, gl.drawingBufferHeight, viewMatrix(camera));
+    this.drawPass(layers[LAYER.cut], PASS.faces, { writesDepth: true, isCut: true });
+    this.drawPass(layers[LAYER.surface], PASS.faces, { writesDepth: true });
+    for (const [layer, showing] of SHOWING) {
+      gl.uniform1f(this.uniform("showing"), showing);
+      this.drawPass(layers[layer], PASS.hidden, { depthTest: gl.GREATER });
+      this.drawPass(layers[layer], PASS.faces, { writesDepth: true });
+    }
+    this.drawPass(layers[LAYER.grid], PASS.faces, { lift: -LIFT });
+    this.drawPass(layers[LAYER.grid], PASS.edges, { lift: -LIFT });
+    this.drawPass(layers[LAYER.seeThrough], PASS.faces, { lift: LIFT / 2 });
+    this.drawPass([...solids, ...layers[LAYER.seeThrough]], PASS.edges, { lift: LIFT });
   }
 }
