@@ -22,9 +22,12 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__SSE2__) && !defined(STC_NO_SIMD)
+/* The names with _M_ are MSVC's. */
+#if (defined(__SSE2__) || defined(_M_X64) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2)) && !defined(STC_NO_SIMD)
+#define STC_SSE2
 #include "base/simd_sse2.h"
-#elif defined(__aarch64__) && !defined(STC_NO_SIMD)
+#elif (defined(__aarch64__) || defined(_M_ARM64)) && !defined(STC_NO_SIMD)
+#define STC_NEON
 #include "base/simd_neon.h"
 #else
 #include "base/simd_scalar.h"

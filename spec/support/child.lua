@@ -4,10 +4,18 @@ local lfs = require("lfs")
 
 local child = {}
 
-function child.quote(text) return "'" .. text:gsub("'", "'\\''") .. "'" end
+child.is_windows = package.config:sub(1, 1) == "\\"
+
+function child.quote(text)
+  if child.is_windows then return '"' .. text .. '"' end
+  return "'" .. text:gsub("'", "'\\''") .. "'"
+end
 
 function child.absolute(paths)
-  return (paths:gsub("[^;]+", function(path) return path:find("^/") and path or lfs.currentdir() .. "/" .. path end))
+  local function absolute(path)
+    return (path:find("^/") or path:find("^%a:")) and path or lfs.currentdir() .. "/" .. path
+  end
+  return (paths:gsub("[^;]+", absolute))
 end
 
 function child.interpreter()
@@ -18,23 +26,67 @@ function child.interpreter()
   return arg[first]:find("/") and child.absolute(arg[first]) or arg[first]
 end
 
--- Runs a command in a new folder that holds one file. It must succeed; returns all that it printed.
-function child.run(file_name, code, command)
-  local folder = os.tmpname()
-  assert(os.remove(folder) and lfs.mkdir(folder))
-  local file = assert(io.open(folder .. "/" .. file_name, "w"))
+-- The library that the specs have loaded, and its function: the C module, or a build of stc.c.
+function child.library()
+  for _, name in ipairs { "stc.core", "stc" } do
+    local path = package.searchpath(name, package.cpath)
+    if path then return child.absolute(path), "luaopen_" .. name:gsub("%.", "_") end
+  end
+end
+
+function child.copy_all(from, to)
+  if lfs.attributes(from, "mode") ~= "directory" then
+    local source, copy = assert(io.open(from, "rb")), assert(io.open(to, "wb"))
+    return assert(copy:write(source:read("*a")) and source:close() and copy:close())
+  end
+  lfs.mkdir(to)
+  for name in lfs.dir(from) do
+    if name ~= "." and name ~= ".." then child.copy_all(from .. "/" .. name, to .. "/" .. name) end
+  end
+end
+
+-- A path that nothing has yet.
+function child.temporary_path()
+  local path = os.tmpname()
+  os.remove(path)
+  -- Some of Windows' C libraries give a name in the root of the drive.
+  return path:find("^\\") and os.getenv("TEMP") .. path:gsub("%.$", "") or path
+end
+
+function child.remove_all(path)
+  if lfs.symlinkattributes(path, "mode") ~= "directory" then return assert(os.remove(path)) end
+  for name in lfs.dir(path) do
+    if name ~= "." and name ~= ".." then child.remove_all(path .. "/" .. name) end
+  end
+  assert(lfs.rmdir(path))
+end
+
+local SCRIPT = child.is_windows
+    and 'cd /d %s && set "LUA_PATH=%s" && set "LUA_CPATH=%s" && (%s) 2>&1 < NUL && echo status 0'
+  or 'cd %s && export LUA_PATH=%s LUA_CPATH=%s && { %s; } 2>&1 < /dev/null; echo "status $?"'
+
+local function search_path(paths)
+  return child.is_windows and child.absolute(paths) or child.quote(child.absolute(paths))
+end
+
+-- Runs a command in a new folder that holds one file, and what `prepare(folder)` adds. It must succeed.
+-- Returns all that it printed.
+function child.run(file_name, code, command, prepare)
+  local folder = child.temporary_path()
+  assert(lfs.mkdir(folder))
+  local file = assert(io.open(folder .. "/" .. file_name, "wb"))
   file:write(code)
   file:close()
+  if prepare then prepare(folder) end
 
-  local script = 'cd %s && export LUA_PATH=%s LUA_CPATH=%s && { %s; } 2>&1 < /dev/null; echo "status $?"'
-  local paths = child.quote(child.absolute(package.path))
-  local pipe =
-    assert(io.popen(script:format(child.quote(folder), paths, child.quote(child.absolute(package.cpath)), command)))
-  local output, status = pipe:read("*a"):match("^(.*)status (%d+)\n$")
+  local script = SCRIPT:format(child.quote(folder), search_path(package.path), search_path(package.cpath), command)
+  local pipe = assert(io.popen(script))
+  local text = pipe:read("*a")
   pipe:close()
-  os.execute("LD_PRELOAD= rm -r " .. child.quote(folder))
+  child.remove_all(folder)
 
-  assert.equal("0", status, output)
+  local output, status = text:match("^(.*)status (%d+)%s*$")
+  assert.equal("0", status, text)
   return output
 end
 

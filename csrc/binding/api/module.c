@@ -18,7 +18,13 @@
 #include "binding/runtime/pin.h"
 #include "binding/runtime/scratch.h"
 #include "binding/runtime/suggest.h"
+#include "binding/runtime/utf8_files.h"
 #include "binding/script/script_shapes.h"
+
+/* stc.c exports luaopen_stc instead. */
+#ifndef STC_CORE_EXPORT
+#define STC_CORE_EXPORT STC_EXPORT
+#endif
 
 /* Its address is the key of the shared table in the registry. */
 static const char registry_key = 0;
@@ -92,10 +98,12 @@ static void set_shape_constants(lua_State *L) {
 static int l_open(lua_State *L) {
     share_weak_table(L, STC_SHARED_CALLBACKS, "v");
     share_weak_table(L, STC_SHARED_DELIVERING, "v");
+    share_weak_table(L, STC_SHARED_DEEP_THREADS, "k");
     push_weak_metatable(L, "k");
     lua_rawseti(L, STC_UP_SHARED, STC_SHARED_WEAK_KEYS);
     stc_runtime(L)->peeks = stc_can_peek(L);
     stc_open_scratch(L);
+    stc_open_vectors(L);
     stc_open_script_shapes(L);
     stc_open_selectors(L);
     stc_open_listeners(L);
@@ -121,6 +129,7 @@ static int l_open(lua_State *L) {
     stc_push_shared(L, STC_SHARED_ANY);
     lua_setfield(L, -2, "ANY");
     set_shape_constants(L);
+    stc_register_utf8_files(L);
     lua_rawseti(L, STC_UP_SHARED, STC_SHARED_MODULE);
     lua_pushvalue(L, STC_UP_SHARED);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &registry_key);
@@ -154,7 +163,8 @@ static void open_module(lua_State *L) {
 }
 
 /* A script that reloads its modules gets the same one again, so that its objects stay valid. */
-STC_EXPORT int luaopen_stc_core(lua_State *L) {
+STC_CORE_EXPORT int luaopen_stc_core(lua_State *L) {
+    stc_check_lua(L);
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &registry_key) == LUA_TNIL) {
         open_module(L);
         (void)lua_rawgetp(L, LUA_REGISTRYINDEX, &registry_key);

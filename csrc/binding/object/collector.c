@@ -18,7 +18,7 @@ void stc_tell_collector(lua_State *L, StcManager *manager) {
     runtime->bytes_told += bytes - told;
     manager->bytes_told = bytes;
     if (bytes < told || !stc_collector_runs(L)) return;
-    lua_gc(L, LUA_GCSTEP, (int)stc_min((double)((bytes - told) >> 10), 1 << 20));
+    stc_step_collector(L, (int)stc_min((double)((bytes - told) >> 10), 1 << 20));
     if (!are_others_piling_up(L, manager)) return;
     lua_gc(L, LUA_GCCOLLECT, 0);
     runtime->bytes_kept = runtime->bytes_told;

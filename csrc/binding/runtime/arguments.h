@@ -37,8 +37,13 @@ void stc_check_string(lua_State *L, int index, const char *what);
 /* For a call that takes one of something, where a second would otherwise be dropped in silence. */
 noreturn void stc_raise_second(lua_State *L, const char *thing);
 
-/* Tables, and userdata or LuaJIT's cdata that have an __index. */
+void stc_open_vectors(lua_State *L);
+
+/* Tables, and userdata, light userdata or LuaJIT's cdata that have an __index. */
 bool stc_can_be_indexed(lua_State *L, int index);
+
+/* As lua_geti at an absolute index, for one of those. Cdata that have no items give nil. */
+int stc_push_indexed(lua_State *L, int index, int n);
 
 /* One value that is a `vec` or `quat`. */
 vec3s stc_read_vec(lua_State *L, int index, const char *what);

@@ -5,6 +5,7 @@
 
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST_QUOTE = 60 };
 
@@ -44,6 +45,24 @@ int stc_l_kind_of(lua_State *L) {
     return 1;
 }
 
+/* Pushes and returns an account of an object that another copy of the library made, or else pushes nothing. */
+static const char *describe_stray(lua_State *L, int index) {
+    if (lua_type(L, index) != LUA_TUSERDATA) return NULL;
+    index = lua_absindex(L, index);
+    int top = lua_gettop(L);
+    if (luaL_getmetafield(L, index, "__name") && lua_type(L, -1) == LUA_TSTRING &&
+        strncmp(lua_tostring(L, -1), "stc.", 4) == 0 && luaL_getmetafield(L, index, "__tostring") &&
+        lua_iscfunction(L, -1) && stc_runtime_of_function(L, -1) != stc_runtime(L)) {
+        lua_pushfstring(L, "an %s of another copy of stc (two copies are loaded: require the same one everywhere)",
+                        lua_tostring(L, top + 1));
+        lua_replace(L, top + 1);
+        lua_settop(L, top + 1);
+        return lua_tostring(L, -1);
+    }
+    lua_settop(L, top);
+    return NULL;
+}
+
 const char *stc_describe(lua_State *L, int index) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     switch (lua_type(L, index)) {
@@ -64,6 +83,7 @@ const char *stc_describe(lua_State *L, int index) {
         lua_remove(L, -2);
         return lua_tostring(L, -1);
     default:
+        if (describe_stray(L, index)) return lua_tostring(L, -1);
         return lua_pushfstring(L, "a %s", kind_of(L, index) ? kind_of(L, index) : luaL_typename(L, index));
     }
 }
@@ -79,6 +99,8 @@ void stc_raise_expected(lua_State *L, int index, const char *what, const char *e
 
 void stc_raise_bad_self(lua_State *L, const char *expected) {
     const char *name = lua_tostring(L, STC_UP_NAME);
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    if (describe_stray(L, 1)) stc_raise(L, "must be called on %s, got %s", expected, lua_tostring(L, -1));
     stc_raise(L, "must be called on %s, got %s (did you write '.%s' for ':%s'?)", expected, stc_describe(L, 1), name,
               name);
 }

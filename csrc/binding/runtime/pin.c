@@ -21,9 +21,28 @@ void stc_pin_library(const void *address) {
     if (dladdr(address, &library)) (void)dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
+#elif defined(__unix__) && defined(__ELF__)
+
+#include <dlfcn.h>
+
+/* Weak, so that no build needs a flag or libdl: a process that lacks these has loaded no library. They have names of
+ * their own since <dlfcn.h> declares dladdr only under _GNU_SOURCE. */
+typedef struct {
+    const char *path;
+    const void *rest[3];
+} StcLibrary;
+int stc_dladdr(const void *address, StcLibrary *out) __asm__("dladdr") __attribute__((weak, visibility("default")));
+void *stc_dlopen(const char *path, int flags) __asm__("dlopen") __attribute__((weak, visibility("default")));
+
+void stc_pin_library(const void *address) {
+    StcLibrary library;
+    if (stc_dladdr && stc_dlopen && stc_dladdr(address, &library)) {
+        (void)stc_dlopen(library.path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    }
+}
+
 #else
 
-/* An ELF library is pinned by the linker's `-z nodelete`, which needs no libdl. */
 void stc_pin_library(const void *address) { (void)address; }
 
 #endif

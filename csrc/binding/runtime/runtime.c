@@ -26,21 +26,15 @@ void stc_check_open(lua_State *L, const StcRuntime *runtime) {
     if (STC_UNLIKELY(runtime->closed)) stc_raise(L, "stc was finalized, as the Lua state is closing");
 }
 
-/* An error skips any count on the way out, so this adds up how the stack has grown and shrunk from call to call. */
-void stc_check_nesting(lua_State *L, StcRuntime *runtime) {
-    enum { MOST_BYTES = 256 << 10, LONGEST_STEP = 128 << 10 };
-    uintptr_t here = (uintptr_t)STC_STACK_ADDRESS(), before = runtime->stack_address;
-    runtime->stack_address = here;
-    if (here >= before) {
-        runtime->stack_used -= here - before < runtime->stack_used ? here - before : runtime->stack_used;
-    } else if (before - here <= LONGEST_STEP) { /* a longer one is the host moving the state to another thread */
-        runtime->stack_used += before - here;
-    }
-    if (runtime->stack_used > MOST_BYTES) stc_raise(L, "C stack overflow: calls of stc are nested too deeply");
-}
-
 void stc_check_unlocked(lua_State *L, const StcRuntime *runtime) {
     if (STC_LIKELY(runtime->lock == 0)) return;
     stc_check_open(L, runtime);
     stc_raise(L, "cannot change a body or a manager while a filter or a function of a script-defined shape runs");
+}
+
+const void *stc_runtime_of_function(lua_State *L, int index) {
+    if (!lua_iscfunction(L, index) || !lua_getupvalue(L, index, 1)) return NULL;
+    const void *runtime = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return runtime;
 }

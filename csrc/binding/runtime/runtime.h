@@ -33,6 +33,8 @@ typedef enum {
     STC_SHARED_ANY,           /* stc.ANY */
     STC_SHARED_LISTENER_META, /* see api/listeners.c */
     STC_SHARED_STATE_META,    /* see api/states.c */
+    STC_SHARED_DEEP_THREADS,  /* see nesting.c; weak keys */
+    STC_SHARED_INDEX,         /* a function: see vectors.c */
     STC_SHARED_END
 } StcShared;
 
@@ -72,6 +74,9 @@ void stc_push_function(lua_State *L, const char *name, lua_CFunction function, i
 
 /* Puts the functions, up to a NULL name, into the table on top of the stack. */
 void stc_register(lua_State *L, const luaL_Reg *functions);
+
+/* For a function of this or another copy of stc, the runtime of that copy. */
+const void *stc_runtime_of_function(lua_State *L, int index);
 
 void stc_check_open(lua_State *L, const StcRuntime *runtime);
 

@@ -33,14 +33,68 @@ static double read_number(lua_State *L, int index, const char *what, NumberRange
 bool stc_can_be_indexed(lua_State *L, int index) {
     int type = lua_type(L, index);
     if (type == LUA_TTABLE) return true;
-    if ((type != LUA_TUSERDATA && type <= LUA_TTHREAD) || !luaL_getmetafield(L, index, "__index")) return false;
+    bool is_object = type == LUA_TUSERDATA || type == LUA_TLIGHTUSERDATA || type > LUA_TTHREAD;
+    if (!is_object || !luaL_getmetafield(L, index, "__index")) return false;
     lua_pop(L, 1);
     return true;
+}
+
+static int l_index_value(lua_State *L) {
+    lua_gettable(L, 1);
+    return 1;
+}
+
+void stc_open_vectors(lua_State *L) {
+    lua_pushcfunction(L, l_index_value);
+    lua_rawseti(L, STC_UP_SHARED, STC_SHARED_INDEX);
+}
+
+/* As lua_gettable at an absolute index, but an error gives nil. */
+static int try_to_index(lua_State *L, int index) {
+    stc_push_shared(L, STC_SHARED_INDEX);
+    lua_pushvalue(L, index);
+    lua_pushvalue(L, -3);
+    if (lua_pcall(L, 2, 1, 0) != 0) {
+        lua_pop(L, 1);
+        lua_pushnil(L);
+    }
+    lua_replace(L, -2);
+    return lua_type(L, -1);
+}
+
+/* LuaJIT's cdata raise an error of their own for a member that they lack. */
+static bool is_cdata(lua_State *L, int index) { return lua_type(L, index) > LUA_TTHREAD; }
+
+int stc_push_indexed(lua_State *L, int index, int n) {
+    if (!is_cdata(L, index)) return lua_geti(L, index, n);
+    lua_pushinteger(L, n);
+    return try_to_index(L, index);
+}
+
+static int push_member(lua_State *L, int index, const char *name) {
+    if (!is_cdata(L, index)) return lua_getfield(L, index, name);
+    lua_pushstring(L, name);
+    return try_to_index(L, index);
 }
 
 static bool pop_is_present(lua_State *L, int type) {
     lua_pop(L, 1);
     return type != LUA_TNIL;
+}
+
+/* A vector library's object may have a fourth item where three are wanted. One with a fifth is a matrix or the like. */
+static bool has_too_many_items(lua_State *L, int index, int count) {
+    if (!pop_is_present(L, lua_rawgeti(L, index, count + 1))) return false;
+    if (!lua_getmetatable(L, index)) return true;
+    lua_pop(L, 1);
+    return pop_is_present(L, lua_rawgeti(L, index, 5));
+}
+
+static bool offers_a_fifth_number(lua_State *L, int index) {
+    lua_pushinteger(L, 5);
+    bool is_number = try_to_index(L, index) == LUA_TNUMBER;
+    lua_pop(L, 1);
+    return is_number;
 }
 
 static void read_object(lua_State *L, int index, const char *what, int count, NumberRange range, double *out) {
@@ -51,16 +105,15 @@ static void read_object(lua_State *L, int index, const char *what, int count, Nu
     bool is_table = lua_type(L, index) == LUA_TTABLE;
     /* Raw first, then by name: a vector library's __index may refuse numbers. */
     bool is_array = is_table && pop_is_present(L, lua_rawgeti(L, index, 1));
-    if (is_array && pop_is_present(L, lua_rawgeti(L, index, count + 1))) {
-        if (!lua_getmetatable(L, index)) stc_raise(L, "%s must be %s, got more than %d numbers", what, expected, count);
-        lua_pop(L, 1);
-    }
-    if (!is_array && !pop_is_present(L, lua_getfield(L, index, "x"))) {
+    bool too_many = is_array && has_too_many_items(L, index, count);
+    if (!is_array && !pop_is_present(L, push_member(L, index, "x"))) {
         is_array = is_table && pop_is_present(L, lua_geti(L, index, 1));
         if (!is_array) stc_raise_expected(L, index, what, expected);
+        too_many = offers_a_fifth_number(L, index);
     }
+    if (too_many) stc_raise(L, "%s must be %s, got more than %d numbers", what, expected, count);
     for (int k = 0; k < count; k++) {
-        (void)(is_array ? lua_geti(L, index, k + 1) : lua_getfield(L, index, axis_names[k]));
+        (void)(is_array ? lua_geti(L, index, k + 1) : push_member(L, index, axis_names[k]));
         if (!try_number(L, -1, range, &out[k])) {
             int value = lua_gettop(L);
             refuse_number(L, value, lua_pushfstring(L, "%s of %s", axis_names[k], what), range);
