@@ -10,9 +10,10 @@ LIBDIR ?= $(PREFIX)/lib/lua/$(LUA_VERSION)
 lazy = $(eval $1 := $$(shell $2))$($1)
 folder_with = for d in $2; do if [ -f "$$$$d/$1" ]; then echo "$$$$d"; break; fi; done
 include_roots = /usr/include /usr/local/include /opt/homebrew/include
-lua_folders = $(foreach name,lua5.4 lua54 lua/5.4 .,$(include_roots:=/$(name)))
+lua_names = lua$(LUA_VERSION) lua$(subst .,,$(LUA_VERSION))
+lua_folders = $(foreach name,$(lua_names) lua/$(LUA_VERSION) .,$(include_roots:=/$(name)))
 
-LUA ?= $(call lazy,LUA,command -v lua5.4 || command -v lua54 || echo lua)
+LUA ?= $(call lazy,LUA,$(lua_names:%=command -v % ||) echo lua)
 LUAJIT ?= luajit
 LUA_INCDIR ?= $(call lazy,LUA_INCDIR,$(call folder_with,lua.h,$(lua_folders)))
 LUAJIT_INCDIR ?= $(call lazy,LUAJIT_INCDIR,$(call folder_with,luajit.h,$(include_roots:=/luajit-2.1)))
@@ -36,10 +37,7 @@ LTO ?= $(call lazy,LTO,$(call if_taken,-flto=auto))
 # On x86, gcc clears small structs with `rep stos`, which is slow to start.
 TUNING ?= $(call lazy,TUNING,$(call if_taken,-mstringop-strategy=libcall))
 COMPILE = $(CC) $(STC_CFLAGS) $(LTO) $(TUNING) $(CPPFLAGS) $(CFLAGS) $(EXTRA_CFLAGS)
-# LuaJIT unloads a module before the last finalizers, which may call it. Windows and macOS have runtime/pin.c instead.
-PIN ?= $(call lazy,PIN,$(call if_taken,$(nodelete)))
-nodelete = -Wl,-z,nodelete
-LINK = $(COMPILE) $(LIBFLAG) $(PIN) $(LDFLAGS) $(EXTRA_LDFLAGS)
+LINK = $(COMPILE) $(LIBFLAG) $(LDFLAGS) $(EXTRA_LDFLAGS)
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
            -DSTC_VALIDATE
 
@@ -56,8 +54,8 @@ LUA_ENV = LUA_PATH='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;$(or $(LUA_PATH
 
 MAKEFLAGS += --no-print-directory
 .DELETE_ON_ERROR:
-.PHONY: all setup demo test asan luajit scalar test-asan test-luajit test-scalar install uninstall rock git-rockspec \
-        clean clean-build help FORCE
+.PHONY: all setup demo test asan luajit scalar test-asan test-luajit test-scalar install install-rock uninstall \
+        rock git-rockspec clean clean-build help FORCE
 
 # What follows these goals on the command line must wait for them, even under -j.
 ifneq ($(filter setup% clean%,$(MAKECMDGOALS)),)
@@ -90,6 +88,7 @@ $(BUILD)/obj/%.o: csrc/%.c $(BUILD)/obj/compile-command
 # These files change only when their text does, so new flags or a deleted source rebuild what they should.
 record = mkdir -p $(@D) && text='$(subst ','\'',$1)' && { [ "$$text" = "$$(cat $@ 2>&1)" ] || printf '%s\n' "$$text" > $@; }
 hash := \#
+comma := ,
 require = printf '$1\n' | $(CC) $(CPPFLAGS) $(CFLAGS) $(INCLUDES) -E -x c - > /dev/null 2>&1 \
           || { printf '%s\n' "stc: $(strip $2)" >&2; exit 1; }
 
@@ -101,9 +100,8 @@ $(BUILD)/obj/compile-command: FORCE
 	  cannot find jsmn.h. Install jsmn (Debian and Ubuntu: apt install libjsmn-dev) or set JSMN_INCDIR.)
 	@$(call require,$(hash)include <lua.h>, \
 	  cannot find lua.h. Install Lua's headers (liblua5.4-dev or libluajit-5.1-dev) or set LUA_INCDIR.)
-	@$(call require,$(hash)include <lua.h>\n$(hash)if LUA_VERSION_NUM < 504\n$(hash)include <luajit.h>\n$(hash)endif, \
-	  $(LUA_INCDIR) is neither Lua 5.4 nor LuaJIT. Give luarocks '--lua-version 5.4'; or for LuaJIT \
-	  '--lua-version 5.1' and 'LUA_INCDIR=$(or $(LUAJIT_INCDIR),/usr/include/luajit-2.1)'.)
+	@$(call require,$(hash)include "binding/runtime/compat.h", \
+	  $(LUA_INCDIR) is not LuaJIT or Lua 5.1$(comma) 5.3$(comma) 5.4 or 5.5. Give luarocks '--lua-version 5.4'.)
 	@$(call record,$(COMPILE))
 
 $(BUILD)/obj/link-command: FORCE
@@ -139,7 +137,10 @@ test-scalar: scalar ## Run the specs without vector code
 
 # Packaging -----------------------------------------------------------------------------------------------------------
 
-ROCKSPEC = rockspec/stc-dev-1.rockspec
+VERSION = $(shell sed -n 's/^stc._VERSION = "\(.*\)"/\1/p' lua/stc/init.lua)
+ROCK_VERSION ?= dev
+ROCK = stc-$(ROCK_VERSION)
+FRONT_PAGES = README.md CHANGELOG.md LICENSE
 
 install: $(MODULE) ## Install without luarocks, under PREFIX (/usr/local)
 	@cd lua && find . -type f ! -name '.*' | while read -r file; do \
@@ -147,20 +148,24 @@ install: $(MODULE) ## Install without luarocks, under PREFIX (/usr/local)
 	done
 	@install -d "$(DESTDIR)$(LIBDIR)/stc" && install -m 755 $(MODULE) "$(DESTDIR)$(LIBDIR)/stc/core.so"
 
+# luarocks itself copies docs/ and examples/ to the same place.
+install-rock: install
+	@install -m 644 $(FRONT_PAGES) "$(PREFIX)"
+
 uninstall: ## Remove what `make install` installed
 	rm -rf "$(DESTDIR)$(LUADIR)/stc" "$(DESTDIR)$(LIBDIR)/stc"
 
 # A source rock is a zip of the rockspec and its archive. `luarocks pack` would need this machine's path in the former.
-rock: ## Pack the source rock stc-dev-1.src.rock
-	@rm -rf build/stc-dev && mkdir -p build/stc-dev
-	@cp -R csrc lua rockspec Makefile LICENSE $(wildcard README.md CHANGELOG.md docs examples) build/stc-dev
-	@tar -C build -czf build/stc-dev.tar.gz stc-dev && rm -rf build/stc-dev
-	@rm -f stc-dev-1.src.rock
-	zip -q -j stc-dev-1.src.rock $(ROCKSPEC) build/stc-dev.tar.gz
+rock: ## Pack the source rock stc-dev-1.src.rock; ROCK_VERSION=0.2.0 packs the release
+	@rm -rf build/$(ROCK) && mkdir -p build/$(ROCK)
+	@cp -R csrc lua packaging rockspec Makefile docs examples $(FRONT_PAGES) build/$(ROCK)
+	@tar -C build -czf build/$(ROCK).tar.gz $(ROCK) && rm -rf build/$(ROCK)
+	@rm -f $(ROCK)-1.src.rock
+	zip -q -j $(ROCK)-1.src.rock rockspec/$(ROCK)-1.rockspec build/$(ROCK).tar.gz
 
 git-rockspec: ## Write build/stc-dev-1.rockspec, whose source is this git repository
 	@mkdir -p build
-	sed 's|url = ".*"|url = "git+file://$(CURDIR)"|' $(ROCKSPEC) > build/$(notdir $(ROCKSPEC))
+	sed 's|url = ".*"|url = "git+file://$(CURDIR)"|' rockspec/$(ROCK)-1.rockspec > build/$(ROCK)-1.rockspec
 
 clean: clean-build ## Remove all that was built
 	rm -f stc-*.rock

@@ -1,4 +1,4 @@
-# The specs on interpreters that Debian does not package. They are installed into TOOLS.
+# The specs on other interpreters. Those that Debian does not package are installed into TOOLS.
 
 CURRENT_LUAJIT = $(tools)/luajit/bin/luajit
 CHECKED_LUA = $(tools)/lua-apicheck/lua
@@ -17,3 +17,36 @@ test-luajit-current: ## Run the specs on a current LuaJIT; needs micromamba
 test-apicheck: $(MODULE) ## Run the binding's specs on a Lua 5.4 built with LUA_USE_APICHECK
 	@[ -x "$(CHECKED_LUA)" ] || CC='$(CC)' sh .ci/checked_lua "$(tools)/lua-apicheck"
 	@$(MAKE) test LUA='"$(CHECKED_LUA)"' $(call paths_of,$(LUA)) SPEC='$(or $(SPEC),$(APICHECK_SPECS))'
+
+# Builds of stc.c ------------------------------------------------------------------------------------------------------
+
+# The geometry is the same C under every Lua, so its long seeded specs are left out. SPEC=' ' runs them all.
+OTHER_LUA_SPECS = spec/obj spec/gltf spec/body spec/world spec/binding spec/lua spec/docs
+OTHER_LUA_CFLAGS ?= -O1
+LUA_55 = $(tools)/lua55
+
+.PHONY: setup-shipping setup-other-luas test-other-luas
+
+setup-shipping: setup-other-luas setup-dist setup-windows ## Install all that test-other-luas, test-dist and test-windows need
+
+# Debian has no 5.5, and so no LuaFileSystem for it, which busted needs.
+setup-other-luas:
+	@sh .ci/install base other-luas
+	@[ -x "$(LUA_55)/bin/lua" ] || micromamba create -q -y -p "$(LUA_55)" -c conda-forge lua=5.5.0
+	@[ -f "$(LUA_55)/lfs.so" ] || { sh .ci/sources "$(LUA_55)" lua-filesystem && cd "$(LUA_55)" && \
+	  sed 's/<= 504/<= 505/' lua-filesystem/src/lfs.c | $(CC) -shared -fPIC -Iinclude -Ilua-filesystem/src -o lfs.so -x c -; }
+
+test-other-luas: test-lua5.1 test-lua5.3 test-lua5.5 ## Run the specs on Lua 5.1, 5.3 and 5.5, each with a build of stc.c
+
+other_headers = $(if $(filter 5.5,$*),"$(LUA_55)/include",/usr/include/lua$*)
+other_lua = $(if $(filter 5.5,$*),LUA_PATH="$(STAND_INS)/?.lua;$$($(LUA) -e 'io.write(package.path)')" \
+              LUA_CPATH="$(LUA_55)/?.so" "$(LUA_55)/bin/lua",lua$*)
+STAND_INS = $(CURDIR)/spec/support/stand_ins
+
+test-lua%: $(BUILD)/lua%/stc.so
+	@$(other_lua) $(lastword $(BUSTED)) --run=single --cpath='$(BUILD)/lua$*/?.so' $(or $(SPEC),$(OTHER_LUA_SPECS))
+
+.PRECIOUS: $(BUILD)/lua%/stc.so
+$(BUILD)/lua%/stc.so: $(BUILD)/lua%/stc.c
+	@echo "  CC   $<"
+	@$(CC) -std=c11 $(OTHER_LUA_CFLAGS) $(WARNINGS) -Werror -isystem $(other_headers) -fPIC $(LIBFLAG) -o $@ $< -lm

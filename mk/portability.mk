@@ -7,20 +7,22 @@ ARM64_LUA ?= qemu-aarch64 -L /usr/aarch64-linux-gnu \
              $(ARM64_ROOT)/usr/bin/lua5.4
 ARM64_SPECS = world/check_rules narrow/contact broad/crowds narrow/pair_properties shape/shape_rays \
               narrow/surface_pairs shape/surface_rays
-MINGW = x86_64-w64-mingw32
 
 port = BUILD=$(PORTS)/$1 LTO= CFLAGS= EXTRA_CFLAGS='$(EXTRA_CFLAGS) -Werror $2'
 cross_port = $(call port,$1,$3) CC=$2-gcc CGLM_INCDIR=$(PORTS)/include
 same_events = cmp $(PORTS)/native/events.txt $(PORTS)/$1/events.txt && echo "  the $1 build gives the same events"
+# $(call msvc_selects,FLAGS,KIND) sees which vector code is chosen with MSVC's macros in place of gcc's.
+msvc_selects = clang -Icsrc -U__SSE2__ -U__aarch64__ $1 -w -E -dM csrc/base/simd.h | grep -q 'define STC_$2'
 
-.PHONY: portability port-packages port-warnings port-native port-scalar port-arm64 port-windows parse events dll
+.PHONY: portability port-packages port-warnings port-native port-scalar port-arm64 parse events
 
-portability: port-warnings port-scalar port-arm64 port-windows ## Check other compilers, scalar and NEON code, and Windows
+portability: port-warnings port-scalar port-arm64 ## Check other compilers, and scalar and NEON code
 
 port-packages:
 	@sh .ci/install base luajit native
 
 port-warnings: port-packages
+	@$(call msvc_selects,-D_M_X64,SSE2) && $(call msvc_selects,-D_M_ARM64 --target=aarch64-linux-gnu,NEON)
 	@$(MAKE) $(call port,clang) CC=clang parse
 	@$(MAKE) $(call port,clang,-DSTC_NO_SIMD) CC=clang LUA_INCDIR=$(LUAJIT_INCDIR) parse
 	@$(MAKE) $(call port,luajit) CC=gcc LUA_INCDIR=$(LUAJIT_INCDIR) \
@@ -40,9 +42,6 @@ port-arm64: port-native $(PORTS)/include $(if $(findstring $(ARM64_ROOT),$(ARM64
 	@$(MAKE) $(call cross_port,arm64,aarch64-linux-gnu) LUA='$(ARM64_LUA)' \
 	  LUA_CPATH="$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu/lua/5.4/?.so;;" SPEC='$(ARM64_SPECS:%=spec/%_spec.lua)' test
 
-port-windows: $(PORTS)/include
-	@$(MAKE) $(call cross_port,windows,$(MINGW),-O1) dll
-
 $(ARM64_ROOT)/usr/bin/lua5.4: | port-packages
 	@sh spec/native/arm64_lua $(ARM64_ROOT)
 
@@ -58,11 +57,3 @@ parse:
 
 events: $(MODULE)
 	@$(LUA_ENV) $(LUA) spec/native/events.lua > $(BUILD)/events.txt
-
-# There is no Windows Lua here to link to, so its import library is made from the names that stc uses.
-dll: $(OBJECTS)
-	@{ echo EXPORTS; $(MINGW)-nm --undefined-only $^ | grep -oE '\bluaL?_\w+$$' | sort -u; } > $(BUILD)/lua54.def
-	@$(MINGW)-dlltool --input-def $(BUILD)/lua54.def --dllname lua54.dll --output-lib $(BUILD)/lua54.a
-	@echo "  LINK $(BUILD)/core.dll"
-	@$(LINK) -o $(BUILD)/core.dll $^ $(BUILD)/lua54.a
-	@$(MINGW)-objdump -p $(BUILD)/core.dll | grep -q '\] luaopen_stc_core$$'

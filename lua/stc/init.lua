@@ -7,7 +7,7 @@ local obj = require(root .. ".obj") ---@module "stc.obj"
 ---@class stc: stc.Api
 local stc = {}
 
-stc._VERSION = "0.1.0"
+stc._VERSION = "0.2.0"
 
 for number, name in ipairs(core.shape_types) do
   stc[name], stc[name:upper()] = core[name], number

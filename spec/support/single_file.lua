@@ -1,0 +1,11 @@
+-- Prepares the specs for a build of stc.c, whose modules can be required only once stc itself has been.
+require("stc")
+require("spec.support.stop_faulty_jit")
+
+-- The specs load text as later Luas do.
+if _VERSION == "Lua 5.1" and not jit then
+  function _G.load(text, name, _, globals)
+    local chunk, problem = loadstring(text, name)
+    return chunk and globals and setfenv(chunk, globals) or chunk, problem
+  end
+end
