@@ -1,14 +1,15 @@
 #include "binding/object/collector.h"
 
-enum { BYTES_WORTH_TELLING = 1 << 15, BYTES_WORTH_A_CYCLE = 1 << 22 };
+enum { BYTES_WORTH_TELLING = 1 << 15, BYTES_WORTH_A_CYCLE = 1 << 21 };
 
 /* Steps of the generational collector never free a manager that has grown old, and it starts a full cycle only when
- * Lua's own heap has doubled. So this starts one when the other managers have doubled all memory. */
+ * Lua's own heap has doubled. So this starts one when the other managers have grown by half that heap, which pays
+ * for the cycle. Half, since what a finalized manager refers to goes only with the next. */
 static bool are_others_piling_up(lua_State *L, const StcManager *manager) {
     StcRuntime *runtime = manager->runtime;
     size_t others = runtime->bytes_told - manager->bytes_told, heap = (size_t)lua_gc(L, LUA_GCCOUNT, 0) << 10;
     if (runtime->bytes_kept > runtime->bytes_told) runtime->bytes_kept = runtime->bytes_told;
-    return others > 2 * runtime->bytes_kept + heap + BYTES_WORTH_A_CYCLE;
+    return others > runtime->bytes_kept + heap / 2 + BYTES_WORTH_A_CYCLE;
 }
 
 void stc_tell_collector(lua_State *L, StcManager *manager) {
