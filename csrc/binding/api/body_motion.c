@@ -95,7 +95,7 @@ static StcMatrix read_matrix(lua_State *L, int index, bool by_rows) {
     stc_check_nesting(L, stc_runtime(L));
     StcMatrix matrix;
     for (int n = 0; n < 16; n++) {
-        bool is_number = lua_geti(L, index, n + 1) == LUA_TNUMBER;
+        bool is_number = stc_push_indexed(L, index, n + 1) == LUA_TNUMBER;
         double item = *matrix_item(&matrix, n, by_rows) = lua_tonumber(L, -1);
         if (!is_number || !(fabs(item) <= DBL_MAX)) {
             int value = lua_gettop(L);
