@@ -25,6 +25,7 @@ static inline StcF4 stc_f4_min(StcF4 a, StcF4 b) { return vbslq_f32(vcltq_f32(a,
 static inline StcF4 stc_f4_max(StcF4 a, StcF4 b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
 static inline StcF4 stc_f4_drop_first(StcF4 v) { return (StcF4){v[1], v[2], v[3], v[3]}; }
 static inline StcF4 stc_f4_yzx(StcF4 v) { return (StcF4){v[1], v[2], v[0], v[3]}; }
+static inline StcF4 stc_f4_truncate(StcF4 v) { return vcvtq_f32_s32(vcvtq_s32_f32(v)); }
 static inline void stc_f4_store_truncated(int32_t *to, StcF4 v) { vst1q_s32(to, vcvtq_s32_f32(v)); }
 static inline StcM4 stc_m4_and(StcM4 a, StcM4 b) { return vandq_u32(a, b); }
 static inline uint32_t stc_m4_bits(StcM4 mask) { return vaddvq_u32(vandq_u32(mask, (StcM4){1, 2, 4, 8})); }

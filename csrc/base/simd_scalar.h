@@ -55,6 +55,8 @@ static inline StcF4 stc_f4_load(const float *from) {
 
 static inline void stc_f4_store(float *to, StcF4 v) { memcpy(to, &v, sizeof v); }
 
+static inline StcF4 stc_f4_truncate(StcF4 v) { STC_EACH_LANE((float)(int32_t)v.lane[i]); }
+
 static inline void stc_f4_store_truncated(int32_t *to, StcF4 v) {
     for (int i = 0; i < 4; i++) to[i] = (int32_t)v.lane[i];
 }

@@ -36,6 +36,8 @@ static inline StcF4 stc_f4_select(StcM4 mask, StcF4 yes, StcF4 no) {
     return _mm_or_ps(_mm_and_ps(mask, yes), _mm_andnot_ps(mask, no));
 }
 
+static inline StcF4 stc_f4_truncate(StcF4 v) { return _mm_cvtepi32_ps(_mm_cvttps_epi32(v)); }
+
 static inline void stc_f4_store_truncated(int32_t *to, StcF4 v) {
     _mm_storeu_si128((__m128i *)to, _mm_cvttps_epi32(v));
 }

@@ -14,18 +14,20 @@ typedef struct {
 } Buckets;
 
 /* Never decreases as the point grows, which is all that finding every pair depends on. */
+STC_INLINE StcF4 steps_to(StcF4 point, StcF4 origin, StcF4 scale, StcF4 last) {
+    return stc_f4_min(stc_f4_max(stc_f4_mul(stc_f4_sub(point, origin), scale), stc_f4_splat(0)), last);
+}
+
 static inline void locate(const Buckets *buckets, StcF4 point, int32_t cell[4]) {
-    StcF4 scaled = stc_f4_mul(stc_f4_sub(point, buckets->origin), buckets->scale);
-    stc_f4_store_truncated(cell, stc_f4_min(stc_f4_max(scaled, stc_f4_splat(0)), buckets->last));
+    stc_f4_store_truncated(cell, steps_to(point, buckets->origin, buckets->scale, buckets->last));
 }
 
 static StcF4 largest_box_size(StcSpan span) {
     StcF4 largest[2] = {stc_f4_splat(0), stc_f4_splat(0)};
-    for (uint32_t i = 0; i < span.count; i += 2) {
-        for (uint32_t k = 0; k < 2; k++) {
-            const StcTreeItem *item = &span.items[stc_minu(i + k, span.count - 1)];
-            largest[k] = stc_f4_max(largest[k], stc_f4_sub(stc_item_max(item), stc_item_min(item)));
-        }
+    for (size_t i = 0, half = span.count / 2; i < span.count - half; i++) {
+        const StcTreeItem *item = &span.items[i], *other = item + half;
+        largest[0] = stc_f4_max(largest[0], stc_f4_sub(stc_item_max(item), stc_item_min(item)));
+        largest[1] = stc_f4_max(largest[1], stc_f4_sub(stc_item_max(other), stc_item_min(other)));
     }
     /* The subtraction may have rounded down. */
     return stc_f4_mul(stc_f4_max(largest[0], largest[1]), stc_f4_splat(1 + 4 * FLT_EPSILON));
@@ -90,18 +92,41 @@ static StcCrossing enter_few(StcBroad *broad, Buckets *buckets, StcSpan few, siz
     return STC_CROSSED;
 }
 
+/* The cells of `count` boxes, as by `locate` but four at a time. Float32 holds every cell's number. */
+static void locate_many(const Buckets *buckets, const StcTreeItem *items, uint32_t count, int32_t *cells) {
+    StcF4 origin[3], scale[3], last[3];
+    stc_f4_spread(buckets->origin, origin);
+    stc_f4_spread(buckets->scale, scale);
+    stc_f4_spread(buckets->last, last);
+    StcF4 stride_y = stc_f4_splat((float)buckets->stride_y), stride_z = stc_f4_splat((float)buckets->stride_z);
+    size_t first = 0;
+    for (; first + 4 <= count; first += 4) {
+        StcF4 at[4];
+        for (size_t i = 0; i < 4; i++) at[i] = stc_item_min(&items[first + i]);
+        stc_f4_transpose(at);
+        for (int k = 0; k < 3; k++) at[k] = stc_f4_truncate(steps_to(at[k], origin[k], scale[k], last[k]));
+        StcF4 beyond_row = stc_f4_add(stc_f4_mul(at[1], stride_y), stc_f4_mul(at[2], stride_z));
+        stc_f4_store_truncated(cells + first, stc_f4_add(at[0], beyond_row));
+    }
+    for (; first < count; first++) {
+        int32_t cell[4];
+        locate(buckets, stc_item_min(&items[first]), cell);
+        cells[first] = cell[0] + cell[1] * (int32_t)buckets->stride_y + cell[2] * (int32_t)buckets->stride_z;
+    }
+}
+
 /* Writes a visit, one of the many and an entry, for each whose cell is not empty. */
 static uint32_t look_up(const Buckets *buckets, StcSpan many, uint32_t first, StcIdPair *visits) {
-    uint32_t count = 0, end = stc_minu(first + BOXES_AT_ONCE, many.count);
-    for (uint32_t i = first; i < end; i++) {
-        int32_t cell[4];
-        locate(buckets, stc_item_min(&many.items[i]), cell);
-        uint32_t head = buckets->heads[(uint32_t)cell[0] + (uint32_t)cell[1] * buckets->stride_y +
-                                       (uint32_t)cell[2] * buckets->stride_z];
-        visits[count] = (StcIdPair){i, head};
-        count += head != 0;
+    int32_t cells[BOXES_AT_ONCE];
+    uint32_t count = stc_minu(many.count - first, BOXES_AT_ONCE);
+    locate_many(buckets, many.items + first, count, cells);
+    StcIdPair *visit = visits;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t head = buckets->heads[cells[i]];
+        *visit = (StcIdPair){first + i, head};
+        visit += head != 0;
     }
-    return count;
+    return (uint32_t)(visit - visits);
 }
 
 /* Tests each visit and moves it on to its cell's next entry. Returns how many go on. */

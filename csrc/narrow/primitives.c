@@ -89,6 +89,10 @@ STC_INLINE void four_by_four(QuadTest *quad, Test *exact, size_t size_a, size_t 
         }
         test_four(quad, exact, pairs + done, touching + done);
     }
+    if (done > 0 && done < count) {
+        test_four(quad, exact, pairs + count - 4, touching + count - 4);
+        return;
+    }
     for (; done < count; done++) touching[done] = stc_touch(pairs[done].a, pairs[done].b);
 }
 
