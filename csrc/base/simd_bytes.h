@@ -8,7 +8,7 @@
 
 #include "base/simd.h"
 
-#if defined(__SSE2__) && !defined(STC_NO_SIMD)
+#if defined(STC_SSE2)
 
 static inline void stc_f4_from_16_bytes(const uint8_t *bytes, StcF4 out[4]) {
     __m128i all = _mm_loadu_si128((const __m128i *)bytes), zero = _mm_setzero_si128();
@@ -25,7 +25,7 @@ static inline uint32_t stc_ranges_overlapping(const uint8_t *lows, const uint8_t
     return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_or_si128(above, below), _mm_setzero_si128()));
 }
 
-#elif defined(__aarch64__) && !defined(STC_NO_SIMD)
+#elif defined(STC_NEON)
 
 static inline void stc_f4_from_16_bytes(const uint8_t *bytes, StcF4 out[4]) {
     uint8x16_t all = vld1q_u8(bytes);

@@ -1,4 +1,4 @@
-/* Included by simd.h alone. */
+/* Included by simd.h alone. MSVC's vectors have no literals and no subscripts. */
 #pragma once
 
 #include <arm_neon.h>
@@ -10,7 +10,10 @@ typedef uint32x4_t StcM4;
 static inline StcF4 stc_f4_load(const float *from) { return vld1q_f32(from); }
 static inline void stc_f4_store(float *to, StcF4 v) { vst1q_f32(to, v); }
 static inline StcF4 stc_f4_splat(float x) { return vdupq_n_f32(x); }
-static inline StcF4 stc_f4_set(float x, float y, float z, float w) { return (StcF4){x, y, z, w}; }
+static inline StcF4 stc_f4_set(float x, float y, float z, float w) {
+    const float lanes[] = {x, y, z, w};
+    return vld1q_f32(lanes);
+}
 static inline StcF4 stc_f4_add(StcF4 a, StcF4 b) { return vaddq_f32(a, b); }
 static inline StcF4 stc_f4_sub(StcF4 a, StcF4 b) { return vsubq_f32(a, b); }
 static inline StcF4 stc_f4_mul(StcF4 a, StcF4 b) { return vmulq_f32(a, b); }
@@ -23,12 +26,18 @@ static inline StcF4 stc_f4_select(StcM4 mask, StcF4 yes, StcF4 no) { return vbsl
 /* vminq_f32 and vmaxq_f32 treat NaN unlike SSE2. */
 static inline StcF4 stc_f4_min(StcF4 a, StcF4 b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 static inline StcF4 stc_f4_max(StcF4 a, StcF4 b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
-static inline StcF4 stc_f4_drop_first(StcF4 v) { return (StcF4){v[1], v[2], v[3], v[3]}; }
-static inline StcF4 stc_f4_yzx(StcF4 v) { return (StcF4){v[1], v[2], v[0], v[3]}; }
+static inline StcF4 stc_f4_drop_first(StcF4 v) { return vextq_f32(v, vdupq_laneq_f32(v, 3), 1); }
+static inline StcF4 stc_f4_yzx(StcF4 v) {
+    StcF4 yzxx = vcopyq_laneq_f32(vextq_f32(v, v, 1), 2, v, 0);
+    return vcopyq_laneq_f32(yzxx, 3, v, 3);
+}
 static inline StcF4 stc_f4_truncate(StcF4 v) { return vcvtq_f32_s32(vcvtq_s32_f32(v)); }
 static inline void stc_f4_store_truncated(int32_t *to, StcF4 v) { vst1q_s32(to, vcvtq_s32_f32(v)); }
 static inline StcM4 stc_m4_and(StcM4 a, StcM4 b) { return vandq_u32(a, b); }
-static inline uint32_t stc_m4_bits(StcM4 mask) { return vaddvq_u32(vandq_u32(mask, (StcM4){1, 2, 4, 8})); }
+static inline uint32_t stc_m4_bits(StcM4 mask) {
+    static const uint32_t lanes[] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(mask, vld1q_u32(lanes)));
+}
 
 static inline StcF4 stc_f4_max_of_lanes(StcF4 v) {
     v = stc_f4_max(v, vextq_f32(v, v, 2));
