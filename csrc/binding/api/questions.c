@@ -91,7 +91,7 @@ static void push_contact(lua_State *L, const StcContact *contact) {
     stc_push_vec(L, contact->normal);
 }
 
-static int l_get_contact(lua_State *L) {
+int stc_l_get_contact(lua_State *L) {
     int results = stc_push_impact_contact(L);
     if (results > 0) return results;
     StcContact contact;
@@ -228,7 +228,7 @@ static int l_get_bounds(lua_State *L) {
 const luaL_Reg stc_question_methods[] = {
     {"get_bounds", l_get_bounds},
     {"get_collision", l_get_collision},
-    {"get_contact", l_get_contact},
+    {"get_contact", stc_l_get_contact},
     {"get_separation", l_get_separation},
     {"get_touching_shapes", l_get_touching_shapes},
     {"get_distance", l_get_distance},

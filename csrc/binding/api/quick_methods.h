@@ -5,3 +5,6 @@
 #include "binding/runtime/runtime.h"
 
 extern const luaL_Reg stc_quick_body_methods[], stc_quick_manager_methods[];
+
+/* What of that pays on the public API too. */
+extern const luaL_Reg stc_short_manager_methods[];
