@@ -65,8 +65,8 @@ local function create(kind, position)
 end
 
 manager:add(catalog:create("ground", { name = "the ground" }))
-local frost = manager:add(catalog:create("frost", { name = "the frost", position = { -1, 0, 0 } }))
 local crystal = manager:add(catalog:create("crystal", { name = "the crystal", position = { 9, 0, -4 } }))
+local frost = manager:add(catalog:create("frost", { name = "the frost", position = { -1, 0, 0 } }))
 for _, wall in ipairs(WALLS) do
   local body = create("wall", { wall[1], 0, wall[2] }):set_scale(wall[3], 1, 1)
   manager:add(body:rotate(wall[4] and math.pi / 2 or 0, 0, 1, 0))
@@ -91,7 +91,7 @@ function Enemy:update(dt)
   local dx, dz = ROAD[self.waypoint][1] - x, ROAD[self.waypoint][2] - z
   local distance = math.sqrt(dx * dx + dz * dz)
   if distance < 0.2 then self.waypoint = self.waypoint + 1 end
-  local step = self.speed * (manager:is_touching(self:get_body(), frost) and 0.45 or 1) * dt / distance
+  local step = self.speed * (manager:is_touching(assert(self:get_body()), frost) and 0.45 or 1) * dt / distance
   self:translate(dx * step, 0, dz * step)
   self:look_at(x + dx, 0, z + dz)
 end

@@ -324,7 +324,7 @@ describe("the recorder", function()
 
   it("loses no event and no body, wherever Ctrl-C stops a capture", function()
     -- Compiled code calls no hook.
-    if jit then
+    if jit and jit.status() then
       jit.off()
       jit.flush()
       finally(jit.on)
@@ -336,7 +336,10 @@ describe("the recorder", function()
       manager:add(b)
       manager:check_collisions()
       local thread = coroutine.create(recorder.capture)
-      debug.sethook(thread, function() error("interrupted!") end, "", instruction)
+      -- LuaJIT has one hook for all threads.
+      debug.sethook(thread, function()
+        if coroutine.running() == thread then error("interrupted!") end
+      end, "", instruction)
       local has_finished = coroutine.resume(thread, recorder)
       debug.sethook(thread)
       local frames = read_replay(recorder:capture())

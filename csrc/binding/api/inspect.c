@@ -99,26 +99,50 @@ static int l_get_shape_poses(lua_State *L) {
     return 1;
 }
 
-/* core.get_shape_version(body) -> a value that changes with its shapes and their poses */
-static int l_get_shape_version(lua_State *L) {
-    const StcBody *body = stc_read_body(L, 1, "argument 'body'");
+static void push_shape_version(lua_State *L, const StcBody *body) {
     if (stc_has_block(body) || body->part_count == 0) {
         stc_push_whole(L, (double)stc_body_shape_version(body));
     } else {
         stc_push_local_shape(L, 1, 0); /* not its address, which another could come to have */
     }
-    return 1;
+}
+
+static void push_whether_it_has(lua_State *L, StcExtraValue which) {
+    bool has = stc_get_extra(L, 1, which) != LUA_TNIL;
+    lua_pop(L, 1);
+    lua_pushboolean(L, has);
+}
+
+/* A capture reads every body, so this and the next stand for a dozen calls.
+ * core.get_look(body) -> name, type, whether it is continuous, parent, whether it may have tags, likewise ignores, and
+ * a value that changes with its shapes and their poses */
+static int l_get_look(lua_State *L) {
+    const StcBody *body = stc_read_body(L, 1, "argument 'body'");
+    stc_get_extra(L, 1, STC_EXTRA_NAME);
+    stc_get_value(L, 1, STC_BODY_VALUE_TYPE);
+    lua_pushboolean(L, (body->flags & STC_BODY_CONTINUOUS) != 0);
+    stc_get_extra(L, 1, STC_EXTRA_PARENT);
+    push_whether_it_has(L, STC_EXTRA_TAGS);
+    push_whether_it_has(L, STC_EXTRA_IGNORES);
+    push_shape_version(L, body);
+    return 7;
+}
+
+/* core.get_motion(body) -> the numbers of its position, orientation, scale, velocity and angular velocity */
+static int l_get_motion(lua_State *L) {
+    const StcBody *body = stc_read_body(L, 1, "argument 'body'");
+    stc_push_vec(L, stc_widen(body->transform.position));
+    for (int k = 0; k < 4; k++) lua_pushnumber(L, body->transform.orientation.raw[k]);
+    stc_push_vec(L, stc_widen(body->transform.scale));
+    stc_push_vec(L, body->extra ? stc_widen(body->extra->velocity) : stc_dvec(0, 0, 0));
+    stc_push_vec(L, body->extra ? stc_widen(body->extra->angular_velocity) : stc_dvec(0, 0, 0));
+    return 16;
 }
 
 const luaL_Reg stc_inspect_methods[] = {{"get_stats", l_get_stats}, {NULL, NULL}};
 
 const luaL_Reg stc_inspect_functions[] = {
-    {"get_rules", stc_l_get_rules},
-    {"get_pair", stc_l_get_pair},
-    {"get_shift", l_get_shift},
-    {"get_ignored", l_get_ignored},
-    {"get_outlook", l_get_outlook},
-    {"get_shape_poses", l_get_shape_poses},
-    {"get_shape_version", l_get_shape_version},
-    {NULL, NULL},
+    {"get_rules", stc_l_get_rules}, {"get_pair", stc_l_get_pair},   {"get_shift", l_get_shift},
+    {"get_ignored", l_get_ignored}, {"get_outlook", l_get_outlook}, {"get_shape_poses", l_get_shape_poses},
+    {"get_look", l_get_look},       {"get_motion", l_get_motion},   {NULL, NULL},
 };

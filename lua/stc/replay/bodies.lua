@@ -35,9 +35,8 @@ local function note_look(draft, track, name, body_type, state, continuous, paren
   local old = track.look or NONE
   draft.seen[track], draft.latest.present[#draft.latest.present + 1] = true, track
   local is_same = old.name == name and old.type == body_type and old.state == state and old.continuous == continuous
-  if
-    not (is_same and old.parent == parent and old.tags == tags and old.ignores == ignores and old.shapes == shapes)
-  then
+  is_same = is_same and old.parent == parent and old.tags == tags and old.ignores == ignores and old.shapes == shapes
+  if not is_same then
     draft.looks[track] = {
       name = name,
       type = body_type,
@@ -55,10 +54,8 @@ end
 local function by_id(a, b) return a.id < b.id end
 
 local function read_ignores(history, body)
-  local others = core.get_ignored(body)
-  if not others[1] then return NONE end
   local tracks = {}
-  for _, other in ipairs(others) do
+  for _, other in ipairs(core.get_ignored(body)) do
     if history.manager:has(other) then tracks[#tracks + 1] = bodies.track_of(history, other) end
   end
   table.sort(tracks, by_id)
@@ -76,7 +73,7 @@ end
 local function padded_bounds(x1, y1, z1, x2, y2, z2) return { x1, y1, z1, x2, y2, z2, 1, 1, 1, 1 } end
 
 -- Only a script can transform a script-defined shape, so its place is taken by its world bounds.
-local function note_parts(draft, track, body)
+local function note_parts(draft, track, body, version)
   local shapes, poses, world_shapes = body:get_shapes(), core.get_shape_poses(body), nil
   for i, shape in ipairs(shapes) do
     local values = poses[i] and flatten(poses[i]) or moves.IDENTITY
@@ -87,24 +84,20 @@ local function note_parts(draft, track, body)
     moves.note(draft.changes, track, moves.VELOCITIES + i, values)
   end
   -- Those bounds change with the body's pose too, so no version stands for them.
-  draft.marks.version[track] = not world_shapes and core.get_shape_version(body)
+  draft.marks.version[track] = not world_shapes and version
   return shapes
 end
 
-local function note_pose(draft, track, body)
-  local old, x, y, z = moves.last_values(track, moves.POSE), body:get_position()
-  local qx, qy, qz, qw = body:get_orientation()
-  local sx, sy, sz = body:get_scale()
+local function note_motion(draft, track, body, impact)
+  local x, y, z, qx, qy, qz, qw, sx, sy, sz, vx, vy, vz, wx, wy, wz = core.get_motion(body)
+  local old = moves.last_values(track, moves.POSE)
   local is_same = old[1] == x and old[2] == y and old[3] == z and old[8] == sx and old[9] == sy and old[10] == sz
-  if is_same and old[4] == qx and old[5] == qy and old[6] == qz and old[7] == qw then return end
-  moves.note(draft.changes, track, moves.POSE, { x, y, z, qx, qy, qz, qw, sx, sy, sz })
-end
-
-local function note_velocities(draft, track, body)
-  local old, x, y, z = moves.last_values(track, moves.VELOCITIES), body:get_velocity()
-  local wx, wy, wz = body:get_angular_velocity()
-  if old[1] == x and old[2] == y and old[3] == z and old[4] == wx and old[5] == wy and old[6] == wz then return end
-  moves.note(draft.changes, track, moves.VELOCITIES, { x, y, z, wx, wy, wz })
+  if impact or not (is_same and old[4] == qx and old[5] == qy and old[6] == qz and old[7] == qw) then
+    moves.note(draft.changes, track, moves.POSE, impact or { x, y, z, qx, qy, qz, qw, sx, sy, sz })
+  end
+  old = moves.last_values(track, moves.VELOCITIES)
+  if old[1] == vx and old[2] == vy and old[3] == vz and old[4] == wx and old[5] == wy and old[6] == wz then return end
+  moves.note(draft.changes, track, moves.VELOCITIES, { vx, vy, vz, wx, wy, wz })
 end
 
 local function note_restart(draft, track, body)
@@ -121,28 +114,17 @@ end
 ---@param impact? number[] a pose to show it in, if not the one that it has
 function bodies.note(draft, body, state, impact)
   local history = draft.history
-  local track, parent = bodies.track_of(history, body), body:get_parent()
+  local track = bodies.track_of(history, body)
   local old = track.look or NONE
-  if impact then
-    moves.note(draft.changes, track, moves.POSE, impact)
-  else
-    note_pose(draft, track, body)
-    note_restart(draft, track, body)
-  end
-  note_velocities(draft, track, body)
-  local is_same = old.shapes and not draft.was_restored and track.version == core.get_shape_version(body)
-  note_look(
-    draft,
-    track,
-    body:get_name(),
-    body:get_type(),
-    state,
-    body:is_continuous(),
-    parent and history.manager:has(parent) and bodies.track_of(history, parent) or nil,
-    reuse(old.tags, body:get_tags()),
-    reuse(old.ignores, read_ignores(history, body)),
-    is_same and old.shapes or reuse(old.shapes, note_parts(draft, track, body))
-  )
+  note_motion(draft, track, body, impact)
+  if not impact then note_restart(draft, track, body) end
+  local name, body_type, continuous, parent_body, has_tags, has_ignores, version = core.get_look(body)
+  local parent = parent_body and history.manager:has(parent_body) and bodies.track_of(history, parent_body) or nil
+  local tags = has_tags and reuse(old.tags, body:get_tags()) or NONE
+  local ignores = has_ignores and reuse(old.ignores, read_ignores(history, body)) or NONE
+  local is_same = old.shapes and not draft.was_restored and track.version == version
+  local shapes = is_same and old.shapes or reuse(old.shapes, note_parts(draft, track, body, version))
+  note_look(draft, track, name, body_type, state, continuous, parent, tags, ignores, shapes)
 end
 
 -- The numbers of a sketch's part are none, bounds or a pose.

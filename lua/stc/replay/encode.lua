@@ -134,10 +134,11 @@ end
 ---@param fps number
 ---@param write fun(text: string)
 local function encode(history, title, fps, write)
-  local index, lists = { copies = history.terrains }, {}
+  local index, lists = {}, {}
   for _, kind in ipairs { "body", "type", "text", "shape", "terrain" } do
     lists[kind], index[kind] = new_index()
   end
+  function index.geometry(geometry) return index.terrain(history.terrains[geometry]) end
   for _, track in ipairs(sorted_keys(history.start.present, by_id)) do
     index.body(track)
     index.type(track.start.look.type)

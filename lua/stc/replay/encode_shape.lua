@@ -25,6 +25,7 @@ function ADJUSTMENTS.hull(params, shape)
   params.points, params.wireframe = nil, core.get_wireframe(shape)
 end
 
+---@param params table<string, any>
 function ADJUSTMENTS.mesh(params)
   local runs = {}
   for triangle, material in ipairs(params.materials or {}) do
@@ -38,7 +39,7 @@ local function params_of(shape, index)
   if not kind_name then return { name = shape:get_name() } end
   local params = geometry and core.get_terrain_params(shape) or shape:get_params()
   if geometry then
-    params.name, params.terrain = shape:get_name(), index.terrain(index.copies[geometry])
+    params.name, params.terrain = shape:get_name(), index.geometry(geometry)
     if shape:get_type() == core.HEIGHTFIELD then params.material = shape:get_material() end
   end
   if ADJUSTMENTS[kind_name] then ADJUSTMENTS[kind_name](params, shape) end
@@ -46,7 +47,7 @@ local function params_of(shape, index)
 end
 
 ---@param shape stc.Shape
----@param index { copies: table<userdata, table>, terrain: fun(copy: table): integer }
+---@param index { geometry: fun(geometry: userdata): integer }
 ---@return string
 local function encode_shape(shape, index)
   local kind, params = shape:get_type(), params_of(shape, index)

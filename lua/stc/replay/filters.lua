@@ -20,7 +20,7 @@ local function spell_table(reader)
     if key == tostring(#items + 1) then
       items[#items + 1] = value
     else
-      fields[#fields + 1] = (key:match('^"([%a_][%w_]*)"$') or "[" .. key .. "]") .. " = " .. value
+      fields[#fields + 1] = (key:match('^"([%a_][%w_]*)"$') or ("[" .. key .. "]")) .. " = " .. value
     end
   end
   table.sort(fields)

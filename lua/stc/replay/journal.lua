@@ -47,6 +47,7 @@ end
 
 function Reader:optional_point() return self:next() == 1 and self:point() or nil end
 
+---@return table<string, any>
 local function read_sketch(reader)
   local sketch = { pose = reader:numbers(TURN_AND_SCALE, reader:point()), tags = {}, shapes = {}, parts = {} }
   sketch.is_at_impact, sketch.track, sketch.name = reader:next(), reader:next(), reader:next()

@@ -40,12 +40,16 @@ end
 
 ---Puts into a draft the edits of those that can be edited.
 ---@param draft table
----@param shapes stc.Shape[]
+---@param shapes stc.Shape[]|{ lack_terrain: boolean? } a list that a look keeps, and that remembers if it has none
 function terrain.note_shapes(draft, shapes)
-  for i = 1, #shapes do
-    local geometry, version = core.get_terrain(shapes[i])
-    if geometry then note_terrain(draft, shapes[i], geometry, version) end
+  if shapes.lack_terrain or not shapes[1] then return end
+  local has_terrain = false
+  for _, shape in ipairs(shapes) do
+    local geometry, version = core.get_terrain(shape)
+    if geometry then note_terrain(draft, shape, geometry, version) end
+    has_terrain = has_terrain or geometry ~= nil
   end
+  shapes.lack_terrain = not has_terrain
 end
 
 ---Brings the copies up to date.

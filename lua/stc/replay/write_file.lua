@@ -91,7 +91,7 @@ end
 local function write_file(path, produce)
   if not (io and io.open) then return nil, "cannot write " .. path .. ": there is no io library here; use to_html" end
   local job = { spools = {} }
-  local ok, problem = pcall(replace, job, path, produce)
+  local ok, problem = pcall(replace, job, path, produce) ---@type boolean, any
   close_target(job)
   if job.undo then pcall(job.undo) end
   close_target(job)

@@ -20,6 +20,8 @@ import {
   unit,
 } from "./maths.js";
 
+const FARTHEST_BOUND = 1e7;
+
 /** From a position, an orientation and a scale in a row, an affine map that remembers its rotation, mirrors included. */
 export function makeTransform(pose) {
   const [rotation, scale] = [rotationBasis(pose.slice(3, 7)), pose.slice(7, 10)];
@@ -135,7 +137,8 @@ export const isScripted = (shape) => shape.kind === 0;
 export const placeShape = (shape, transform) => SHAPE_KINDS[shape.kind].place(shape.params, transform, shape);
 
 export function placeBounds(bounds) {
-  const box = { min: bounds.slice(0, 3), max: bounds.slice(3, 6) };
+  const finite = bounds.map((value) => clamp(value, -FARTHEST_BOUND, FARTHEST_BOUND));
+  const box = { min: finite.slice(0, 3), max: finite.slice(3, 6) };
   const basis = scaledAxes(AXES, boxHalf(box));
   return [{ geometry: UNIT.box, origin: boxCenter(box), basis, isBounds: true }];
 }

@@ -53,7 +53,7 @@ scenario("shows rays, sweeps, queries and moves, with what they hit", "casts#fra
   assert.deepEqual(await user.rowsInSight(), ["2 note fired at the crate"]);
   const [hit, miss] = await user.inkAt([
     [-3.5, 1, 0],
-    [5, 1.5, 0.5],
+    [5, 1.5, -0.5],
   ]);
   assert.ok(hit[1] > hit[0] + 50 && miss[0] > miss[1] + 50, "a hit is green, and a miss red");
   await user.click("#queries-tab");
@@ -72,8 +72,8 @@ scenario("shows rays, sweeps, queries and moves, with what they hit", "casts#fra
   await user.press("ArrowDown");
   await user.screenshot("queries");
   assert.deepEqual(await user.facts(".query"), {
-    from: "-6, 1.5, 0.5",
-    to: "6, 1.5, 0.5",
+    from: "-6, 1.5, -0.5",
+    to: "6, 1.5, -0.5",
     length: "12",
     filter: '{ ignore = <the walker>, types = "Crate" }',
     result: "it missed",
@@ -87,7 +87,7 @@ scenario("shows rays, sweeps, queries and moves, with what they hit", "casts#fra
   assert.ok(Math.abs(Number.parseFloat(moved) + 2.5) < 0.01 && ground.startsWith("the floor"), moved);
   await user.search("");
   await user.press("Escape", "Escape", "q");
-  assert.equal((await user.inkAt([[5, 1.5, 0.5]]))[0][3], 0);
+  assert.equal((await user.inkAt([[5, 1.5, -0.5]]))[0][3], 0);
   await user.press("End");
   assert.match(await user.text("#census"), /1,000 queries · 250 more queries not recorded/);
 });

@@ -94,7 +94,7 @@ scenario(
       if (reached.at(-1) === "xray") await user.press("Enter");
     }
     assert.deepEqual([...new Set(reached)], [...new Set(controls)]);
-    assert.ok(await user.read(() => viewer.isXray));
+    assert.ok(await user.read(() => viewer.isXray), String(reached));
   },
   { hasWebGl: false },
 );

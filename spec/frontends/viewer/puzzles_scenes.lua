@@ -58,7 +58,7 @@ record("casts", { title = "Rays and queries" }, function(manager, step, recorder
   local walker = manager:add(ball({ type = "hero", name = "the walker", position = { 4, 0.5, 0 } }, 0.5))
   step()
   manager:raycast(-6, 1, 0, 6, 1, 0)
-  manager:raycast(-6, 1.5, 0.5, 6, 1.5, 0.5, { types = "Crate", ignore = walker })
+  manager:raycast(-6, 1.5, -0.5, 6, 1.5, -0.5, { types = "Crate", ignore = walker })
   manager:sweep(stc.sphere { radius = 0.5, center = { 0, 1, 6 } }, 0, 0, -9, "crate")
   manager:query(stc.sphere { radius = 1.5, center = { -1, 3, -1 } })
   manager:nearest(-4, 1, -4, 2, "crate")

@@ -49,7 +49,7 @@ export function runScenarios(browserName) {
     let [browser, page] = [];
     before(async () => {
       browser = await launch(browserName);
-      [page] = await browser.pages();
+      page = await browser.newPage();
       // Without a GPU, and on a busy machine, one frame can take seconds.
       page.setDefaultTimeout(60000);
     });

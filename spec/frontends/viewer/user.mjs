@@ -28,7 +28,7 @@ export class User {
   /** A key may be "Shift+Tab" or the like. */
   async press(...keys) {
     for (const parts of keys.map((key) => key.split("+"))) {
-      await this.holding(parts.find(isModifier), () => this.page.keyboard.press(parts.at(-1)));
+      await this.holding(parts.find(isModifier), () => this.page.keyboard.press(parts.at(-1).replace("Space", " ")));
     }
   }
 
@@ -133,7 +133,8 @@ export class User {
   /** For each point, the strongest colour that is drawn flat over the view there. */
   async inkAt(points) {
     const patches = await this.pixelsAt(points, 1, "overlay");
-    return patches.map((pixels) => pixels.reduce((best, pixel) => (pixel[3] > best[3] ? pixel : best)));
+    const strength = ([red, green, blue, alpha]) => (1 + red + green + blue) * alpha;
+    return patches.map((pixels) => pixels.reduce((best, pixel) => (strength(pixel) > strength(best) ? pixel : best)));
   }
 
   async screenshot(name) {
