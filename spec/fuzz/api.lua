@@ -292,8 +292,13 @@ local actions = {
   function() manager():off(values.selector(), values.selector()) end,
   function() scatter(manager():get_bodies(values.selector(), flag() and game.out or nil)) end,
   function() return manager():explain(body(), body()), manager():get_stats() end,
-  function() return #manager() < 10 and byte() >= 224 and manager():draw(flag() and meddle or finite) end,
-  function() return #manager() < 10 and byte() >= 224 and stc.recorder(manager()):capture() end,
+  function()
+    return #manager() < 10 and byte() >= 224 and manager():draw(flag() and meddle or finite, flag() and judge or nil)
+  end,
+  function()
+    game.recorder = game.recorder or stc.recorder(manager(), { max_frames = 2 })
+    return #game.managers[1] + #game.managers[2] < 20 and byte() >= 192 and game.recorder:note("n", xyz()):capture()
+  end,
   function() stc.GameObject:new({ body = body():clone(), manager = manager() }):translate(xyz()) end,
   walk,
   function() return #manager() < 40 and manager():separate(values.selector(), move_options()) end,

@@ -359,6 +359,7 @@ function CHAPTERS.files(t)
     t.add("drawn" .. i, "drawn", i, { shapes = { shape } })
   end
   t.call(t.manager, "draw", t.hook_once)
+  t.call(t.manager, "draw", t.hook_once, t.accept_all)
   t.try(t.manager.get_stats, t.manager)
 end
 
@@ -375,6 +376,28 @@ function CHAPTERS.levels(t)
     return sampler.data
   end)))
   t.step(stc.parse_gltf, text)
+end
+
+-- While a recorder lives, checks and queries write in its journal. Running out of memory there is like doing so in the
+-- event's callback, which is not called again, so this rule has none.
+function CHAPTERS.recorded(t)
+  local manager, probe = t.manager, t.step(stc.hull, { points = cloud(5) })
+  t.scene.recorder = t.try(stc.recorder, manager)
+  local shot = t.add("shot", "shot", -5, { continuous = true, tags = { "hot" } })
+  local target = t.add("target", "target", 0)
+  t.add("terrain", "terrain", 9, { shapes = { t.step(stc.heightfield, { heights = { { 0, 1 }, { 1, 0 } } }) } })
+  t.call(manager, "listen", "shot", "target")
+  for _ = 1, 2 do
+    t.call(shot, "translate", 5, 0, 0)
+    t.check()
+    t.call(manager, "is_touching", shot, target)
+    t.call(manager, "raycast_all", -9, 0, 0, 9, 0, 0, { types = { "shot", "target" }, ignore = target })
+    t.call(manager, "sweep", probe, 12, 0, 0, t.accept_all)
+    t.call(manager, "query", shot)
+    t.call(manager, "move_by", target, 0, 0.1, 0, { filter = "terrain" })
+    t.call(manager, "shift", 0, 1, 0)
+    t.try(function() return t.scene.recorder and t.scene.recorder:note("seen", 1, 2, 3):capture() end)
+  end
 end
 
 -- What is written in Lua is not all or nothing, so each try starts afresh.

@@ -125,15 +125,6 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field tags_a string[]
 ---@field tags_b string[]
 
----@class stc.core.Pair
----@field a stc.Body
----@field b stc.Body
----@field is_new boolean it entered in the last check
----@field is_broken boolean
----@field x? number the point, if they met on a path or in `move_by`
----@field y? number
----@field z? number
-
 ---The C module. What it adds to the public API is for stc's own Lua files, and may change.
 ---@class stc.Core: stc.Api
 ---@field manager_methods table<string, function>
@@ -150,7 +141,18 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field get_pair fun(manager: stc.Manager, a: stc.Body, b: stc.Body): stc.core.EnteredPair?
 ---@field get_ignored fun(body: stc.Body): stc.Body[]
 ---@field get_outlook fun(manager: stc.Manager, a: stc.Body, b: stc.Body): boolean, boolean, boolean
----@field get_pairs fun(manager: stc.Manager): stc.core.Pair[], integer
+---@field get_shift fun(manager: stc.Manager): number, number, number
+---@field open_journal fun(manager: stc.Manager, takes_queries: boolean): userdata, table, table
+---@field note fun(manager: stc.Manager, journal: userdata, text: string, x: any, y: any, z: any)
+---@field take_pages fun(manager: stc.Manager, journal: userdata, list: table[])
+---@field get_entered fun(manager: stc.Manager): stc.Body[]
+---@field get_rules_version fun(manager: stc.Manager): number
+---@field get_terrain fun(shape: stc.Shape): userdata?, number?
+---@field get_terrain_params fun(shape: stc.Shape): table
+---@field read_terrain fun(shape: stc.Shape, runs: string[]): table<integer, string>
+---@field pack_numbers fun(list: number[]): string
+---@field unpack_numbers fun(text: string): number[]
+---@field pack_bytes fun(bytes: string): string
 ---@field begin_update fun(body: stc.Body, ground: stc.Body|false, seat: userdata, ...: any): ...
 ---@field take_seat fun(body: stc.Body, ground: stc.Body, seat: userdata)
 ---@field new_seat fun(height: number): userdata
@@ -160,7 +162,8 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field plain_setters? table<string, function> those that the FFI's have replaced
 ---@field get_wireframe fun(shape: stc.Shape): number[]
 ---@field get_shape_poses fun(body: stc.Body): table
----@field get_shape_version fun(body: stc.Body): any
+---@field get_look fun(body: stc.Body): string?, stc.BodyType, boolean, stc.Body?, boolean, boolean, any
+---@field get_motion fun(body: stc.Body): ...
 ---@field parse_gltf fun(bytes: string, files: string[]?): stc.GltfMesh|false|nil, any
 ---@field copy_deeply fun(value: any): any
 ---@field parse_obj fun(text: string, file_name: string): stc.ObjModel?, any

@@ -306,6 +306,7 @@ function Manager:explain(a, b) end
 ---@return stc.Stats
 function Manager:get_stats() end
 
----Calls `line` for each line of every body's wireframe.
+---Calls `line` for each line of the wireframe of every enabled body that the filter accepts.
 ---@param line stc.DrawLine
-function Manager:draw(line) end
+---@param filter? stc.Filter
+function Manager:draw(line, filter) end
