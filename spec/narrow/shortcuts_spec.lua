@@ -74,3 +74,19 @@ for seed, kinds in ipairs(random_shapes.pairs_of({ "aabb", "obb", "hull" })) do
     end)
   end)
 end
+
+describe("a sphere and a capsule", function()
+  it("touch just when a capsule of no length would, down to a graze", function()
+    local random, touches = new_random(1), 0
+    for _ = 1, 500 do
+      local capsule = stc.capsule({ radius = random:number(0, 1), from = random:vec(-1, 1), to = random:vec(-1, 1) })
+      local center = random:vec(-3, 3)
+      local radius = stc.sphere({ radius = 0, center = center }):get_distance(capsule)
+      radius = radius * (1 + random:pick({ -1, 1 }) * random:log_uniform(1e-8, 0.1))
+      local touching = stc.capsule({ radius = radius, from = center, to = center }):get_collision(capsule)
+      assert.equal(touching, stc.sphere({ radius = radius, center = center }):get_collision(capsule))
+      touches = touches + (touching and 1 or 0)
+    end
+    assert.is_true(touches > 150 and touches < 350)
+  end)
+end)
