@@ -61,18 +61,22 @@ bool stc_bodies_touch(StcHooks *hooks, const StcBody *a, const StcBody *b) {
     return false;
 }
 
-bool stc_bodies_contact(const StcBody *a, const StcBody *b, StcContact *out, StcPartPair *parts) {
+bool stc_bodies_contact_and_triangles(const StcBody *a, const StcBody *b, StcContact *out, StcPartPair *parts,
+                                      StcTrianglePair *triangles) {
     bool found = false;
     StcPartPair pair;
     for (StcPartPairWalk walk = stc_walk_part_pairs(a, b); stc_next_part_pair(&walk, &pair);) {
         StcContact contact;
-        if (!are_built_in(a, b, pair) || !stc_contact(stc_body_shape(a, pair.a), stc_body_shape(b, pair.b), &contact)) {
+        StcTrianglePair between;
+        if (!are_built_in(a, b, pair) ||
+            !stc_contact_and_triangles(stc_body_shape(a, pair.a), stc_body_shape(b, pair.b), &contact, &between)) {
             continue;
         }
         if (found && (contact.depth < out->depth || (contact.depth == out->depth && comes_before(*parts, pair))))
             continue;
         *out = contact;
         *parts = pair;
+        *triangles = between;
         found = true;
     }
     return found;

@@ -25,7 +25,12 @@ bool stc_parts_touch(StcHooks *hooks, const StcBody *a, const StcBody *b, StcPar
 bool stc_bodies_touch(StcHooks *hooks, const StcBody *a, const StcBody *b);
 
 /* The deepest pair of shapes. */
-bool stc_bodies_contact(const StcBody *a, const StcBody *b, StcContact *out, StcPartPair *parts);
+bool stc_bodies_contact_and_triangles(const StcBody *a, const StcBody *b, StcContact *out, StcPartPair *parts,
+                                      StcTrianglePair *triangles);
+
+static inline bool stc_bodies_contact(const StcBody *a, const StcBody *b, StcContact *out, StcPartPair *parts) {
+    return stc_bodies_contact_and_triangles(a, b, out, parts, &(StcTrianglePair){0, 0});
+}
 
 /* False if the gap is above `limit`, or one has no shape. */
 bool stc_bodies_gap(const StcBody *a, const StcBody *b, double limit, StcGap *out);

@@ -1,6 +1,7 @@
 #include "body/inside.h"
 
 #include "base/allocator.h"
+#include "narrow/solid_pairs.h"
 #include "narrow/tolerance.h"
 
 static StcDvec against(StcDvec way) {
@@ -9,8 +10,8 @@ static StcDvec against(StcDvec way) {
 
 static bool is_solid_round(const StcShape *shape, const StcShape *point) {
     StcContact contact;
-    bool is_solid = shape->type == STC_PLANE ? shape->plane.solid : stc_is_bounded_convex(shape);
-    return is_solid && stc_contact(point, shape, &contact) && contact.depth > 0;
+    if (stc_is_solid_surface(shape)) return stc_holds_deeply(shape, point->anchor, 0);
+    return stc_is_solid(shape) && stc_contact(point, shape, &contact) && contact.depth > 0;
 }
 
 bool stc_ray_starts_inside(const StcBody *body, const StcRay *ray, StcHit *out, uint32_t *part) {
@@ -21,6 +22,8 @@ bool stc_ray_starts_inside(const StcBody *body, const StcRay *ray, StcHit *out, 
     }
     if (first == STC_NONE) return false;
     *out = (StcHit){.point = ray->from, .normal = against(ray->delta)};
+    const StcShape *solid = stc_body_shape(body, first);
+    if (stc_is_surface(solid)) out->triangle = stc_solid_holder(solid, stc_widen(point.anchor));
     *part = first;
     return true;
 }
@@ -41,13 +44,13 @@ static uint32_t first_part_round(const StcShape *shape, const StcBody *body) {
 static StcHit hit_within(const StcShape *a, const StcShape *b) {
     StcContact contact = {0};
     StcHit hit;
-    if (stc_is_surface(b) && stc_contact(a, b, &contact) &&
+    if (stc_is_surface(b) && !b->instance.solid && stc_contact(a, b, &contact) &&
         stc_sweep(a, &(StcPath){.move = stc_scale(contact.normal, -contact.depth)}, b, 1, &hit)) {
         return (StcHit){.point = hit.point, .triangle = hit.triangle};
     }
     StcGap gap = {.on_b = contact.point};
     stc_gap(a, b, INFINITY, &gap);
-    return (StcHit){.point = gap.on_b};
+    return (StcHit){.point = gap.on_b, .triangle = stc_triangle_near(b, gap.on_b)};
 }
 
 bool stc_sweep_starts_inside(const StcBody *a, StcDvec move, const StcBody *b, StcHit *out, uint32_t *part) {

@@ -13,7 +13,9 @@ static bool get_clear(StcMover *mover, StcDvec from, StcDvec *out) {
 }
 
 StcFreedom stc_free_body(StcMover *mover, StcDvec from, StcDvec *out) {
-    StcFreedom freedom = STC_WAS_FREE;
+    *out = from;
+    StcFreedom freedom = stc_leave_solids(mover, &from);
+    if (freedom == STC_STUCK) return freedom;
     const StcObstacle *nearest = stc_find_rests(mover, from);
     double gap = gap_of(nearest);
     *out = from;

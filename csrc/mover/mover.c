@@ -13,6 +13,7 @@ enum { FIRST_CROWD = 128, MOST_OBSTACLES_KEPT = 4096 };
 void stc_free_mover_scratch(StcAllocator *allocator, StcMoverScratch *scratch) {
     stc_array_free(allocator, &scratch->parts);
     stc_array_free(allocator, &scratch->obstacles);
+    stc_array_free(allocator, &scratch->solids);
     stc_array_free(allocator, &scratch->refused);
     stc_array_free(allocator, &scratch->hits);
     stc_array_free(allocator, &scratch->corners);
@@ -137,7 +138,8 @@ void stc_plan_move(const StcQuery *query, StcMoverScratch *scratch, StcDvec move
 
 static void note_meeting(StcWorld *world, const StcBody *body, const StcMoveHit *hit) {
     const StcBody *other = stc_slot(world, hit->surface.slot)->body;
-    stc_world_note_meeting(world, body, hit->own_part, other, hit->surface.part, hit->point, hit->normal);
+    stc_world_note_meeting(world, body, hit->own_part, other, hit->surface.part, hit->point, hit->normal)->triangle_b =
+        hit->surface.triangle;
 }
 
 bool stc_reserve_move(StcWorld *world, const StcBody *body, const StcMove *move) {
@@ -150,7 +152,8 @@ static void note_meetings(StcWorld *world, const StcBody *body, const StcMove *m
     if (move->grounded) {
         note_meeting(world, body, ground);
         stc_world_note_ground(world, body, ground->own_part, stc_slot(world, ground->surface.slot)->body,
-                              ground->surface.part, ground->point, ground->normal, move->footing);
+                              ground->surface.part, ground->point, ground->normal, move->footing)
+            ->triangle_b = ground->surface.triangle;
     }
     for (uint32_t i = 0; i < move->hit_count; i++) {
         const StcMoveHit *hit = &move->hits[i];

@@ -39,7 +39,7 @@ typedef struct {
     uint32_t hit_count, corner_count;
 } StcMove;
 
-/* Works out a move of the query's subject, which has no plane, mesh or heightfield. It changes nothing. A failure is in
+/* Works out a move of the query's subject, which has no plane or surface. It changes nothing. A failure is in
  * the query's hooks. */
 void stc_plan_move(const StcQuery *query, StcMoverScratch *scratch, StcDvec move, const StcMoveOptions *options,
                    StcMove *out);

@@ -1,5 +1,6 @@
 /* Gathering the obstacles near a moving body, and asking the script which of them block. */
 #include "mover/state.h"
+#include "shape/grid_boxes.h"
 #include "shape/surface.h"
 
 /* Older refusals are of obstacles long passed. */
@@ -14,7 +15,7 @@ typedef struct {
 
 static bool same_surface(const StcObstacleId *a, const StcObstacleId *b) {
     return a->surface.slot == b->surface.slot && a->surface.part == b->surface.part &&
-           a->surface.triangle == b->surface.triangle;
+           a->surface.triangle == b->surface.triangle && a->piece == b->piece;
 }
 
 /* NULL if there are too many, or no memory. */
@@ -43,15 +44,39 @@ static StcObstacle *add_obstacle(const Gathering *gathering) {
 static bool add_triangle_obstacle(void *context, const StcTriangle *triangle) {
     Gathering *gathering = context;
     gathering->id.surface.triangle = triangle->number;
+    gathering->id.piece = triangle->piece;
     StcObstacle *obstacle = add_obstacle(gathering);
     if (obstacle) stc_convex_from_triangle(triangle->corners, &obstacle->convex);
     return obstacle != NULL;
 }
 
+static bool add_box_obstacle(void *context, const StcGridBox *box) {
+    Gathering *gathering = context;
+    gathering->id.surface.triangle = box->number;
+    StcObstacle *obstacle = add_obstacle(gathering);
+    if (!obstacle) return false;
+    obstacle->convex = (StcConvex){STC_CORE_BOX, box->center, 0, stc_sum_of_sizes(box->half_extents),
+                                   .box = {{box->axes[0], box->axes[1], box->axes[2]}, box->half_extents}};
+    return true;
+}
+
+/* `accept` may refuse any cell. Then its neighbours must still stand, and the body may be inside the grid. */
+static bool add_surface_obstacles(Gathering *gathering, const StcShape *shape, const StcBox *box) {
+    StcMover *mover = gathering->mover;
+    bool has_boxes = stc_is_made_of_boxes(shape);
+    if (shape->instance.solid && !(has_boxes && mover->options.accept)) {
+        StcNearSolid solid = {gathering->id, gathering->is_one_way, false};
+        stc_had_memory(mover->query->hooks,
+                       stc_array_push(&mover->query->world->allocator, &mover->scratch->solids, solid));
+    }
+    if (has_boxes) return stc_visit_grid_boxes(shape, box, !mover->options.accept, add_box_obstacle, gathering);
+    return stc_surface_visit_box(shape, box, add_triangle_obstacle, gathering);
+}
+
 static bool add_shape_obstacle(Gathering *gathering, const StcShape *shape, const StcBox *box) {
     if (stc_is_scripted(shape)) return true;
-    if (stc_is_surface(shape)) return stc_surface_visit_box(shape, box, add_triangle_obstacle, gathering);
-    gathering->id.surface.triangle = 0;
+    gathering->id.surface.triangle = gathering->id.piece = 0;
+    if (stc_is_surface(shape)) return add_surface_obstacles(gathering, shape, box);
     StcObstacle *obstacle = add_obstacle(gathering);
     if (!obstacle) return false;
     if (shape->type == STC_PLANE) {
@@ -118,7 +143,7 @@ static bool gather_obstacles(StcMover *mover, uint32_t most) {
     StcWorld *world = mover->query->world;
     StcIds *ids = &world->scratch.query_ids;
     Gathering gathering = {.mover = mover, .most = most};
-    mover->scratch->obstacles.count = 0;
+    mover->scratch->obstacles.count = mover->scratch->solids.count = 0;
     for (uint32_t i = 0; i < mover->rest_count; i++) mover->rests[i].index = STC_NONE;
     if (stc_mover_failed(mover)) return true;
 
@@ -148,6 +173,18 @@ void stc_mover_focus(StcMover *mover, StcFocus focus) {
     mover->rest_count = 0;
 }
 
+static void pass_one_way(StcMover *mover, uint32_t slot) {
+    StcWorld *world = mover->query->world;
+    StcIds *passed = &mover->scratch->passed;
+    if (is_among(world, passed->items, passed->count, slot) ||
+        !stc_had_memory(mover->query->hooks, stc_array_push(&world->allocator, passed, slot))) {
+        return;
+    }
+    for (uint32_t i = passed->count - 1;
+         i > 0 && stc_slot(world, passed->items[i - 1])->order > stc_slot(world, slot)->order; i--)
+        STC_SWAP(uint32_t, passed->items[i - 1], passed->items[i]);
+}
+
 void stc_pass_one_ways_at(StcMover *mover, StcDvec at) {
     StcMoverScratch *scratch = mover->scratch;
     StcIds *passed = &scratch->passed;
@@ -157,8 +194,11 @@ void stc_pass_one_ways_at(StcMover *mover, StcDvec at) {
         uint32_t slot = obstacle->id.surface.slot;
         if (passed->count > 0 && passed->items[passed->count - 1] == slot) continue;
         stc_measure(stc_part_against(mover, obstacle), at, obstacle, &obstacle->known);
-        if (obstacle->known.gap >= -stc_true_depth(&mover->tolerance)) continue;
-        stc_had_memory(mover->query->hooks, stc_array_push(&mover->query->world->allocator, passed, slot));
+        if (obstacle->known.gap < -stc_true_depth(&mover->tolerance)) pass_one_way(mover, slot);
+    }
+    for (uint32_t i = 0; i < scratch->solids.count; i++) {
+        const StcNearSolid *solid = &scratch->solids.items[i];
+        if (solid->is_one_way && stc_lies_in_solid(mover, solid, at)) pass_one_way(mover, solid->id.surface.slot);
     }
     if (passed->count > 0) stc_mover_focus(mover, mover->focus);
 }

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     STC_ARRAY(struct StcMoverPart) parts;
     STC_ARRAY(struct StcObstacle) obstacles;
+    STC_ARRAY(struct StcNearSolid) solids;
     STC_ARRAY(struct StcObstacleId) refused;
     StcIds passed; /* the one-way bodies that the body began in, oldest first */
     StcMoveHits hits;

@@ -37,10 +37,17 @@ typedef struct {
 
 typedef struct StcObstacleId {
     StcSurfaceId surface;
-    uint32_t own; /* the StcMoverPart that it is in the way of */
+    uint32_t own;  /* the StcMoverPart that it is in the way of */
+    uint8_t piece; /* as in StcTriangle */
 } StcObstacleId;
 
-/* A convex shape, a plane or one triangle. */
+/* A grid or a solid mesh or terrain among the obstacles, as a whole. */
+typedef struct StcNearSolid {
+    StcObstacleId id;
+    bool is_one_way, refused;
+} StcNearSolid;
+
+/* A convex shape, a plane, one triangle or a box of cells. */
 typedef struct StcObstacle {
     StcSeparation known;
     bool refused; /* by `accept`, or as one-way */
@@ -242,6 +249,14 @@ StcFreedom stc_free_body(StcMover *mover, StcDvec from, StcDvec *out);
 
 /* Where a body that has changed since it stood on ground begins its move. False if it has no room there. */
 bool stc_regain_footing(StcMover *mover, const StcFooting *footing, StcDvec *out);
+
+/* solids.c */
+
+/* Whether the middle of the body's shape is in it. */
+bool stc_lies_in_solid(const StcMover *mover, const StcNearSolid *solid, StcDvec at);
+
+/* Takes the middles of the body's shapes out of such solids. If it is stuck, *at stays. */
+StcFreedom stc_leave_solids(StcMover *mover, StcDvec *at);
 
 /* carry.c */
 

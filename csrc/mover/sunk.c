@@ -64,8 +64,9 @@ bool stc_rise_from_terrain(StcMover *mover, StcDvec from, StcDvec *out) {
     if (!is_within_outline(field, stc_add(stc_part_against(mover, deepest)->home, from), axis, reach)) return false;
 
     stc_mover_focus(mover, (StcFocus){STC_SEE_ONLY, deepest->id.surface.slot, deepest->id.surface.part});
-    bool rises = stc_way_out_along(mover, stc_add_scaled(from, heading, depth), heading, reach, out) &&
-                 !belongs_beneath(mover, from, stc_negate(heading), stc_length(stc_sub(*out, from)));
+    bool rises =
+        stc_way_out_along(mover, stc_add_scaled(from, heading, depth), heading, reach, out) &&
+        (field->instance.solid || !belongs_beneath(mover, from, stc_negate(heading), stc_length(stc_sub(*out, from))));
     stc_mover_focus(mover, (StcFocus){.mode = STC_SEE_ALL});
     return rises;
 }

@@ -1,6 +1,7 @@
 /* What a move leaves behind: the surfaces that it met, and the corners of its way. */
 #include "mover/state.h"
 #include "shape/back_off.h"
+#include "shape/grid_boxes.h"
 
 static bool lie_in_one_surface(const StcMover *mover, const StcMoveHit *a, const StcMoveHit *b) {
     if (a->surface.slot != b->surface.slot || a->surface.part != b->surface.part) return false;
@@ -81,6 +82,10 @@ void stc_finish_trail(StcMover *mover, StcDvec end, StcMove *out) {
         StcMoveHit *hit = &scratch->hits.items[i];
         const StcShape *struck = stc_body_shape(stc_body_in_slot(mover, hit->surface.slot), hit->surface.part);
         bool is_ground = out->grounded && stc_is_same_hit(hit, &out->ground);
+        if (!mover->options.accept && stc_is_made_of_boxes(struck)) {
+            uint32_t cell = stc_cell_under(struck, hit->point, hit->normal);
+            if (cell) hit->surface.triangle = cell;
+        }
         hit->point = stc_back_off(struck, hit->point, hit->normal, 0);
         if (is_ground) out->ground = *hit;
     }

@@ -5,7 +5,7 @@
 #include "narrow/plane_pairs.h"
 #include "narrow/primitives.h"
 #include "narrow/shortcuts.h"
-#include "narrow/surface_pairs.h"
+#include "narrow/solid_pairs.h"
 #include "shape/back_off.h"
 
 #include <stddef.h>
@@ -22,8 +22,12 @@ static bool has_own_test(const StcShape *a, const StcShape *b) {
     return stc_touch_tests[stc_minu(a->type, b->type)][stc_maxu(a->type, b->type)].one != NULL;
 }
 
+static bool has_solid_surface(const StcShape *a, const StcShape *b) {
+    return stc_is_solid_surface(a) || stc_is_solid_surface(b);
+}
+
 static bool ranked_touch(const StcShape *a, const StcShape *b) {
-    if (stc_is_surface(b)) return stc_touch_surface(a, b);
+    if (stc_is_surface(b)) return has_solid_surface(a, b) ? stc_touch_solid(a, b) : stc_touch_surface(a, b);
     StcContact contact;
     if (a->type == STC_PLANE) return stc_planes_contact(&a->plane, &b->plane, &contact);
     StcConvex first, second;
@@ -47,8 +51,27 @@ void stc_touch_batch(const StcShapePair *pairs, uint32_t count, bool *touching) 
     for (uint32_t i = 0; i < count; i++) touching[i] = stc_touch(pairs[i].a, pairs[i].b);
 }
 
+bool stc_contact_and_triangles(const StcShape *a, const StcShape *b, StcContact *out, StcTrianglePair *triangles) {
+    *triangles = (StcTrianglePair){0, 0};
+    if (!stc_is_surface(a) && !stc_is_surface(b)) return stc_contact(a, b, out);
+    bool turned = !stc_is_surface(b);
+    StcSurfaceContact found;
+    if (!(has_solid_surface(a, b) ? stc_contact_solid : stc_contact_surface)(turned ? b : a, turned ? a : b, &found))
+        return false;
+    if (turned) stc_flip_surface_contact(&found);
+    *out = found.contact;
+    *triangles = found.triangles;
+    return true;
+}
+
+uint32_t stc_triangle_near(const StcShape *shape, StcDvec point) {
+    if (!stc_is_surface(shape)) return 0;
+    uint32_t holder = shape->type == STC_GRID ? stc_solid_holder(shape, point) : 0;
+    return holder ? holder : stc_find_nearest_triangle(shape, point).number;
+}
+
 static bool ranked_contact(const StcShape *a, const StcShape *b, StcContact *out) {
-    if (stc_is_surface(b)) return stc_contact_surface(a, b, out);
+    if (stc_is_surface(b)) return stc_contact_and_triangles(a, b, out, &(StcTrianglePair){0, 0});
     if (a->type == STC_PLANE) return stc_planes_contact(&a->plane, &b->plane, out);
     bool special = has_own_test(a, b);
     if (special && !stc_touch(a, b)) return false;
@@ -99,7 +122,7 @@ bool stc_contact(const StcShape *a, const StcShape *b, StcContact *out) {
 }
 
 static bool ranked_gap(const StcShape *a, const StcShape *b, double limit, StcGap *out) {
-    if (stc_is_surface(b)) return stc_gap_surface(a, b, limit, out);
+    if (stc_is_surface(b)) return (has_solid_surface(a, b) ? stc_gap_solid : stc_gap_surface)(a, b, limit, out);
     if (a->type == STC_PLANE) return stc_planes_gap(&a->plane, &b->plane, limit, out);
     StcConvex first, second;
     stc_convex_from_shape(a, unmoved, &first);
@@ -129,6 +152,7 @@ static bool sweep_convex(const StcShape *a, const StcPath *path, const StcShape 
 
 /* For an `a` that is no plane, unless `b` is one too, and that is convex if `b` is. */
 static bool ranked_sweep(const StcShape *a, const StcPath *path, const StcShape *b, double limit, StcHit *out) {
+    if (has_solid_surface(a, b)) return stc_sweep_solid(a, path, b, limit, out);
     if (stc_is_bounded_convex(a)) return sweep_convex(a, path, b, limit, out);
     if (stc_is_surface(a)) return stc_sweep_moving_surface(a, path, b, limit, out);
     return stc_planes_sweep(&a->plane, path, &b->plane, limit, out);

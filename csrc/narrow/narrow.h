@@ -23,6 +23,11 @@ typedef struct {
     const StcShape *a, *b;
 } StcShapePair;
 
+/* From 1, and 0 for a shape that has none. A grid's are its cells. */
+typedef struct {
+    uint32_t a, b;
+} StcTrianglePair;
+
 bool stc_touch(const StcShape *a, const StcShape *b);
 
 /* stc_touch for many pairs in a tight loop. All `a` have one type, all `b` one that is the same or higher. */
@@ -31,8 +36,14 @@ void stc_touch_batch(const StcShapePair *pairs, uint32_t count, bool *touching);
 /* True just when stc_touch is. A miss leaves *out alone. */
 bool stc_contact(const StcShape *a, const StcShape *b, StcContact *out);
 
+/* The same, with the triangles that it is between. */
+bool stc_contact_and_triangles(const StcShape *a, const StcShape *b, StcContact *out, StcTrianglePair *triangles);
+
+/* The cell of a grid that holds the point, or else the shape's nearest triangle; or 0. */
+uint32_t stc_triangle_near(const StcShape *shape, StcDvec point);
+
 /* The distance is 0 just when stc_touch is true, and then both points lie in both shapes. False, leaving *out alone, if
- * it is above `limit`, which may be infinite. */
+ * it is above `limit`, which may be infinite, or if one is a surface with nothing in it. */
 bool stc_gap(const StcShape *a, const StcShape *b, double limit, StcGap *out);
 
 /* The first hit, at a fraction of at most `limit`, of `a` on its path; a surface moves as its triangles do. What it

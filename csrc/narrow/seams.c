@@ -134,8 +134,8 @@ static StcContact surface_off_plane(const StcShape *surface, vec3s point, vec3s 
     StcContact best = {.depth = INFINITY};
     for (int side = 1; side >= -1; side -= 2) {
         StcShape solid = {STC_PLANE, .plane = {point, glms_vec3_scale(normal, (float)side), true}};
-        StcContact contact;
-        if (stc_contact_surface(&solid, surface, &contact) && contact.depth < best.depth) best = contact;
+        StcSurfaceContact found;
+        if (stc_contact_surface(&solid, surface, &found) && found.contact.depth < best.depth) best = found.contact;
     }
     stc_flip_contact(&best);
     return best;
@@ -191,7 +191,7 @@ static void shorten_way(const StcShape *a, const StcShape *surface, const StcCon
         double lifted = way->depth * (1 + 1e-5);
         StcPath back = {stc_scale(way->normal, lifted), stc_scale(way->normal, -lifted)};
         StcHit hit;
-        if (lifted == 0 || !stc_sweep(a, &back, surface, 1, &hit) || hit.fraction < 1e-4) return;
+        if (lifted == 0 || !stc_sweep_triangles(a, &back, surface, 1, &hit) || hit.fraction < 1e-4) return;
         double depth = lifted * (1 - hit.fraction) * stc_dot(hit.normal, way->normal);
         if (depth < first->depth) return;
         *way = (StcContact){depth, first->point, hit.normal};

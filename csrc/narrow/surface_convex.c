@@ -83,6 +83,12 @@ static bool ask_convex(void *context, const StcTriangle *triangle) {
     ConvexSearch *query = context;
     StcConvex face;
     stc_convex_from_triangle(triangle->corners, &face);
+    if (query->inquiry->outer_side != 0) {
+        StcDvec offset = stc_sub(query->convex.center, face.center);
+        double height = query->inquiry->outer_side * stc_dot(offset, stc_triangle_normal(triangle));
+        if (height < -1e-12 * stc_sum_of_sizes(offset)) return true;
+    }
+    query->inquiry->asked.b = triangle->number;
     bool goes_on = stc_inquire(query->inquiry, &query->convex, &face);
     query->search.cutoff = stc_inquiry_cutoff(query->inquiry, query->slabs.noise);
     return goes_on;

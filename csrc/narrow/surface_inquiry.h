@@ -9,7 +9,9 @@ typedef struct {
     enum { STC_ASK_TOUCH, STC_ASK_CONTACT, STC_ASK_GAP } question;
     double cutoff; /* the best score so far, or the worst that counts */
     bool found;
-    StcConvex *deepest; /* for a contact: room for the two pieces that have it */
+    StcConvex *deepest;               /* for a contact: room for the two pieces that have it */
+    StcTrianglePair asked, triangles; /* those that stc_inquire is asked about, and those of the answer */
+    double outer_side;                /* unless 0, a convex shape is asked only about triangles that face its middle */
     union {
         StcContact contact;
         StcGap gap;

@@ -2,6 +2,7 @@
 
 #include "narrow/cores.h"
 #include "narrow/surface_inquiry.h"
+#include "shape/solid.h"
 
 /* How squarely a triangle faces along the unit `normal`; 0 for any other set. */
 static double facing_of(const StcConvex *piece, StcDvec normal) {
@@ -23,6 +24,7 @@ static bool keep_contact(StcSurfaceInquiry *inquiry, const StcContact *contact, 
     if (inquiry->found && !is_deeper(inquiry, contact, a, b)) return true;
     inquiry->found = true;
     inquiry->contact = *contact;
+    inquiry->triangles = inquiry->asked;
     inquiry->deepest[0] = *a;
     inquiry->deepest[1] = *b;
     inquiry->cutoff = -contact->depth;
@@ -74,6 +76,7 @@ static bool ask_plane(void *context, const StcTriangle *triangle) {
     StcContact contact;
     StcGap gap;
     bool goes_on = true;
+    inquiry->asked.b = triangle->number;
     if (inquiry->question == STC_ASK_TOUCH) {
         inquiry->found = stc_convex_plane_touch(&face, query->plane);
         goes_on = !inquiry->found;
@@ -110,43 +113,93 @@ bool stc_touch_surface(const StcShape *a, const StcShape *surface) {
     return inquire(&(StcSurfaceInquiry){.question = STC_ASK_TOUCH}, a, surface);
 }
 
-static bool ordered_contact(const StcShape *a, const StcShape *surface, StcContact *out) {
+static StcDvec outward_of(const StcShape *shape, const StcConvex *face) {
+    if (!stc_is_solid_surface(shape)) return stc_dvec(0, 0, 0);
+    return stc_scale(stc_unit_or(stc_cross(face->corners[1], face->corners[2]), stc_dvec(0, 0, 0)),
+                     stc_outer_side(shape));
+}
+
+/* What touches a solid from outside touches a triangle that faces its middle, and the others only mislead. */
+static bool inquire_contact(StcSurfaceInquiry *inquiry, const StcShape *a, const StcShape *surface) {
+    if (!surface->instance.solid || !stc_is_bounded_convex(a)) return inquire(inquiry, a, surface);
+    if (!stc_touch_surface(a, surface)) return false;
+    inquiry->outer_side = stc_outer_side(surface);
+    if (inquire(inquiry, a, surface)) return true;
+    inquiry->outer_side = 0;
+    return inquire(inquiry, a, surface);
+}
+
+static bool ordered_contact(const StcShape *a, const StcShape *surface, StcSurfaceContact *out) {
     StcConvex deepest[2];
     StcSurfaceInquiry inquiry = {.question = STC_ASK_CONTACT, .deepest = deepest};
-    if (!inquire(&inquiry, a, surface)) return false;
-    *out = inquiry.contact;
+    if (!inquire_contact(&inquiry, a, surface)) return false;
+    *out = (StcSurfaceContact){inquiry.contact, inquiry.triangles, outward_of(a, &deepest[0]),
+                               outward_of(surface, &deepest[1]), false};
     if (a->type == STC_PLANE) {
-        stc_avoid_seams_of_plane(&a->plane, surface, &deepest[1], out);
+        stc_avoid_seams_of_plane(&a->plane, surface, &deepest[1], &out->contact);
     } else {
-        stc_avoid_seams(a, surface, deepest, out);
+        stc_avoid_seams(a, surface, deepest, &out->contact);
     }
     return true;
 }
 
-/* An order of two surfaces that is not the caller's, and if they differ in size not that of their poses either. */
-static bool is_asked_second(const StcShape *a, const StcShape *b) {
+bool stc_is_greater_surface(const StcShape *a, const StcShape *b) {
     StcSurface first = stc_open_surface(a), second = stc_open_surface(b);
     StcBox box_a = first.kind->whole(first.geometry).box, box_b = second.kind->whole(second.geometry).box;
     float area_a = stc_box_area(&box_a), area_b = stc_box_area(&box_b);
     return area_a != area_b ? area_a > area_b : stc_comes_before(first.origin, second.origin);
 }
 
-bool stc_contact_surface(const StcShape *a, const StcShape *surface, StcContact *out) {
-    if (!stc_is_surface(a) || !is_asked_second(a, surface)) return ordered_contact(a, surface, out);
+bool stc_contact_surface(const StcShape *a, const StcShape *surface, StcSurfaceContact *out) {
+    if (!stc_is_surface(a) || !stc_is_greater_surface(a, surface)) return ordered_contact(a, surface, out);
     if (!ordered_contact(surface, a, out)) return false;
-    stc_flip_contact(out);
+    stc_flip_surface_contact(out);
     return true;
+}
+
+typedef struct {
+    StcSurfaceSearch search;
+    StcConvex point;
+    StcSurfaceNearest nearest;
+} PointSearch;
+
+static double rate_by_point(StcSurfaceSearch *search, const StcBox *box) {
+    StcDvec point = ((const PointSearch *)search)->point.center;
+    StcRegion region = stc_region_of(search->surface, box);
+    StcDvec way = stc_way_from_region(&region, point);
+    return stc_dot(stc_sub(point, region.center), way) - stc_region_reach(&region, way);
+}
+
+static bool keep_nearest(void *context, const StcTriangle *triangle) {
+    PointSearch *query = context;
+    StcConvex face;
+    StcGap gap;
+    stc_convex_from_triangle(triangle->corners, &face);
+    if (!stc_convex_gap(&query->point, &face, query->search.cutoff, &gap)) return true;
+    query->nearest = (StcSurfaceNearest){triangle->number, gap.on_b, stc_triangle_normal(triangle)};
+    query->search.cutoff = gap.distance * (1 - 1e-9);
+    return gap.distance > 0;
+}
+
+StcSurfaceNearest stc_find_nearest_triangle(const StcShape *shape, StcDvec point) {
+    StcBox reach = stc_box_around(point, point);
+    StcShape cut = stc_cut_off(shape, &reach);
+    StcSurface surface = stc_open_surface(&cut);
+    PointSearch query = {{&surface, rate_by_point, keep_nearest, DBL_MAX}, {.center = point}, {.point = point}};
+    stc_search_surface(&query.search);
+    query.nearest.outward = stc_scale(query.nearest.outward, stc_outer_side(shape));
+    return query.nearest;
 }
 
 bool stc_gap_surface(const StcShape *a, const StcShape *surface, double limit, StcGap *out) {
     StcSurfaceInquiry inquiry = {.question = STC_ASK_GAP, .cutoff = stc_min(limit, DBL_MAX)};
     bool found = inquire(&inquiry, a, surface);
     /* Among vast shapes the two searches round differently, and that for a touch has the last word. */
-    StcContact contact;
+    StcSurfaceContact touch;
     if (found && inquiry.gap.distance == 0) {
         if (!stc_touch_surface(a, surface)) inquiry.gap.distance = FLT_MIN;
-    } else if (stc_touch_surface(a, surface) && stc_contact_surface(a, surface, &contact)) {
-        inquiry.gap = (StcGap){0, contact.point, contact.point};
+    } else if (stc_touch_surface(a, surface) && stc_contact_surface(a, surface, &touch)) {
+        inquiry.gap = (StcGap){0, touch.contact.point, touch.contact.point};
     } else if (!found) {
         return false;
     }

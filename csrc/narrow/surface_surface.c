@@ -67,6 +67,7 @@ static bool ask_triangles(const Walk *walk, const Leaf leaves[2], uint32_t i, ui
     StcConvex first, second;
     stc_convex_from_triangle(a->corners, &first);
     stc_convex_from_triangle(b->corners, &second);
+    walk->inquiry->asked = (StcTrianglePair){a->number, b->number};
     return stc_inquire(walk->inquiry, &first, &second);
 }
 

@@ -6,6 +6,7 @@
 #include "narrow/surface_convex.h"
 #include "narrow/surface_pairs.h"
 #include "narrow/sweep_sieve.h"
+#include "shape/solid.h"
 
 enum {
     MAX_RESTS = 8,
@@ -32,6 +33,7 @@ typedef struct {
     StcBox bounds;
     StcDvec move;
     StcSlabs slabs;
+    double outer_side; /* of a solid, whose triangles stop only what comes from outside */
 
     StcSieve sieve;
     WaitingTriangle waiting[MAX_WAITING];
@@ -162,6 +164,7 @@ static void sweep_triangle(Sweep *sweep, const StcTriangle *triangle) {
     /* Of triangles that are hit at once, one that is hit on its face has the normal of the surface. */
     StcDvec face_normal = stc_triangle_normal(triangle);
     double squareness = fabs(stc_dot(face_normal, hit.normal));
+    if (hit.fraction == 0 && sweep->outer_side * stc_dot(face_normal, hit.normal) < -SLIDING) return;
     if (sweep->found && hit.fraction >= sweep->hit.fraction && squareness <= sweep->squareness) return;
     if (only_slides_over(sweep, triangle, &hit, face_normal)) return;
     ignore_seam(sweep, triangle, face_normal, &hit);
@@ -194,7 +197,9 @@ static void sweep_waiting(Sweep *sweep) {
 static bool sift_for_later(void *context, const StcTriangle *triangle) {
     Sweep *sweep = context;
     StcSifting sifting;
-    if (stc_sift_triangle(&sweep->sieve, triangle, sweep->search.cutoff, &sifting)) {
+    bool is_left =
+        sweep->outer_side != 0 && sweep->outer_side * stc_dot(stc_triangle_normal(triangle), sweep->move) > 0;
+    if (!is_left && stc_sift_triangle(&sweep->sieve, triangle, sweep->search.cutoff, &sifting)) {
         sweep->waiting[sweep->waiting_count++] = (WaitingTriangle){*triangle, sifting};
         if (sweep->waiting_count == MAX_WAITING) sweep_waiting(sweep);
     }
@@ -233,6 +238,7 @@ bool stc_sweep_convex_surface(const StcConvex *convex, const StcBox *bounds, Stc
     sweep.convex = *convex;
     sweep.bounds = *bounds;
     sweep.move = move;
+    sweep.outer_side = stc_outer_side(surface);
     sweep.waiting_count = sweep.sifted_count = sweep.rest_count = 0;
     sweep.found = sweep.knows_rests = false;
     stc_begin_sieve(&sweep.sieve, convex, move);

@@ -1,11 +1,13 @@
 #include "narrow/tolerance.h"
 
+#include "narrow/solid_pairs.h"
+
 typedef struct {
     double diameter, farthest; /* of its bounds, and their largest coordinate */
 } ShapeExtent;
 
 static ShapeExtent measure_extent(const StcShape *shape) {
-    StcBox box = shape->type == STC_PLANE ? (StcBox){shape->anchor, shape->anchor} : stc_shape_bounds(shape);
+    StcBox box = stc_finite_bounds(shape);
     double farthest = stc_max(glms_vec3_max(box.max), -glms_vec3_min(box.min));
     double diagonal = stc_length(stc_sub(stc_widen(box.max), stc_widen(box.min)));
     return (ShapeExtent){shape->type == STC_SPHERE ? 2.0 * shape->sphere.radius : diagonal, farthest};
@@ -19,6 +21,11 @@ double stc_tolerance(const StcShape *a, const StcShape *b) {
 }
 
 bool stc_is_deeper_in(const StcShape *a, const StcShape *b) {
+    /* The way out of a solid surface takes long to find, and is no shorter than that of the middle. */
+    if (stc_is_bounded_convex(a) && stc_is_solid_surface(b) &&
+        stc_holds_deeply(b, stc_to_float(stc_convex_middle(a)), 2 * stc_tolerance(a, b))) {
+        return true;
+    }
     StcContact contact;
     return stc_contact(a, b, &contact) && contact.depth > stc_tolerance(a, b);
 }

@@ -1,5 +1,8 @@
 #include "shape/heightfield.h"
 #include "shape/shape_type.h"
+#include "shape/solid.h"
+
+#include <string.h>
 
 typedef struct {
     uint32_t level, x, z;
@@ -46,7 +49,9 @@ StcHeightfield *stc_begin_heightfield(StcAllocator *allocator, uint32_t columns,
         head.first_range[level + 1] = head.first_range[level] + blocks;
     }
     StcHeightfield *field = stc_allocate(allocator, stc_heightfield_size(&head), 1);
-    if (field) *field = head;
+    if (!field) return NULL;
+    *field = head;
+    memset((uint8_t *)stc_hole_bits(field), 0, stc_hole_bytes(field));
     return field;
 }
 
@@ -73,11 +78,44 @@ void stc_finish_heightfield(StcHeightfield *field) {
     field->box = box_of(field, (Block){field->top_level, 0, 0});
 }
 
+bool stc_set_height(StcHeightfield *field, uint32_t x, uint32_t z, float height) {
+    float *sample = (float *)stc_heights(field) + z * field->columns + x;
+    if (*sample == height) return false;
+    *sample = height;
+    field->edits++;
+    Block low = {0, x - (x > 0), z - (z > 0)},
+          high = {0, stc_minu(x, field->columns - 2), stc_minu(z, field->rows - 2)};
+    for (bool changed = true; changed && low.level < field->top_level;) {
+        low = (Block){low.level + 1, low.x / 2, low.z / 2};
+        high = (Block){low.level, high.x / 2, high.z / 2};
+        changed = false;
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            Block block = block_in_lane(low, lane);
+            if (block.x > high.x || block.z > high.z) continue;
+            StcHeightRange *range = (StcHeightRange *)stc_height_ranges(field) + range_index(field, block),
+                           old = *range;
+            *range = range_of_children(field, block);
+            changed |= range->min != old.min || range->max != old.max;
+        }
+    }
+    field->box = box_of(field, (Block){field->top_level, 0, 0});
+    return true;
+}
+
+bool stc_set_hole(StcHeightfield *field, uint32_t x, uint32_t z, bool is_hole) {
+    if (stc_is_hole(field, x, z) == is_hole) return false;
+    uint32_t cell = stc_field_cell(field, x, z);
+    ((uint8_t *)stc_hole_bits(field))[cell / 8] ^= (uint8_t)(1u << cell % 8);
+    field->hole_count += is_hole ? 1 : UINT32_MAX;
+    field->edits++;
+    return true;
+}
+
 /* The two triangles of a cell, facing +y, without the flags of their edges. */
 STC_INLINE void cut_cell(const StcHeightfield *field, uint32_t x, uint32_t z, StcTriangle out[2]) {
     const float *near = stc_heights(field) + z * field->columns + x, *far = near + field->columns;
     StcDvec right = stc_dvec(x + 1, near[1], z), ahead = stc_dvec(x, far[0], z + 1);
-    uint32_t number = 2 * (z * (field->columns - 1) + x) + 1;
+    uint32_t number = 2 * stc_field_cell(field, x, z) + 1;
     out[0] = (StcTriangle){{stc_dvec(x, near[0], z), ahead, right}, .number = number};
     out[1] = (StcTriangle){{right, ahead, stc_dvec(x + 1, far[1], z + 1)}, .number = number + 1};
 }
@@ -96,41 +134,79 @@ static void cell_triangles(const StcHeightfield *field, uint32_t x, uint32_t z, 
     cut_cell(field, x, z, out);
     flag_field_edge(&out[0], 1, far[1]);
     flag_field_edge(&out[1], 0, near[0]);
-    if (x > 0) flag_field_edge(&out[0], 0, far[-1]);
-    if (z > 0) flag_field_edge(&out[0], 2, (near - field->columns)[1]);
-    if (z + 2 < field->rows) flag_field_edge(&out[1], 1, far[field->columns]);
-    if (x + 2 < field->columns) flag_field_edge(&out[1], 2, near[2]);
+    if (stc_has_ground(field, x - 1, z)) flag_field_edge(&out[0], 0, far[-1]);
+    if (stc_has_ground(field, x, z - 1)) flag_field_edge(&out[0], 2, (near - field->columns)[1]);
+    if (stc_has_ground(field, x, z + 1)) flag_field_edge(&out[1], 1, far[field->columns]);
+    if (stc_has_ground(field, x + 1, z)) flag_field_edge(&out[1], 2, near[2]);
 }
 
-static StcSurfaceNode part_of(const StcHeightfield *field, Block block) {
-    return (StcSurfaceNode){box_of(field, block), block.level == 0,
-                            (uint64_t)(block.level << 24 | block.z) * (1u << 24) + block.x};
+static float bottom_of(const StcHeightfield *field, float depth) { return field->box.min.y - depth; }
+
+static bool may_have_walls(StcGeometry geometry, Block block, const StcBox *box) {
+    const StcHeightfield *field = geometry.block;
+    if (geometry.depth == 0) return false;
+    if (block.level == 0) {
+        return !(stc_has_ground(field, block.x - 1, block.z) && stc_has_ground(field, block.x + 1, block.z) &&
+                 stc_has_ground(field, block.x, block.z - 1) && stc_has_ground(field, block.x, block.z + 1));
+    }
+    return field->hole_count > 0 || box->min.x == 0 || box->min.z == 0 || box->max.x == field->box.max.x ||
+           box->max.z == field->box.max.z;
 }
 
-static Block block_of(uint64_t id) { return (Block){(uint32_t)(id >> 48), id & 0xFFFFFF, id >> 24 & 0xFFFFFF}; }
+/* A cell with walls has three leaves. */
+enum { CELL_TOP, CELL_WALLS_X, CELL_WALLS_Z = CELL_WALLS_X + 2, CELL_LEAF_SHIFT = 56 };
 
-static StcSurfaceNode heightfield_whole(const void *geometry) {
-    const StcHeightfield *field = geometry;
-    return part_of(field, (Block){field->top_level, 0, 0});
+STC_INLINE StcSurfaceNode part_of(StcGeometry geometry, Block block) {
+    StcSurfaceNode part = {box_of(geometry.block, block), block.level == 0,
+                           (uint64_t)(block.level << 24 | block.z) * (1u << 24) + block.x};
+    if (may_have_walls(geometry, block, &part.box)) {
+        part.box.min.y = bottom_of(geometry.block, geometry.depth);
+        part.is_leaf = false;
+    }
+    return part;
 }
 
-static uint32_t heightfield_split(const void *geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]) {
+static Block block_of(uint64_t id) { return (Block){id >> 48 & 0xFF, id & 0xFFFFFF, id >> 24 & 0xFFFFFF}; }
+
+STC_INLINE bool is_there(const StcHeightfield *field, Block block) {
+    return exists(field, block) && (block.level > 0 || !stc_is_hole(field, block.x, block.z));
+}
+
+static StcSurfaceNode heightfield_whole(StcGeometry geometry) {
+    const StcHeightfield *field = geometry.block;
+    return part_of(geometry, (Block){field->top_level, 0, 0});
+}
+
+static uint32_t heightfield_split(StcGeometry geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]) {
+    Block block = block_of(id);
+    if (block.level == 0) {
+        StcBox walled = part_of(geometry, block).box;
+        out[0] = (StcSurfaceNode){box_of(geometry.block, block), true, id};
+        out[1] = (StcSurfaceNode){walled, true, id | (uint64_t)CELL_WALLS_X << CELL_LEAF_SHIFT};
+        out[2] = (StcSurfaceNode){walled, true, id | (uint64_t)CELL_WALLS_Z << CELL_LEAF_SHIFT};
+        return 3;
+    }
     uint32_t count = 0;
     for (uint32_t lane = 0; lane < 4; lane++) {
-        Block child = block_in_lane(first_child(block_of(id)), lane);
-        if (exists(geometry, child)) out[count++] = part_of(geometry, child);
+        Block child = block_in_lane(first_child(block), lane);
+        if (is_there(geometry.block, child)) out[count++] = part_of(geometry, child);
     }
     return count;
 }
 
-static uint32_t heightfield_leaf_triangles(const void *geometry, uint64_t leaf,
+static uint32_t heightfield_leaf_triangles(StcGeometry geometry, uint64_t leaf,
                                            StcTriangle out[STC_MAX_LEAF_TRIANGLES]) {
-    cell_triangles(geometry, block_of(leaf).x, block_of(leaf).z, out);
+    const StcHeightfield *field = geometry.block;
+    Block cell = block_of(leaf);
+    int which = (int)(leaf >> CELL_LEAF_SHIFT);
+    if (which != CELL_TOP)
+        return stc_cell_walls(field, cell.x, cell.z, which - CELL_WALLS_X, bottom_of(field, geometry.depth), out);
+    cell_triangles(field, cell.x, cell.z, out);
     return 2;
 }
 
-static StcVertexList heightfield_part_vertices(const void *geometry, uint64_t id, vec3s room[4]) {
-    const StcHeightfield *field = geometry;
+static StcVertexList heightfield_part_vertices(StcGeometry geometry, uint64_t id, vec3s room[4]) {
+    const StcHeightfield *field = geometry.block;
     if (block_of(id).level > 0) return (StcVertexList){NULL, 0};
     for (uint32_t lane = 0; lane < 4; lane++) {
         Block at = block_in_lane(block_of(id), lane);
@@ -154,20 +230,30 @@ static Block first_block_under(const StcHeightfield *field, const StcBox *box) {
     return block;
 }
 
-static bool visit_cell(const StcHeightfield *field, Block cell, const StcBox *box, StcTriangleVisitor *visit,
-                       void *context) {
-    StcTriangle halves[2];
-    cell_triangles(field, cell.x, cell.z, halves);
-    for (int i = 0; i < 2; i++) {
-        double a = halves[i].corners[0].y, b = halves[i].corners[1].y, c = halves[i].corners[2].y;
+STC_INLINE bool visit_at_height(const StcTriangle *triangles, uint32_t count, const StcBox *box,
+                                StcTriangleVisitor *visit, void *context) {
+    for (uint32_t i = 0; i < count; i++) {
+        double a = triangles[i].corners[0].y, b = triangles[i].corners[1].y, c = triangles[i].corners[2].y;
         if (stc_min(stc_min(a, b), c) > box->max.y || stc_max(stc_max(a, b), c) < box->min.y) continue;
-        if (!visit(context, &halves[i])) return false;
+        if (!visit(context, &triangles[i])) return false;
     }
     return true;
 }
 
-static bool heightfield_visit_box(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context) {
-    const StcHeightfield *field = geometry;
+static bool visit_cell(StcGeometry geometry, const StcSurfaceNode *part, Block cell, const StcBox *box,
+                       StcTriangleVisitor *visit, void *context) {
+    StcTriangle triangles[STC_MAX_LEAF_TRIANGLES];
+    cell_triangles(geometry.block, cell.x, cell.z, triangles);
+    if (!visit_at_height(triangles, 2, box, visit, context)) return false;
+    for (int axis = 0; axis < 3 && !part->is_leaf; axis += 2) {
+        uint32_t count = stc_cell_walls(geometry.block, cell.x, cell.z, axis, part->box.min.y, triangles);
+        if (!visit_at_height(triangles, count, box, visit, context)) return false;
+    }
+    return true;
+}
+
+static bool heightfield_visit_box(StcGeometry geometry, const StcBox *box, StcTriangleVisitor *visit, void *context) {
+    const StcHeightfield *field = geometry.block;
     Block stack[3 * STC_HEIGHTFIELD_LEVELS + 1];
     uint32_t size = 0;
     stack[size++] = first_block_under(field, box);
@@ -175,12 +261,12 @@ static bool heightfield_visit_box(const void *geometry, const StcBox *box, StcTr
         Block first = stack[--size];
         for (uint32_t lane = 0; lane < 4; lane++) {
             Block block = block_in_lane(first, lane);
-            if (!exists(field, block)) continue;
-            StcBox bounds = box_of(field, block);
-            if (!stc_boxes_overlap(&bounds, box)) continue;
+            if (!is_there(field, block)) continue;
+            StcSurfaceNode part = part_of(geometry, block);
+            if (!stc_boxes_overlap(&part.box, box)) continue;
             if (block.level > 0) {
                 stack[size++] = first_child(block);
-            } else if (!visit_cell(field, block, box, visit, context)) {
+            } else if (!visit_cell(geometry, &part, block, box, visit, context)) {
                 return false;
             }
         }
@@ -197,6 +283,7 @@ static uint32_t probe_blocks(const StcHeightfield *field, Block first, const Stc
     StcF4 side = stc_f4_splat((float)(1u << first.level)), near[3], far[3];
     near[0] = stc_f4_mul(stc_f4_add(stc_f4_splat((float)first.x), stc_f4_set(0, 1, 0, 1)), side);
     near[1] = stc_f4_set(ranges[0].min, ranges[1].min, ranges[2].min, ranges[3].min);
+    if (probe->solid) near[1] = stc_f4_splat(bottom_of(field, probe->solid->instance.depth));
     near[2] = stc_f4_mul(stc_f4_add(stc_f4_splat((float)first.z), stc_f4_set(0, 0, 1, 1)), side);
     far[0] = stc_f4_add(near[0], side);
     far[1] = stc_f4_set(ranges[0].max, ranges[1].max, ranges[2].max, ranges[3].max);
@@ -215,6 +302,18 @@ static StcBox box_of_probe(const StcProbe *probe) {
         box.max.raw[k] = stc_maxf(from, to);
     }
     return box;
+}
+
+STC_INLINE void probe_cell(const StcHeightfield *field, Block cell, StcProbe *probe) {
+    if (stc_is_hole(field, cell.x, cell.z)) return;
+    StcTriangle triangles[STC_MAX_LEAF_TRIANGLES];
+    cut_cell(field, cell.x, cell.z, triangles);
+    for (int i = 0; i < 2; i++) stc_probe_triangle(probe, triangles[i].corners, triangles[i].number);
+    for (int axis = 0; axis < 3 && probe->solid; axis += 2) {
+        float bottom = bottom_of(field, probe->solid->instance.depth);
+        for (uint32_t i = stc_cell_walls(field, cell.x, cell.z, axis, bottom, triangles); i-- > 0;)
+            stc_probe_triangle(probe, triangles[i].corners, triangles[i].number);
+    }
 }
 
 static void probe_field(const void *geometry, StcProbe *probe) {
@@ -238,16 +337,35 @@ static void probe_field(const void *geometry, StcProbe *probe) {
             if (size-- == 0) return;
             if (stack[size].share > probe->last_share) continue;
             if (stack[size].block.level > 0) break;
-            StcTriangle halves[2];
-            cut_cell(field, stack[size].block.x, stack[size].block.z, halves);
-            for (int i = 0; i < 2; i++) stc_probe_triangle(probe, halves[i].corners, halves[i].number);
+            probe_cell(field, stack[size].block, probe);
         }
     }
 }
 
 static bool heightfield_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     const StcHeightfield *field = shape->instance.geometry;
-    return stc_surface_raycast(shape, &field->box, probe_field, ray, limit, out);
+    if (!shape->instance.solid)
+        return stc_surface_raycast(shape, &(StcProbeTarget){&field->box, probe_field, false}, ray, limit, out);
+    StcDvec lowest =
+        stc_dot(ray->delta, stc_widen(shape->instance.basis[1])) < 0 ? stc_add(ray->from, ray->delta) : ray->from;
+    StcBox reach = stc_box_around(lowest, lowest), box = field->box;
+    StcShape cut = stc_cut_off(shape, &reach);
+    box.min.y = bottom_of(field, cut.instance.depth);
+    return stc_surface_raycast(&cut, &(StcProbeTarget){&box, probe_field, false}, ray, limit, out);
+}
+
+static StcBox heightfield_bounds(const StcShape *shape) {
+    if (!shape->instance.solid) return stc_surface_bounds(shape);
+    StcShape top = *shape;
+    top.instance.depth = 0;
+    StcBox box = stc_surface_bounds(&top);
+    const StcBox *local = &((const StcHeightfield *)shape->instance.geometry)->box;
+    double drop = stc_is_bottomless(shape) ? INFINITY : (double)local->max.y - local->min.y + shape->instance.depth;
+    for (int k = 0; k < 3; k++) {
+        float rise = shape->instance.basis[1].raw[k];
+        if (rise != 0) (rise > 0 ? &box.min : &box.max)->raw[k] -= (float)(rise * drop * (1 + 1e-6));
+    }
+    return box;
 }
 
 static StcDvec sample_at(const StcInstance *instance, uint32_t x, uint32_t z) {
@@ -260,20 +378,22 @@ static void heightfield_draw(const StcShape *shape, StcLineSink *sink, void *con
     const StcHeightfield *field = instance->geometry;
     for (uint32_t z = 0; z < field->rows; z++) {
         for (uint32_t x = 0; x < field->columns; x++) {
-            bool wide = x + 1 < field->columns, deep = z + 1 < field->rows;
+            bool own = stc_has_ground(field, x, z);
+            bool wide = own || stc_has_ground(field, x, z - 1), deep = own || stc_has_ground(field, x - 1, z);
             if (wide) sink(context, sample_at(instance, x, z), sample_at(instance, x + 1, z));
             if (deep) sink(context, sample_at(instance, x, z), sample_at(instance, x, z + 1));
-            if (wide && deep) sink(context, sample_at(instance, x + 1, z), sample_at(instance, x, z + 1));
+            if (own) sink(context, sample_at(instance, x + 1, z), sample_at(instance, x, z + 1));
         }
     }
 }
 
-static const StcSurfaceKind heightfield_kind = {heightfield_whole, heightfield_split, heightfield_leaf_triangles,
-                                                heightfield_part_vertices, heightfield_visit_box};
+static const StcSurfaceKind heightfield_kind = {heightfield_whole,          heightfield_split,
+                                                heightfield_leaf_triangles, heightfield_part_vertices,
+                                                heightfield_visit_box,      stc_heightfield_holder};
 
 const StcShapeType stc_heightfield_type = {
     .transform = stc_transform_instance,
-    .bounds = stc_surface_bounds,
+    .bounds = heightfield_bounds,
     .raycast = heightfield_raycast,
     .draw = heightfield_draw,
     .surface = &heightfield_kind,

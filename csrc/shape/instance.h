@@ -1,4 +1,4 @@
-/* What hulls, meshes and heightfields share: geometry under an affine map. */
+/* What hulls, meshes, heightfields and grids share: geometry under an affine map. */
 #pragma once
 
 #include "shape/placement.h"
@@ -6,6 +6,13 @@
 
 static inline StcInstance stc_identity_instance(const void *geometry) {
     return (StcInstance){.basis = {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}, .geometry = geometry};
+}
+
+/* Whether it is only moved, and scaled along the axes. */
+static inline bool stc_is_diagonal(const StcInstance *instance) {
+    const vec3s *basis = instance->basis;
+    return (basis[0].y == 0) & (basis[0].z == 0) & (basis[1].x == 0) & (basis[1].z == 0) & (basis[2].x == 0) &
+           (basis[2].y == 0);
 }
 
 /* The `transform` of these types' rows. No column of the result is zero. */

@@ -19,8 +19,8 @@ static StcSurfaceNode part_of_child(const StcBox *box, uint32_t child) {
     return (StcSurfaceNode){*box, false, id_of_run(child, 0, STC_CLUSTER_LEAVES)};
 }
 
-static StcSurfaceNode mesh_whole(const void *geometry) {
-    const StcMesh *mesh = geometry;
+static StcSurfaceNode mesh_whole(StcGeometry geometry) {
+    const StcMesh *mesh = geometry.block;
     return part_of_child(&mesh->box, mesh->root);
 }
 
@@ -39,17 +39,17 @@ static StcBox box_of_run(const StcCluster *cluster, uint32_t first, uint32_t end
     return (StcBox){stc_to_float(min), stc_to_float(max)};
 }
 
-static uint32_t mesh_split(const void *geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]) {
+static uint32_t mesh_split(StcGeometry geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]) {
     uint32_t child = (uint32_t)id, count = 0;
     if (!(child & STC_LEAF)) {
-        const StcNode *node = stc_mesh_child(geometry, child);
+        const StcNode *node = stc_mesh_child(geometry.block, child);
         for (; count < node->count; count++) {
             StcBox box = stc_lane_box(node, count);
             out[count] = part_of_child(&box, node->child[count]);
         }
         return count;
     }
-    const StcCluster *cluster = stc_mesh_child(geometry, child);
+    const StcCluster *cluster = stc_mesh_child(geometry.block, child);
     uint32_t first = id >> 32 & 0xFF, end = stc_minu(first + (uint32_t)(id >> 40), cluster->leaf_count);
     for (uint32_t length = (end - first + 3) / 4; first < end; first += length) {
         uint32_t last = stc_minu(first + length, end);
@@ -59,18 +59,18 @@ static uint32_t mesh_split(const void *geometry, uint64_t id, StcSurfaceNode out
     return count;
 }
 
-static uint32_t mesh_leaf_triangles(const void *geometry, uint64_t id, StcTriangle out[STC_MAX_LEAF_TRIANGLES]) {
-    const StcCluster *cluster = stc_mesh_child(geometry, (uint32_t)id);
+static uint32_t mesh_leaf_triangles(StcGeometry geometry, uint64_t id, StcTriangle out[STC_MAX_LEAF_TRIANGLES]) {
+    const StcCluster *cluster = stc_mesh_child(geometry.block, (uint32_t)id);
     const StcMeshLeaf *leaf = &stc_cluster_leaves(cluster)[id >> 32 & 0xFF];
     uint32_t count = 0;
     for (; count < 4 && leaf->tags[count].number; count++) out[count] = unpack(cluster, leaf, count);
     return count;
 }
 
-static StcVertexList mesh_part_vertices(const void *geometry, uint64_t id, vec3s room[4]) {
+static StcVertexList mesh_part_vertices(StcGeometry geometry, uint64_t id, vec3s room[4]) {
     (void)room;
     if (!(id & STC_LEAF)) return (StcVertexList){NULL, 0};
-    const StcCluster *cluster = stc_mesh_child(geometry, (uint32_t)id);
+    const StcCluster *cluster = stc_mesh_child(geometry.block, (uint32_t)id);
     return (StcVertexList){stc_cluster_vertices(cluster), cluster->vertex_count};
 }
 
@@ -119,8 +119,8 @@ static bool visit_cluster(const StcCluster *cluster, const StcBox *box, StcTrian
     return true;
 }
 
-static bool mesh_visit_box(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context) {
-    const StcMesh *mesh = geometry;
+static bool mesh_visit_box(StcGeometry geometry, const StcBox *box, StcTriangleVisitor *visit, void *context) {
+    const StcMesh *mesh = geometry.block;
     uint32_t stack[3 * STC_TREE_MAX_DEPTH + 4], size = 0;
     if (stc_boxes_overlap(box, &mesh->box)) stack[size++] = mesh->root;
     while (size > 0) {
@@ -141,7 +141,8 @@ static bool mesh_visit_box(const void *geometry, const StcBox *box, StcTriangleV
 
 static bool mesh_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     const StcMesh *mesh = shape->instance.geometry;
-    return stc_surface_raycast(shape, &mesh->box, stc_probe_mesh, ray, limit, out);
+    return stc_surface_raycast(shape, &(StcProbeTarget){&mesh->box, stc_probe_mesh, mesh->has_many_shells}, ray, limit,
+                               out);
 }
 
 static void draw_cluster(const StcInstance *instance, const StcCluster *cluster, StcLineSink *sink, void *context) {
@@ -158,19 +159,18 @@ static void draw_cluster(const StcInstance *instance, const StcCluster *cluster,
 
 static void mesh_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     const StcMesh *mesh = shape->instance.geometry;
-    const StcCluster *cluster = stc_mesh_child(mesh, mesh->node_words), *end = (const void *)stc_mesh_vertices(mesh);
-    for (; cluster < end; cluster = (const StcCluster *)(stc_cluster_vertices(cluster) + cluster->vertex_count)) {
+    for (const StcCluster *cluster = stc_next_cluster(mesh, NULL); cluster; cluster = stc_next_cluster(mesh, cluster)) {
         draw_cluster(&shape->instance, cluster, sink, context);
     }
 }
 
-static const StcSurfaceKind mesh_kind = {mesh_whole, mesh_split, mesh_leaf_triangles, mesh_part_vertices,
-                                         mesh_visit_box};
+const StcSurfaceKind stc_mesh_kind = {mesh_whole,         mesh_split,     mesh_leaf_triangles,
+                                      mesh_part_vertices, mesh_visit_box, stc_mesh_holder};
 
 const StcShapeType stc_mesh_type = {
     .transform = stc_transform_instance,
     .bounds = stc_surface_bounds,
     .raycast = mesh_raycast,
     .draw = mesh_draw,
-    .surface = &mesh_kind,
+    .surface = &stc_mesh_kind,
 };

@@ -39,6 +39,9 @@ typedef struct {
     uint32_t node_words, cluster_words;
     uint32_t vertex_count, triangle_count;
     uint32_t index_count; /* 0 if they would just count up */
+    bool has_many_shells; /* of a solid: see mesh_solid.c */
+    bool is_tangled; /* its shells share edges or have but one side, so only the count of crossings tells what is inside
+                      */
 } StcMesh;
 
 /* A child is an offset in words from the end of the head, with STC_LEAF added if a cluster lies there. */
@@ -69,6 +72,13 @@ static inline const vec3s *stc_cluster_vertices(const StcCluster *cluster) {
     return (const vec3s *)(stc_cluster_leaves(cluster) + cluster->leaf_count);
 }
 
+/* The first after NULL, and NULL after the last. */
+static inline const StcCluster *stc_next_cluster(const StcMesh *mesh, const StcCluster *cluster) {
+    if (!cluster) return stc_mesh_child(mesh, mesh->node_words);
+    const vec3s *end = stc_cluster_vertices(cluster) + cluster->vertex_count;
+    return end < stc_mesh_vertices(mesh) ? (const StcCluster *)end : NULL;
+}
+
 STC_INLINE void stc_prefetch_lines(const void *from, uintptr_t count) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer could not go past the block's end */
     for (uintptr_t i = 0; i < count; i++) STC_PREFETCH((const void *)((uintptr_t)from + 64 * i));
@@ -97,13 +107,29 @@ typedef struct {
 /* stc_mesh_size bytes from `allocator`, or NULL when out of memory. */
 StcMesh *stc_build_mesh(StcAllocator *allocator, const StcMeshSource *source);
 
+typedef struct {
+    uint32_t triangle; /* from 1; 0 if there is no open edge */
+    uint32_t corner;   /* which the edge leaves */
+} StcOpenEdge;
+
+/* The same with every triangle facing outwards, or NULL too if the mesh is not closed. */
+StcMesh *stc_build_solid_mesh(StcAllocator *allocator, const StcMeshSource *source, StcOpenEdge *open);
+
 /* A triangle during the build. */
 typedef struct {
     uint32_t vertices[3]; /* of those at one position, always the first */
     StcTriangleTag tag;   /* without a number if an earlier triangle has the same corners */
 } StcLooseTriangle;
 
-/* Fills `triangles`. False when out of memory. */
-bool stc_connect_triangles(StcAllocator *allocator, const StcMeshSource *source, StcLooseTriangle *triangles);
+/* The steps of a build, each of which may run out of memory. With `drops_noise`, a coordinate that is all but 0, as the
+ * sine of pi is, counts as 0. With `cancels`, an even number of equal triangles are none, and not one. */
+bool stc_weld_vertices(StcAllocator *allocator, const StcMeshSource *source, bool drops_noise,
+                       StcLooseTriangle *triangles);
+bool stc_number_triangles(StcAllocator *allocator, StcLooseTriangle *triangles, uint32_t count, bool cancels);
+bool stc_flag_inner_edges(StcAllocator *allocator, const StcMeshSource *source, StcLooseTriangle *triangles);
+StcMesh *stc_pack_mesh(StcAllocator *allocator, const StcMeshSource *source,
+                       StcLooseTriangle *triangles); /* flags too */
 
+extern const StcSurfaceKind stc_mesh_kind;
+uint32_t stc_mesh_holder(const void *geometry, StcDvec point);
 void stc_probe_mesh(const void *geometry, StcProbe *probe);

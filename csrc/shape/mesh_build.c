@@ -203,9 +203,7 @@ static bool build_mesh_tree(Build *build) {
 static bool build_clusters(Build *build) {
     StcAllocator *allocator = build->allocator;
     const StcMeshSource *source = build->source;
-    build->triangles = stc_allocate(allocator, source->triangle_count, sizeof *build->triangles);
-    bool done =
-        build->triangles && stc_connect_triangles(allocator, source, build->triangles) && build_mesh_tree(build);
+    bool done = stc_flag_inner_edges(allocator, source, build->triangles) && build_mesh_tree(build);
     if (done) {
         build->leaf_counts = stc_allocate(allocator, build->tree.count, sizeof *build->leaf_counts);
         build->places = stc_allocate(allocator, source->vertex_count, 1);
@@ -215,7 +213,6 @@ static bool build_clusters(Build *build) {
     stc_release(allocator, build->places, source->vertex_count, 1);
     stc_release(allocator, build->leaf_counts, build->tree.count, sizeof *build->leaf_counts);
     stc_release(allocator, build->items, source->triangle_count, sizeof *build->items);
-    stc_release(allocator, build->triangles, source->triangle_count, sizeof *build->triangles);
     return done;
 }
 
@@ -226,8 +223,8 @@ static uint32_t count_needed_indices(const StcMeshSource *source) {
     return 0;
 }
 
-StcMesh *stc_build_mesh(StcAllocator *allocator, const StcMeshSource *source) {
-    Build build = {.allocator = allocator, .source = source};
+StcMesh *stc_pack_mesh(StcAllocator *allocator, const StcMeshSource *source, StcLooseTriangle *triangles) {
+    Build build = {.allocator = allocator, .source = source, .triangles = triangles};
     StcMesh *head = &build.head, *mesh = NULL;
     *head = (StcMesh){stc_empty_box(), .vertex_count = source->vertex_count, .triangle_count = source->triangle_count,
                       .index_count = count_needed_indices(source)};
@@ -245,5 +242,14 @@ StcMesh *stc_build_mesh(StcAllocator *allocator, const StcMeshSource *source) {
     }
     stc_array_free(allocator, &build.tree);
     stc_array_free(allocator, &build.words);
+    return mesh;
+}
+
+StcMesh *stc_build_mesh(StcAllocator *allocator, const StcMeshSource *source) {
+    StcLooseTriangle *triangles = stc_allocate(allocator, source->triangle_count, sizeof *triangles);
+    bool is_numbered = triangles && stc_weld_vertices(allocator, source, false, triangles) &&
+                       stc_number_triangles(allocator, triangles, source->triangle_count, false);
+    StcMesh *mesh = is_numbered ? stc_pack_mesh(allocator, source, triangles) : NULL;
+    stc_release(allocator, triangles, source->triangle_count, sizeof *triangles);
     return mesh;
 }

@@ -60,13 +60,18 @@ typedef struct {
     uint32_t *next;     /* by edge: the link of whichever list it is on */
 } Edges;
 
-static bool weld(StcAllocator *allocator, const StcMeshSource *source, StcLooseTriangle *triangles) {
+bool stc_weld_vertices(StcAllocator *allocator, const StcMeshSource *source, bool drops_noise,
+                       StcLooseTriangle *triangles) {
     uint32_t count = source->vertex_count;
     Key *keys = stc_allocate(allocator, count, sizeof *keys);
     if (!keys) return false;
+    float noise = 0;
+    for (uint32_t i = 0; drops_noise && i < count; i++)
+        noise = stc_maxf(noise, 1e-10f * glms_vec3_max(glms_vec3_abs(source->vertices[i])));
     for (uint32_t i = 0; i < count; i++) {
-        vec3s without_minus_zero = glms_vec3_adds(source->vertices[i], 0);
-        memcpy(&keys[i], &without_minus_zero, sizeof *keys);
+        vec3s vertex = source->vertices[i];
+        for (int k = 0; k < 3; k++) vertex.raw[k] = fabsf(vertex.raw[k]) <= noise ? 0 : vertex.raw[k];
+        memcpy(&keys[i], &vertex, sizeof *keys);
     }
     uint32_t *firsts = find_firsts(allocator, keys, count);
     stc_release(allocator, keys, count, sizeof *keys);
@@ -79,7 +84,7 @@ static bool weld(StcAllocator *allocator, const StcMeshSource *source, StcLooseT
     return true;
 }
 
-static bool number_distinct(StcAllocator *allocator, StcLooseTriangle *triangles, uint32_t count) {
+bool stc_number_triangles(StcAllocator *allocator, StcLooseTriangle *triangles, uint32_t count, bool cancels) {
     Key *keys = stc_allocate(allocator, count, sizeof *keys);
     if (!keys) return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -92,6 +97,8 @@ static bool number_distinct(StcAllocator *allocator, StcLooseTriangle *triangles
     if (!firsts) return false;
     for (uint32_t i = 0; i < count; i++) {
         triangles[i].tag = (StcTriangleTag){.number = (firsts[i] == i ? i + 1 : 0) & 0x7FFFFF};
+        StcTriangleTag *first = &triangles[firsts[i]].tag;
+        if (cancels && firsts[i] != i) first->number = (first->number ? 0 : firsts[i] + 1) & 0x7FFFFF;
     }
     stc_release(allocator, firsts, count, sizeof *firsts);
     return true;
@@ -159,7 +166,7 @@ static void join_edges_at(const Edges *edges, uint32_t vertex) {
     }
 }
 
-static bool flag_inner_edges(StcAllocator *allocator, const StcMeshSource *source, StcLooseTriangle *triangles) {
+bool stc_flag_inner_edges(StcAllocator *allocator, const StcMeshSource *source, StcLooseTriangle *triangles) {
     size_t vertex_count = source->vertex_count, edge_count = 4 * (size_t)source->triangle_count;
     uint32_t *links = stc_allocate(allocator, 3 * vertex_count + edge_count, sizeof *links);
     if (!links) return false;
@@ -177,9 +184,4 @@ static bool flag_inner_edges(StcAllocator *allocator, const StcMeshSource *sourc
     for (uint32_t vertex = 0; vertex < vertex_count; vertex++) join_edges_at(&edges, vertex);
     stc_release(allocator, links, 3 * vertex_count + edge_count, sizeof *links);
     return true;
-}
-
-bool stc_connect_triangles(StcAllocator *allocator, const StcMeshSource *source, StcLooseTriangle *triangles) {
-    return weld(allocator, source, triangles) && number_distinct(allocator, triangles, source->triangle_count) &&
-           flag_inner_edges(allocator, source, triangles);
 }

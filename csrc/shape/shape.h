@@ -6,7 +6,7 @@
 
 enum {
     STC_TRAIT_CONVEX = 1,  /* and bounded: it has a farthest point in every direction */
-    STC_TRAIT_SURFACE = 2, /* made of triangles, and hollow */
+    STC_TRAIT_SURFACE = 2, /* known by triangles; see solid.h for those that have an inside */
     STC_TRAIT_GEOMETRY = 4 /* an StcInstance, which points to a block that must be kept alive */
 };
 
@@ -21,7 +21,8 @@ enum {
     ROW(STC_HULL, hull, STC_TRAIT_CONVEX | STC_TRAIT_GEOMETRY)                                                         \
     ROW(STC_MESH, mesh, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY)                                                        \
     ROW(STC_HEIGHTFIELD, heightfield, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY)                                          \
-    ROW(STC_CONE, cone, STC_TRAIT_CONVEX)
+    ROW(STC_CONE, cone, STC_TRAIT_CONVEX)                                                                              \
+    ROW(STC_GRID, grid, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY)
 
 #define STC_ROW_CONSTANT(constant, name, traits) constant,
 enum {
@@ -55,11 +56,13 @@ typedef struct {
     bool by_tips; /* a capsule given by its height: a stretch along it moves its tips, not the centres of its caps */
 } StcRod;
 
-/* A hull, mesh or heightfield: shared geometry, whose point p lies at origin + basis * p. */
+/* A hull, mesh, heightfield or grid: shared geometry, whose point p lies at origin + basis * p. */
 typedef struct {
     vec3s origin;
     vec3s basis[3];       /* columns */
-    const void *geometry; /* one block with no pointers in it, never changed once built */
+    const void *geometry; /* one block with no pointers in it, in which only cells and heights ever change */
+    bool solid;           /* of a surface */
+    float depth; /* how far below its lowest sample the walls of a solid heightfield end; 0 but after stc_cut_off */
 } StcInstance;
 
 typedef struct {
@@ -112,7 +115,7 @@ void stc_shape_transform(const StcShape *local, const StcTransform *inner, const
 /* A built-in shape, moved. Far cheaper than transforming it anew. */
 void stc_shape_translate(const StcShape *shape, vec3s move, StcShape *out);
 
-/* Tight, never NaN, and infinite along the axes where a plane is unbounded. Script-defined shapes too. */
+/* Tight, never NaN, and infinite along the axes where the shape is unbounded. Script-defined shapes too. */
 StcBox stc_shape_bounds(const StcShape *shape);
 
 /* The first hit at a fraction of at most `limit`; a miss leaves *out alone. The ray has a length. The point is as

@@ -1,4 +1,5 @@
 #include "shape/shape_type.h"
+#include "shape/solid.h"
 #include "shape/surface_parts.h"
 
 StcSurface stc_open_surface(const StcShape *shape) {
@@ -6,7 +7,7 @@ StcSurface stc_open_surface(const StcShape *shape) {
     StcBasis basis = stc_widen_basis(instance->basis);
     return (StcSurface){
         .kind = stc_shape_types[shape->type]->surface,
-        .geometry = instance->geometry,
+        .geometry = {instance->geometry, instance->depth},
         .origin = stc_widen(instance->origin),
         .basis = basis,
         .mirrored = stc_dot(basis.columns[0], stc_cross(basis.columns[1], basis.columns[2])) < 0,
@@ -131,6 +132,7 @@ static double rate_gap_to_box(StcSurfaceSearch *search, const StcBox *box) {
 
 bool stc_surface_visit_box(const StcShape *shape, const StcBox *box, StcTriangleVisitor *visit, void *context) {
     StcSurface surface = stc_open_surface(shape);
+    if (stc_is_bottomless(shape)) surface.geometry.depth = stc_cut_off(shape, box).instance.depth;
     BoxVisit query = {
         {&surface, rate_gap_to_box, visit_if_in_box, 0}, stc_widen(box->min), stc_widen(box->max), visit, context};
     if (stc_is_identity(&shape->instance)) return surface.kind->visit_box(surface.geometry, box, visit, context);

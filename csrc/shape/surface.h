@@ -1,14 +1,16 @@
-/* The triangles of a mesh or heightfield, in world space. */
+/* The triangles of a mesh, heightfield or grid, in world space. */
 #pragma once
 
 #include "shape/shape.h"
 
 typedef struct {
     StcDvec corners[3];
-    uint32_t number; /* from 1 */
+    uint32_t number; /* from 1; in a grid, that of its cell */
     /* Bit i: the edge from corner i to the next is shared with a triangle that continues flat or rises from it, seen
      * from the front (counter-clockwise) or from the back. Nothing on that side can catch on such an edge. */
     uint8_t inner_edges_front, inner_edges_back;
+    uint8_t
+        piece; /* tells apart those that have one number: the faces of a cell, or a triangle and the walls under it */
 } StcTriangle;
 
 /* Unit, or zero if the triangle has no area. */

@@ -46,7 +46,8 @@ static float farthest_coordinate(const StcSurface *surface, const StcSurfaceNode
         direction.raw[k] = sign * surface->basis.columns[k].raw[axis];
         terms += direction.raw[k] != 0;
     }
-    double reach = terms <= 1 ? box_reach(&whole->box, direction) : geometry_reach(surface, *whole, direction);
+    double reach = terms <= 1 || !surface->kind->vertices ? box_reach(&whole->box, direction)
+                                                          : geometry_reach(surface, *whole, direction);
     reach += sign * surface->origin.raw[axis];
     float rounded = (float)reach;
     return rounded < reach ? nextafterf(rounded, INFINITY) : rounded;

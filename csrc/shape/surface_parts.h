@@ -1,4 +1,4 @@
-/* A mesh or heightfield as a tree of parts, for the searches that treat the two alike. */
+/* A mesh, heightfield or grid as a tree of parts, for the searches that treat them alike. */
 #pragma once
 
 #include "base/tree.h"
@@ -18,22 +18,31 @@ typedef struct {
     uint32_t count;
 } StcVertexList;
 
+/* As in StcInstance. Without a depth, a heightfield has no walls. */
+typedef struct {
+    const void *block;
+    float depth;
+} StcGeometry;
+
 /* What a kind of surface tells of its geometry, all in the geometry's space. */
 typedef struct StcSurfaceKind {
-    StcSurfaceNode (*whole)(const void *geometry);
+    StcSurfaceNode (*whole)(StcGeometry geometry);
     /* These return how many they wrote. */
-    uint32_t (*split)(const void *geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]);
-    uint32_t (*triangles)(const void *geometry, uint64_t leaf, StcTriangle out[STC_MAX_LEAF_TRIANGLES]);
-    /* The vertices of a small part, perhaps written to `room`; none if the part is to be split first. */
-    StcVertexList (*vertices)(const void *geometry, uint64_t id, vec3s room[4]);
+    uint32_t (*split)(StcGeometry geometry, uint64_t id, StcSurfaceNode out[STC_MAX_SUBPARTS]);
+    uint32_t (*triangles)(StcGeometry geometry, uint64_t leaf, StcTriangle out[STC_MAX_LEAF_TRIANGLES]);
+    /* The vertices of a small part, perhaps written to `room`; none if the part is to be split first. NULL for a kind
+     * that is bounded by its whole box. */
+    StcVertexList (*vertices)(StcGeometry geometry, uint64_t id, vec3s room[4]);
     /* Visits the triangles whose boxes overlap `box`. */
-    bool (*visit_box)(const void *geometry, const StcBox *box, StcTriangleVisitor *visit, void *context);
+    bool (*visit_box)(StcGeometry geometry, const StcBox *box, StcTriangleVisitor *visit, void *context);
+    /* As stc_solid_holder. */
+    uint32_t (*holder)(const void *geometry, StcDvec point);
 } StcSurfaceKind;
 
 /* A surface shape, unpacked for a search. */
 typedef struct {
     const StcSurfaceKind *kind;
-    const void *geometry;
+    StcGeometry geometry;
     StcDvec origin;
     StcBasis basis;
     bool mirrored;
@@ -42,8 +51,7 @@ typedef struct {
 /* Most levels are: their geometry's space is the world's. */
 static inline bool stc_is_identity(const StcInstance *instance) {
     const vec3s *basis = instance->basis;
-    return stc_is_origin(instance->origin) & (basis[0].x == 1) & (basis[0].y == 0) & (basis[0].z == 0) &
-           (basis[1].x == 0) & (basis[1].y == 1) & (basis[1].z == 0) & (basis[2].x == 0) & (basis[2].y == 0) &
+    return stc_is_origin(instance->origin) & stc_is_diagonal(instance) & (basis[0].x == 1) & (basis[1].y == 1) &
            (basis[2].z == 1);
 }
 
@@ -100,7 +108,7 @@ typedef struct StcSurfaceSearch {
 /* Goes to the best rated parts first. False if the visitor stopped. */
 bool stc_search_surface(StcSurfaceSearch *search);
 
-/* The `bounds` of both types' rows. */
+/* Leaves out the walls of a heightfield, which has no depth. */
 StcBox stc_surface_bounds(const StcShape *shape);
 
 /* A stretch of a move, in fractions. It is empty if `first` is above `last`. */

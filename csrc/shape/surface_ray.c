@@ -1,6 +1,8 @@
 #include "shape/surface_ray.h"
 
 #include "shape/back_off.h"
+#include "shape/shape_type.h"
+#include "shape/solid.h"
 
 STC_INLINE void aim_ray(StcProbe *probe, const StcRay *ray, double limit) {
     const double *delta = ray->delta.raw;
@@ -90,6 +92,27 @@ static bool passes_within_rounding(const StcProbe *probe, const StcDvec corners[
     return true;
 }
 
+/* Whether the solid holds the point of the ray that is a little way, forwards or back, from a hit on the triangle. */
+static bool holds_beside_hit(const StcProbe *probe, const StcDvec corners[3], double fraction, double way) {
+    double size = INFINITY;
+    for (int i = 0; i < 3; i++) size = stc_min(size, stc_sum_of_sizes(stc_sub(corners[i], corners[(i + 1) % 3])));
+    double along = fraction / probe->per_step,
+           hair = 1e-7 * size + 1e-13 * (stc_sum_of_sizes(probe->from) + fabs(along));
+    along += way * copysign(hair, probe->per_step);
+    StcDvec point = probe->from;
+    for (int i = 0; i < 3; i++) point.raw[probe->axes[i]] += along * (i < 2 ? probe->shear[i] : 1);
+    return stc_shape_types[probe->solid->type]->surface->holder(probe->solid->instance.geometry, point) != 0;
+}
+
+/* `side` is 1 if the triangle faces up the probe's main axis, and -1 if down it. */
+static STC_NOINLINE bool enters_solid(const StcProbe *probe, const StcDvec corners[3], double side, double fraction) {
+    if (probe->outer_side * side * probe->per_step > 0) return false;
+    if (!probe->solid) return true;
+    /* From an edge, a ray may go behind one triangle and still leave by the other. */
+    if (fraction == 0 && !holds_beside_hit(probe, corners, 0, 1)) return false;
+    return !probe->may_be_buried || !holds_beside_hit(probe, corners, fraction, -1);
+}
+
 void stc_probe_triangle(StcProbe *probe, const StcDvec corners[3], uint32_t number) {
     const uint32_t *axes = probe->axes;
     double x[3], y[3], z[3];
@@ -122,6 +145,7 @@ void stc_probe_triangle(StcProbe *probe, const StcDvec corners[3], uint32_t numb
         fraction = fraction > 0 ? 1 : 0;
     }
     if (fraction > probe->fraction || (fraction == probe->fraction && probe->number && probe->number < number)) return;
+    if (probe->outer_side != 0 && !enters_solid(probe, corners, side, fraction)) return;
     probe->fraction = fraction;
     probe->number = number;
     double magnitude = stc_sum_of_sizes(corners[0]) + spread + stc_sum_of_sizes(probe->blur) / FLT_EPSILON;
@@ -162,6 +186,8 @@ static void cast_in_world(const StcShape *shape, const StcRay *ray, double limit
     double noise = stc_surface_noise(&surface) + 1e-14 * stc_sum_of_sizes(ray->from);
     aim_ray(probe, ray, limit);
     probe->blur = stc_dvec(noise, noise, noise);
+    probe->outer_side = stc_outer_side(shape);
+    probe->solid = NULL;
     WorldCast cast = {{&surface, rate_entry, probe_in_world, limit}, ray, probe, noise};
     stc_search_surface(&cast.search);
 }
@@ -182,14 +208,18 @@ static STC_NOINLINE void cast_transformed(const StcShape *shape, const StcBox *b
     if (probe->number) probe->normal = stc_normal_to_world(&inverse, probe->normal);
 }
 
-bool stc_surface_raycast(const StcShape *shape, const StcBox *box, StcProbeWalk *walk, const StcRay *ray, double limit,
+bool stc_surface_raycast(const StcShape *shape, const StcProbeTarget *target, const StcRay *ray, double limit,
                          StcHit *out) {
+    const StcBox *box = target->box;
     StcProbe probe;
+    probe.outer_side = shape->instance.solid;
+    probe.solid = shape->instance.solid ? shape : NULL;
+    probe.may_be_buried = target->may_be_buried;
     limit = stc_min(limit, 1);
     if (!stc_is_identity(&shape->instance)) {
-        cast_transformed(shape, box, walk, ray, limit, &probe);
+        cast_transformed(shape, box, target->walk, ray, limit, &probe);
     } else if (send(&probe, ray, limit, box, stc_dvec(0, 0, 0))) {
-        walk(shape->instance.geometry, &probe);
+        target->walk(shape->instance.geometry, &probe);
     }
     if (!probe.number) return false;
 

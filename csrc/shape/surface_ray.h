@@ -21,6 +21,11 @@ typedef struct {
     float near_start[4], far_start[4]; /* moved each way by more than the rounding */
     float last_share;                  /* no hit beyond this counts */
 
+    /* A solid is hit only from outside. */
+    double outer_side;     /* see stc_outer_side */
+    const StcShape *solid; /* or NULL, also where the probe is not in its geometry's space */
+    bool may_be_buried;
+
     double fraction; /* of the best hit, or the limit */
     StcDvec normal;  /* of any length, to either side */
     uint32_t number; /* 0 until there is a hit */
@@ -30,8 +35,14 @@ typedef struct {
 /* Sends the probe through a geometry. */
 typedef void StcProbeWalk(const void *geometry, StcProbe *probe);
 
-/* The `raycast` of both types' rows, given the box of the geometry. */
-bool stc_surface_raycast(const StcShape *shape, const StcBox *box, StcProbeWalk *walk, const StcRay *ray, double limit,
+typedef struct {
+    const StcBox *box; /* of the geometry */
+    StcProbeWalk *walk;
+    bool may_be_buried; /* some of a solid's triangles may lie within it */
+} StcProbeTarget;
+
+/* The `raycast` of a mesh or a heightfield, which is not bottomless. */
+bool stc_surface_raycast(const StcShape *shape, const StcProbeTarget *target, const StcRay *ray, double limit,
                          StcHit *out);
 
 /* Makes the triangle the probe's hit, if it is hit and is the nearest so far. */

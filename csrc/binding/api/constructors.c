@@ -208,5 +208,5 @@ const luaL_Reg stc_shape_constructors[] = {
     {"sphere", l_sphere}, {"aabb", l_aabb},       {"plane", l_plane},
     {"obb", l_obb},       {"capsule", l_capsule}, {"cylinder", l_cylinder},
     {"hull", stc_l_hull}, {"mesh", stc_l_mesh},   {"heightfield", stc_l_heightfield},
-    {"cone", l_cone},     {NULL, NULL},
+    {"cone", l_cone},     {"grid", stc_l_grid},   {NULL, NULL},
 };

@@ -35,12 +35,21 @@ void stc_push_points(lua_State *L, const StcInstance *instance, const vec3s *poi
 /* Sets a field of the table on top of the stack to an array of three numbers. */
 void stc_set_vec_field(lua_State *L, const char *name, vec3s v);
 
+/* Reads `origin` and `basis`, for a geometry whose units have these lengths. */
+StcInstance stc_read_instance(lua_State *L, vec3s units);
+
+/* Sets those two in the table on top of the stack; `basis` only if it is turned, mirrored in x or z, or `is_needed`.
+ * Returns the lengths of the units, with the y's negative for a mirror that is left out. */
+StcDvec stc_set_instance_fields(lua_State *L, const StcInstance *instance, bool is_needed);
+
+int stc_l_grid(lua_State *L);
 int stc_l_hull(lua_State *L);
 int stc_l_mesh(lua_State *L);
 int stc_l_heightfield(lua_State *L);
 
-/* stc_push_params for a mesh or heightfield. */
+/* stc_push_params for a mesh, heightfield or grid. */
 void stc_push_surface_params(lua_State *L, const StcShape *shape);
+void stc_set_grid_params(lua_State *L, const StcInstance *instance);
 
 /* As stc_read_list, and quicker for millions of items, but it may leave a hole for the caller to meet. `index` is
  * absolute. */

@@ -1,11 +1,13 @@
 /* The methods of a shape. */
 #include "binding/api/constructors.h"
+#include "binding/api/edits.h"
 #include "binding/api/materials.h"
 #include "binding/api/methods.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/tables.h"
 #include "binding/script/script_shapes.h"
+#include "shape/grid.h"
 #include "shape/mesh.h"
 
 static StcShapeObject *self_shape(lua_State *L) {
@@ -31,6 +33,12 @@ static uint32_t count_mesh_triangles(const StcShape *mesh) {
 
 static int l_get_material(lua_State *L) {
     const StcShape *shape = &self_shape(L)->shape;
+    if (!lua_isnoneornil(L, 2) && shape->type == STC_GRID) {
+        const StcGrid *grid = shape->instance.geometry;
+        lua_pushinteger(L,
+                        stc_grid_cells(grid)[stc_read_whole(L, 2, "argument 'triangle'", 1, stc_cell_count(grid)) - 1]);
+        return 1;
+    }
     if (!lua_isnoneornil(L, 2)) {
         bool is_mesh = shape->type == STC_MESH;
         uint32_t triangle =
@@ -123,6 +131,14 @@ const luaL_Reg stc_shape_methods[] = {
     {"get_transformed_copy", l_get_transformed_copy},
     {"apply_transform", l_apply_transform},
     {"get_material", l_get_material},
+    {"get_cell", stc_l_get_cell},
+    {"set_cell", stc_l_set_cell},
+    {"fill", stc_l_fill},
+    {"locate", stc_l_locate},
+    {"get_height", stc_l_get_height},
+    {"set_height", stc_l_set_height},
+    {"is_hole", stc_l_is_hole},
+    {"set_hole", stc_l_set_hole},
     {NULL, NULL},
 };
 

@@ -1,10 +1,13 @@
 /* stc.mesh and stc.heightfield, and their get_params. */
 #include "binding/api/constructors.h"
 #include "binding/api/materials.h"
+#include "binding/object/body_parts.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/scratch.h"
 #include "shape/heightfield.h"
 #include "shape/mesh.h"
+
+#include <stdio.h>
 
 /* Whether the value on top of the stack is a number in the range, which is then *out. */
 static bool top_within(lua_State *L, double least, double most, double *out) {
@@ -47,9 +50,28 @@ static uint32_t *read_triangles(lua_State *L, StcAllocator *scratch, StcMeshSour
     return list;
 }
 
+static bool read_solid(lua_State *L) {
+    return stc_push_field(L, 1, "solid") && stc_read_boolean(L, -1, "field 'solid'");
+}
+
+static noreturn void raise_open_edge(lua_State *L, const StcMeshSource *source, StcOpenEdge edge) {
+    const char *ends[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        uint32_t corner = 3 * (edge.triangle - 1) + (edge.corner + i) % 3;
+        uint32_t vertex = source->indices ? source->indices[corner] : corner;
+        StcDvec at = stc_widen(source->vertices[vertex]);
+        char text[96];
+        snprintf(text, sizeof text, "vertex %u (%g, %g, %g)", (unsigned)vertex + 1, at.x, at.y, at.z);
+        ends[i] = lua_pushfstring(L, "%s", text);
+    }
+    stc_raise(L, "field 'solid' needs a closed mesh, but triangle %d has an open edge from %s to %s",
+              (int)edge.triangle, ends[0], ends[1]);
+}
+
 int stc_l_mesh(lua_State *L) {
-    static const char *const fields[] = {"vertices", "indices", "materials", STC_SHAPE_FIELDS};
+    static const char *const fields[] = {"vertices", "indices", "materials", "solid", STC_SHAPE_FIELDS};
     stc_begin_shape(L, fields);
+    bool solid = read_solid(L);
     StcAllocator *scratch = stc_push_scratch(L);
     StcMeshSource source = {0};
     stc_require_field(L, "vertices");
@@ -60,11 +82,14 @@ int stc_l_mesh(lua_State *L) {
     uint32_t *indices = read_triangles(L, scratch, &source);
     source.indices = indices;
     stc_push_materials_field(L, source.triangle_count);
-    const StcMesh *mesh = stc_build_mesh(scratch, &source);
+    StcOpenEdge open = {0};
+    const StcMesh *mesh = solid ? stc_build_solid_mesh(scratch, &source, &open) : stc_build_mesh(scratch, &source);
+    if (open.triangle) raise_open_edge(L, &source, open);
     if (!mesh) stc_raise_out_of_memory(L);
     stc_release(scratch, vertices, source.vertex_count, sizeof *vertices);
     stc_release(scratch, indices, 3 * (size_t)source.triangle_count, sizeof *indices);
     StcShape shape = {.type = STC_MESH, .instance = stc_identity_instance(mesh)};
+    shape.instance.solid = solid;
     return stc_finish_instance(L, &shape, stc_mesh_size(mesh), scratch);
 }
 
@@ -98,7 +123,7 @@ static void read_row(lua_State *L, int heights, uint32_t row, uint32_t columns, 
     lua_pop(L, 1);
 }
 
-static const StcHeightfield *read_heights(lua_State *L, StcAllocator *scratch) {
+static StcHeightfield *read_heights(lua_State *L, StcAllocator *scratch) {
     stc_require_field(L, "heights");
     int heights = lua_gettop(L);
     uint32_t rows = stc_read_list(L, heights, "field 'heights'", STC_MAX_HEIGHTFIELD_SIDE);
@@ -159,20 +184,52 @@ static void read_basis(lua_State *L, vec3s basis[3]) {
     }
 }
 
+StcInstance stc_read_instance(lua_State *L, vec3s units) {
+    StcInstance instance = stc_identity_instance(NULL);
+    read_basis(L, instance.basis);
+    for (int k = 0; k < 3; k++) {
+        instance.basis[k] = glms_vec3_scale(instance.basis[k], units.raw[k]);
+        if (stc_is_origin(instance.basis[k]))
+            stc_raise(L, "field 'basis[%d]' is too short to be told from zero", k + 1);
+    }
+    if (stc_push_field(L, 1, "origin")) instance.origin = stc_read_vec(L, -1, "field 'origin'");
+    return instance;
+}
+
+static uint32_t read_hole_place(lua_State *L, int hole, uint32_t item, int part, uint32_t cells) {
+    double place = 0;
+    (void)lua_rawgeti(L, hole, part);
+    if (!top_within(L, 1, cells, &place) || (uint32_t)place != place) {
+        const char *what = lua_pushfstring(L, "the %s of field 'holes[%d]'", part == 1 ? "row" : "column", (int)item);
+        place = stc_read_whole(L, lua_gettop(L) - 1, what, 1, cells);
+    }
+    return (uint32_t)place - 1;
+}
+
+static void read_holes(lua_State *L, StcHeightfield *field) {
+    if (!stc_push_field(L, 1, "holes")) return;
+    int list = lua_gettop(L), hole = list + 1;
+    uint32_t count = stc_read_list(L, list, "field 'holes'", STC_MAX_HEIGHTFIELD_CELLS);
+    for (uint32_t item = 1; item <= count; item++, lua_settop(L, list)) {
+        if (lua_rawgeti(L, list, item) != LUA_TTABLE || lua_rawlen(L, hole) != 2)
+            stc_raise_expected(L, hole, lua_pushfstring(L, "field 'holes[%d]'", (int)item), "{ row, column }");
+        uint32_t z = read_hole_place(L, hole, item, 1, field->rows - 1);
+        stc_set_hole(field, read_hole_place(L, hole, item, 2, field->columns - 1), z, true);
+    }
+}
+
 int stc_l_heightfield(lua_State *L) {
-    static const char *const fields[] = {"heights", "spacing", "origin", "basis", STC_SHAPE_FIELDS};
+    static const char *const fields[] = {"heights", "spacing", "origin", "basis", "holes", "solid", STC_SHAPE_FIELDS};
     stc_begin_shape(L, fields);
-    StcShape shape = {.type = STC_HEIGHTFIELD, .instance = stc_identity_instance(NULL)};
-    StcInstance *instance = &shape.instance;
     vec2s spacing = read_spacing(L);
-    read_basis(L, instance->basis);
-    instance->basis[0] = glms_vec3_scale(instance->basis[0], spacing.x);
-    instance->basis[2] = glms_vec3_scale(instance->basis[2], spacing.y);
-    if (stc_push_field(L, 1, "origin")) instance->origin = stc_read_vec(L, -1, "field 'origin'");
+    StcShape shape = {.type = STC_HEIGHTFIELD, .instance = stc_read_instance(L, stc_vec3(spacing.x, 1, spacing.y))};
+    shape.instance.solid = read_solid(L);
     StcAllocator *scratch = stc_push_scratch(L);
-    instance->geometry = read_heights(L, scratch);
-    lua_pushnil(L);
-    return stc_finish_instance(L, &shape, stc_heightfield_size(instance->geometry), scratch);
+    StcHeightfield *field = read_heights(L, scratch);
+    read_holes(L, field);
+    shape.instance.geometry = field;
+    stc_push_new_users(L);
+    return stc_finish_instance(L, &shape, stc_heightfield_size(field), scratch);
 }
 
 static void set_mesh(lua_State *L, const StcInstance *instance) {
@@ -200,36 +257,56 @@ static void set_heights(lua_State *L, const StcHeightfield *field, double factor
     lua_setfield(L, -2, "heights");
 }
 
-/* The lengths of the basis go into the spacing and the heights, which leaves only a turn or a mirror to tell of. */
-static void set_heightfield(lua_State *L, const StcInstance *instance) {
-    vec3s axes[3];
-    double lengths[3];
-    for (int k = 0; k < 3; k++) {
-        StcDvec column = stc_widen(instance->basis[k]);
-        lengths[k] = stc_length(column);
-        axes[k] = stc_to_float(stc_unit_or(column, stc_dvec(k == 0, k == 1, k == 2)));
-    }
-    bool turned = axes[0].x < 0 || axes[2].z < 0;
-    for (int k = 0; k < 3; k++) turned |= axes[k].raw[(k + 1) % 3] != 0 || axes[k].raw[(k + 2) % 3] != 0;
-    set_heights(L, instance->geometry, turned ? lengths[1] : instance->basis[1].y);
-    stc_push_array(L, (float[]){(float)lengths[0], (float)lengths[2]}, 2);
-    lua_setfield(L, -2, "spacing");
+StcDvec stc_set_instance_fields(lua_State *L, const StcInstance *instance, bool is_needed) {
     stc_set_vec_field(L, "origin", instance->origin);
-    if (!turned) return;
+    StcDvec lengths;
+    for (int k = 0; k < 3; k++) lengths.raw[k] = stc_length(stc_widen(instance->basis[k]));
+    if (!is_needed && stc_is_diagonal(instance) && instance->basis[0].x > 0 && instance->basis[2].z > 0)
+        return stc_dvec(lengths.x, instance->basis[1].y, lengths.z);
     lua_createtable(L, 3, 0);
     for (int k = 0; k < 3; k++) {
-        axes[k] = glms_vec3_adds(axes[k], 0);
-        stc_push_array(L, axes[k].raw, 3);
+        StcDvec axis = stc_unit_or(stc_widen(instance->basis[k]), stc_dvec(k == 0, k == 1, k == 2));
+        stc_push_array(L, glms_vec3_adds(stc_to_float(axis), 0).raw, 3);
         lua_rawseti(L, -2, k + 1);
     }
     lua_setfield(L, -2, "basis");
+    return lengths;
+}
+
+static void set_holes(lua_State *L, const StcHeightfield *field) {
+    if (field->hole_count == 0) return;
+    lua_newtable(L);
+    for (uint32_t z = 0, count = 0; z + 1 < field->rows; z++) {
+        for (uint32_t x = 0; x + 1 < field->columns; x++) {
+            if (!stc_is_hole(field, x, z)) continue;
+            lua_createtable(L, 2, 0);
+            for (int part = 1; part <= 2; part++) {
+                lua_pushinteger(L, (part == 1 ? z : x) + 1);
+                lua_rawseti(L, -2, part);
+            }
+            count++;
+            lua_rawseti(L, -2, count);
+        }
+    }
+    lua_setfield(L, -2, "holes");
+}
+
+/* The lengths of the basis go into the spacing and the heights, which leaves only a turn or a mirror to tell of. A
+ * solid that is upside down needs the mirror. */
+static void set_heightfield(lua_State *L, const StcInstance *instance) {
+    StcDvec units = stc_set_instance_fields(L, instance, instance->solid && instance->basis[1].y < 0);
+    set_heights(L, instance->geometry, units.y);
+    stc_push_array(L, (float[]){(float)units.x, (float)units.z}, 2);
+    lua_setfield(L, -2, "spacing");
+    set_holes(L, instance->geometry);
 }
 
 void stc_push_surface_params(lua_State *L, const StcShape *shape) {
     lua_createtable(L, 0, 4);
-    if (shape->type == STC_MESH) {
-        set_mesh(L, &shape->instance);
-    } else {
-        set_heightfield(L, &shape->instance);
-    }
+    (shape->type == STC_MESH   ? set_mesh
+     : shape->type == STC_GRID ? stc_set_grid_params
+                               : set_heightfield)(L, &shape->instance);
+    if (shape->type == STC_GRID || !shape->instance.solid) return;
+    lua_pushboolean(L, true);
+    lua_setfield(L, -2, "solid");
 }

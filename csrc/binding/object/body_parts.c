@@ -113,11 +113,51 @@ void stc_make_room_for_parts(lua_State *L, int index, uint32_t extra, bool needs
     }
 }
 
+void stc_push_new_users(lua_State *L) {
+    lua_newtable(L);
+    stc_push_shared(L, STC_SHARED_WEAK_KEYS);
+    lua_setmetatable(L, -2);
+}
+
+/* Pushes the geometry, and then those. */
+static void push_users(lua_State *L, int shape) {
+    stc_get_value(L, shape, STC_SHAPE_PAYLOAD);
+    stc_get_value(L, -1, STC_GEOMETRY_USERS);
+}
+
+/* It stays one when it loses the shape, which going back in time may bring back. */
+static void note_user(lua_State *L, int body, int shape) {
+    push_users(L, shape);
+    lua_pushvalue(L, body);
+    lua_pushboolean(L, true);
+    lua_rawset(L, -3);
+    lua_pop(L, 2);
+}
+
+static bool has_geometry_among_parts(const StcBody *body, const void *geometry) {
+    for (uint32_t part = 0; part < body->part_count; part++) {
+        const StcShape *shape = stc_body_shape(body, part);
+        if (stc_is_surface(shape) && shape->instance.geometry == geometry) return true;
+    }
+    return false;
+}
+
+void stc_tell_users_of_edit(lua_State *L, int shape, bool bounds_too) {
+    push_users(L, shape);
+    const void *geometry = lua_touserdata(L, -2);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        StcBody *body = body_at(L, -2);
+        if (has_geometry_among_parts(body, geometry)) stc_body_note_edit(body, bounds_too);
+    }
+    lua_pop(L, 2);
+}
+
 void stc_add_part(lua_State *L, int index, const StcTransform *pose) {
     StcBody *body = body_at(L, index);
     int shape = lua_gettop(L);
     const StcShape *local = &((StcShapeObject *)lua_touserdata(L, shape))->shape;
     stc_make_room_for_parts(L, index, 1, pose || stc_is_scripted(local));
+    if (local->type == STC_GRID || local->type == STC_HEIGHTFIELD) note_user(L, index, shape);
     if (stc_has_block(body)) {
         stc_get_value(L, index, STC_BODY_VALUE_SHAPES);
         index_shape(L, shape + 1, shape, body->part_count + 1u, index);

@@ -17,6 +17,12 @@ void stc_make_room_for_parts(lua_State *L, int index, uint32_t extra, bool needs
 void stc_add_part(lua_State *L, int index, const StcTransform *pose); /* pops a shape; `pose` may be NULL */
 void stc_remove_part(lua_State *L, int body, uint32_t part);
 
+/* Pushes the STC_GEOMETRY_USERS of a new geometry. */
+void stc_push_new_users(lua_State *L);
+
+/* For the bodies that share the geometry of the shape at that absolute index. It cannot fail. */
+void stc_tell_users_of_edit(lua_State *L, int shape, bool bounds_too);
+
 /* Gives a new body the shapes in a list, or those of another body with their poses. */
 void stc_add_listed_shapes(lua_State *L, int body, int list);
 void stc_copy_shapes(lua_State *L, int body, int source);

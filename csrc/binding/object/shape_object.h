@@ -18,7 +18,10 @@ enum {
 };
 
 /* The one value of the userdata that holds a geometry. */
-enum { STC_GEOMETRY_MATERIALS = 1 /* of a mesh: see api/materials.c */ };
+enum {
+    STC_GEOMETRY_MATERIALS = 1, /* of a mesh: see api/materials.c */
+    STC_GEOMETRY_USERS = 1,     /* of a grid or a heightfield: the bodies that have ever had it, as weak keys */
+};
 
 static inline StcShapeObject *stc_to_shape(lua_State *L, int index) {
     return stc_to_object(L, index, STC_UP_SHAPE_META);

@@ -1,0 +1,295 @@
+/* A ray through a grid, from cell to cell, and over whole blocks that are all air or all solid.
+ *
+ * The fraction at which it crosses a plane is always the same quotient. So all agree on the order of two crossings, and
+ * a ray that goes exactly through an edge is seen to. */
+#include "shape/back_off.h"
+#include "shape/grid.h"
+
+/* A share of a cell by which a ray may miss an open patch, so that none slips in where two cells meet. */
+#define PATCH_SLACK 1e-9
+
+typedef struct {
+    const StcGrid *grid;
+    StcDvec from, delta; /* in the grid's space */
+    double solid_until;  /* it was in a full cell up to this fraction, and so enters nothing then */
+    double fraction;     /* of the hit, or the limit */
+    int face;            /* -1 until there is a hit */
+    StcCell cell;
+} GridCast;
+
+static double crossing_of(const GridCast *cast, int axis, double plane) {
+    return (plane - cast->from.raw[axis]) / cast->delta.raw[axis];
+}
+
+static int32_t step_along(const GridCast *cast, int axis) { return cast->delta.raw[axis] > 0 ? 1 : -1; }
+
+static double exit_from(const GridCast *cast, int axis, int32_t at) {
+    return cast->delta.raw[axis] == 0 ? INFINITY : crossing_of(cast, axis, at + (cast->delta.raw[axis] > 0));
+}
+
+static bool is_open_at(const GridCast *cast, StcCell cell, int face, double fraction) {
+    StcBox patches[4];
+    for (uint32_t i = stc_open_patches(cast->grid, cell, face, patches); i-- > 0;) {
+        bool holds = true;
+        for (int k = 0; k < 3; k++) {
+            double within = cast->from.raw[k] + cast->delta.raw[k] * fraction - cell.at[k];
+            double slack = PATCH_SLACK + 1e-15 * fabs(cast->from.raw[k]);
+            holds &= (within >= patches[i].min.raw[k] - slack) & (within <= patches[i].max.raw[k] + slack);
+        }
+        if (holds) return true;
+    }
+    return false;
+}
+
+static bool take_hit(GridCast *cast, StcCell cell, int face, double fraction) {
+    if (cast->face >= 0 && fraction == cast->fraction) return true;
+    cast->fraction = fraction;
+    cast->face = face;
+    cast->cell = cell;
+    return true;
+}
+
+static int face_met_along(const GridCast *cast, int axis) { return 2 * axis + (cast->delta.raw[axis] < 0); }
+
+/* Whether the ray comes to the cell's form through an open patch. */
+static STC_NOINLINE bool enter_form(GridCast *cast, StcCell cell) {
+    uint8_t value = stc_cell_value(cast->grid, cell);
+    if (!value) return false;
+    const StcBox *form = stc_form_of(cast->grid, value);
+    double entries[3], enter = -INFINITY, leave = cast->fraction;
+    for (int k = 0; k < 3; k++) {
+        double low = cell.at[k] + (double)form->min.raw[k], high = cell.at[k] + (double)form->max.raw[k];
+        bool rises = cast->delta.raw[k] > 0;
+        entries[k] = -INFINITY;
+        if (cast->delta.raw[k] == 0) {
+            if (cast->from.raw[k] < low || cast->from.raw[k] > high) return false;
+            continue;
+        }
+        entries[k] = crossing_of(cast, k, rises ? low : high);
+        enter = stc_max(enter, entries[k]);
+        leave = stc_min(leave, crossing_of(cast, k, rises ? high : low));
+    }
+    if (enter > leave || enter < 0) return false;
+    for (int k = 0; k < 3; k++) {
+        bool counts = enter > cast->solid_until || (enter == 0 && form->min.raw[k] == form->max.raw[k]);
+        if (entries[k] == enter && counts && is_open_at(cast, cell, face_met_along(cast, k), enter))
+            return take_hit(cast, cell, face_met_along(cast, k), enter);
+    }
+    return false;
+}
+
+/* The cell between `low` and `high` that the ray is in at that fraction; on a plane, the one that it is leaving. */
+static int32_t cell_along(const GridCast *cast, int axis, double fraction, int32_t low, int32_t high) {
+    double position = cast->from.raw[axis] + cast->delta.raw[axis] * fraction;
+    int32_t at = (int32_t)stc_clamp(position, low, high), step = step_along(cast, axis);
+    if (fabs(position - at - 0.5) < 0.499) return at;
+    if (at != (step > 0 ? low : high) && exit_from(cast, axis, at - step) >= fraction) return at - step;
+    return at != (step > 0 ? high : low) && exit_from(cast, axis, at) < fraction ? at + step : at;
+}
+
+typedef struct {
+    StcCell cell;
+    double exits[3];
+} GridPlace;
+
+/* Goes to the ray's last cell in the largest block round it that has only these contents. False if it ends there. */
+static bool cross_block(const GridCast *cast, uint8_t contents, GridPlace *place) {
+    const StcGrid *grid = cast->grid;
+    uint32_t level = STC_CHUNK_LEVEL;
+    while (level < grid->top_level && stc_block_contents(grid, level + 1, place->cell) == contents) level++;
+    StcCellRange ahead = stc_block_range(grid, level, place->cell);
+    double exits[3], leave = INFINITY;
+    for (int k = 0; k < 3; k++) {
+        bool rises = cast->delta.raw[k] > 0;
+        (rises ? &ahead.low : &ahead.high)->at[k] = place->cell.at[k];
+        exits[k] = exit_from(cast, k, rises ? ahead.high.at[k] : ahead.low.at[k]);
+        leave = stc_min(leave, exits[k]);
+    }
+    if (leave > cast->fraction) return false;
+    for (int k = 0; k < 3; k++) {
+        if (exits[k] == leave) {
+            place->cell.at[k] = cast->delta.raw[k] > 0 ? ahead.high.at[k] : ahead.low.at[k];
+            place->exits[k] = leave;
+        } else if (cast->delta.raw[k] != 0) {
+            place->cell.at[k] = cell_along(cast, k, leave, ahead.low.at[k], ahead.high.at[k]);
+            place->exits[k] = exit_from(cast, k, place->cell.at[k]);
+        }
+    }
+    return true;
+}
+
+/* Steps through an edge or a corner, where the ray grazes the cells that it does not enter. */
+static STC_NOINLINE void step_across_edge(GridCast *cast, unsigned axes, GridPlace *place) {
+    StcCell start = place->cell;
+    for (unsigned some = 1; some <= axes; some++) {
+        if (some & ~axes) continue;
+        for (int k = 0; k < 3; k++) place->cell.at[k] = start.at[k] + (some >> k & 1 ? step_along(cast, k) : 0);
+        if (some != axes) enter_form(cast, place->cell);
+    }
+    for (int k = 0; k < 3; k++) place->exits[k] = exit_from(cast, k, place->cell.at[k]);
+}
+
+/* `lower` has a bit for each axis along which the ray runs on a plane, and is to be taken as just below it. */
+static bool enter_grid(const GridCast *cast, unsigned lower, GridPlace *out) {
+    const int32_t *size = cast->grid->size;
+    double enter = 0, leave = cast->fraction;
+    for (int k = 0; k < 3; k++) {
+        double from = cast->from.raw[k], delta = cast->delta.raw[k];
+        if (from >= 0 && from <= size[k]) continue;
+        if (delta == 0 || (from < 0) != (delta > 0)) return false;
+        enter = stc_max(enter, crossing_of(cast, k, delta > 0 ? 0 : size[k]));
+        leave = stc_min(leave, crossing_of(cast, k, delta > 0 ? size[k] : 0));
+    }
+    if (enter > leave) return false;
+    for (int k = 0; k < 3; k++) {
+        out->cell.at[k] = cast->delta.raw[k] == 0 ? (int32_t)cast->from.raw[k] - (int32_t)(lower >> k & 1)
+                                                  : cell_along(cast, k, enter, 0, size[k] - 1);
+        out->exits[k] = exit_from(cast, k, out->cell.at[k]);
+        if (out->exits[k] < enter) return false;
+    }
+    return stc_grid_has(cast->grid, out->cell);
+}
+
+static void follow_cells(GridCast *cast, unsigned lower) {
+    const StcGrid *grid = cast->grid;
+    GridPlace place;
+    if (!enter_grid(cast, lower, &place)) return;
+    cast->solid_until = 0;
+    double entered = 0;
+    int through = -1; /* the axis of a step out of an empty cell */
+    for (bool is_new_chunk = true; stc_grid_has(grid, place.cell);) {
+        uint8_t value = stc_grid_cells(grid)[stc_cell_index(grid, place.cell)];
+        bool is_full = stc_is_full(grid, value);
+        if (is_full && through >= 0 && entered > cast->solid_until) {
+            take_hit(cast, place.cell, face_met_along(cast, through), entered);
+            return;
+        }
+        if (value && !(is_full && entered > 0 && entered == cast->solid_until) && enter_form(cast, place.cell)) return;
+        uint8_t contents = is_new_chunk ? stc_block_contents(grid, STC_CHUNK_LEVEL, place.cell) : 0;
+        if ((contents == STC_HAS_AIR || contents == STC_HAS_SOLID) && !cross_block(cast, contents, &place)) return;
+
+        const double *exits = place.exits;
+        entered = stc_min(stc_min(exits[0], exits[1]), exits[2]);
+        if (entered > cast->fraction) return;
+        if (is_full) cast->solid_until = entered;
+        unsigned axes =
+            (exits[0] == entered) | (unsigned)(exits[1] == entered) << 1 | (unsigned)(exits[2] == entered) << 2;
+        if (STC_UNLIKELY(axes & (axes - 1))) {
+            step_across_edge(cast, axes, &place);
+            through = -1;
+            is_new_chunk = true;
+            continue;
+        }
+        int axis = (int)(axes >> 1);
+        int32_t before = place.cell.at[axis], after = place.cell.at[axis] += step_along(cast, axis);
+        place.exits[axis] = exit_from(cast, axis, after);
+        through = value ? -1 : axis;
+        is_new_chunk = (uint32_t)(before ^ after) >= STC_CHUNK_SIDE;
+    }
+}
+
+/* Whether the grid is solid just beside the ray's start, on the high side along each axis with a bit in `octant`. */
+static bool fills_octant(const GridCast *cast, unsigned octant, StcCell *cell) {
+    for (int k = 0; k < 3; k++) {
+        cell->at[k] = (int32_t)cast->from.raw[k];
+        cell->at[k] -= !(octant >> k & 1) && cell->at[k] == cast->from.raw[k];
+    }
+    uint8_t value = stc_cell_value(cast->grid, *cell);
+    bool fills = value != 0;
+    for (int k = 0; k < 3 && fills; k++) {
+        double low = cell->at[k] + (double)stc_form_of(cast->grid, value)->min.raw[k], at = cast->from.raw[k];
+        double high = cell->at[k] + (double)stc_form_of(cast->grid, value)->max.raw[k];
+        fills = octant >> k & 1 ? low <= at && at < high : low < at && at <= high;
+    }
+    return fills;
+}
+
+/* A ray that starts on the surface hits if all is solid just ahead of it, and an open face there looks against it. */
+static bool starts_inwards(GridCast *cast) {
+    unsigned rising = 0, moving = 0, filled = 0;
+    for (int k = 0; k < 3; k++) {
+        if (!(cast->from.raw[k] >= 0 && cast->from.raw[k] <= cast->grid->size[k])) return false;
+        rising |= (unsigned)(cast->delta.raw[k] > 0) << k;
+        moving |= (unsigned)(cast->delta.raw[k] != 0) << k;
+    }
+    StcCell cells[8];
+    for (unsigned i = 0; i < 8; i++) {
+        bool fills = fills_octant(cast, i ^ rising, &cells[i]);
+        if (!fills && !(i & moving)) return false;
+        filled |= (unsigned)fills << i;
+    }
+    for (unsigned i = 0; i < 8; i++) {
+        for (int k = 0; k < 3; k++) {
+            unsigned behind = i | 1u << k;
+            if ((moving >> k & 1) && (filled >> i & 1) && !(filled >> behind & 1))
+                return take_hit(cast, cells[i], face_met_along(cast, k), 0);
+        }
+    }
+    return false;
+}
+
+static void cast_through_grid(GridCast *cast) {
+    if (starts_inwards(cast)) return;
+    unsigned on_planes = 0;
+    for (int k = 0; k < 3; k++)
+        on_planes |= (unsigned)(cast->delta.raw[k] == 0 && cast->from.raw[k] == floor(cast->from.raw[k])) << k;
+    for (unsigned lower = 0; lower <= on_planes; lower++) {
+        if (!(lower & ~on_planes)) follow_cells(cast, lower);
+    }
+}
+
+/* Whether float32 holds the planes of the cell that was hit, so that a point on it can stay there. */
+static bool has_exact_planes(const GridCast *cast, const StcInstance *instance) {
+    const StcBox *form = stc_form_of(cast->grid, stc_cell_value(cast->grid, cast->cell));
+    bool is_exact = cast->grid->has_round_forms;
+    for (int k = 0; k < 3; k++) {
+        double size = instance->basis[k].raw[k], corner = instance->origin.raw[k] + size * cast->cell.at[k];
+        double low = corner + size * form->min.raw[k], high = corner + size * form->max.raw[k];
+        is_exact &= ((float)low == low) & ((float)high == high);
+    }
+    return is_exact;
+}
+
+static void put_point_on_face(const GridCast *cast, const StcInstance *instance, StcHit *hit) {
+    const StcBox *form = stc_form_of(cast->grid, stc_cell_value(cast->grid, cast->cell));
+    int axis = cast->face / 2;
+    double plane = cast->cell.at[axis] + (double)(cast->face % 2 ? form->max : form->min).raw[axis];
+    hit->point.raw[axis] = instance->origin.raw[axis] + instance->basis[axis].raw[axis] * plane;
+}
+
+bool stc_grid_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+    const StcInstance *instance = &shape->instance;
+    GridCast cast = {.grid = instance->geometry, .fraction = stc_min(limit, 1), .face = -1};
+    bool is_upright = stc_is_diagonal(instance);
+    StcInverse inverse;
+    if (is_upright) {
+        for (int k = 0; k < 3; k++) {
+            cast.from.raw[k] = (ray->from.raw[k] - instance->origin.raw[k]) / instance->basis[k].raw[k];
+            cast.delta.raw[k] = ray->delta.raw[k] / instance->basis[k].raw[k];
+        }
+    } else {
+        if (!stc_invert_instance(instance, &inverse)) return false;
+        cast.from = stc_point_to_local(&inverse, ray->from);
+        cast.delta = stc_vector_to_local(&inverse, ray->delta);
+    }
+    if (!(stc_sum_of_sizes(cast.from) + stc_sum_of_sizes(cast.delta) < INFINITY)) return false;
+    cast_through_grid(&cast);
+    if (cast.face < 0) return false;
+
+    int axis = cast.face / 2;
+    *out = (StcHit){fabs(cast.fraction), stc_add_scaled(ray->from, ray->delta, cast.fraction), stc_dvec(0, 0, 0),
+                    stc_cell_index(cast.grid, cast.cell) + 1};
+    if (is_upright) {
+        out->normal.raw[axis] = ray->delta.raw[axis] > 0 ? -1 : 1;
+    } else {
+        StcDvec outward = stc_scale(inverse.rows.columns[axis], -step_along(&cast, axis));
+        out->normal = stc_add(out->normal, stc_unit_or(outward, stc_dvec(0, 1, 0)));
+    }
+    if (is_upright && has_exact_planes(&cast, instance)) {
+        put_point_on_face(&cast, instance, out);
+    } else {
+        StcSurface surface = stc_open_surface(shape);
+        stc_back_off_surface_ray(shape, ray, stc_surface_magnitude(&surface), true, out);
+    }
+    return true;
+}
