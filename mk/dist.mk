@@ -14,13 +14,13 @@ zig_macos-arm64 = -target aarch64-macos.11.0 -undefined dynamic_lookup
 # These take the name of a Lua from the start of the target's.
 core_lua = $(firstword $(subst -, ,$*))
 lua_dll = $(if $(filter luajit,$(core_lua)),lua51.dll,lua54.dll)
-core_flags = -std=c11 -fno-math-errno $(WARNINGS) $(DIST_CFLAGS) -DSTC_CORE_ONLY -isystem $(CORES)/include/$(core_lua)
+core_flags = -std=c11 -fno-math-errno -Wall -Wextra $(DIST_CFLAGS) -DSTC_CORE_ONLY -isystem $(CORES)/include/$(core_lua)
 
 # $(call drop_in,FOLDER) writes stc.lua and stc/, as yet with no cores.
 drop_in = rm -rf $1/stc $1/stc.lua && mkdir -p $1 && cp -R lua/stc packaging/stc.lua $1 && mkdir $1/stc/cores && \
           cp packaging/native.lua $1/stc && { cat LICENSE && echo && cat packaging/NOTICES; } > $1/stc/LICENSE
 
-.PHONY: setup-dist dist dist-files dist-native single-file test-dist
+.PHONY: setup-dist dist dist-files dist-native single-file test-dist try-dist
 
 setup-dist: ## Install the cross tools that dist needs; needs micromamba
 	@sh .ci/install base luajit dist
@@ -64,9 +64,11 @@ $(CORES)/flags: FORCE
 
 # Unoptimised, and so in a folder of its own.
 TRIAL = $(BUILD)/trial
-test-dist: ## Build all that is shipped, and use it as games and hosts do; needs setup-shipping
-	@$(MAKE) BUILD=$(TRIAL) DIST_CFLAGS='-O0 -Werror' dist-files
-	@$(MAKE) run-dist-specs DIST=$(TRIAL)/dist
 
-run-dist-specs:
-	@$(WINE_ENV) STC_DIST='$(call absolute,$(DIST))' STC_TOOLS='$(tools)' $(BUSTED) --run=shipping $(SPEC)
+test-dist: $(MODULE) ## Build all that is shipped, and use it as games and hosts do; needs setup-shipping
+	@$(MAKE) BUILD=$(TRIAL) DIST_CFLAGS='-O0 -Werror' dist-files
+	@$(MAKE) try-dist DIST=$(TRIAL)/dist
+
+try-dist: ## The same trials for what `make dist` wrote
+	@$(WINE_ENV) STC_DIST='$(call absolute,$(DIST))' STC_TOOLS='$(tools)' STC_ARM64_LUA='$(ARM64_LUA)' \
+	  $(BUSTED) --run=shipping --cpath='$(BUILD)/?.so' $(SPEC)

@@ -15,7 +15,7 @@ test-luajit-current: ## Run the specs on a current LuaJIT; needs micromamba
 
 # An overflow of Lua's stack, or a wrong index, is silent on an ordinary Lua and an assertion on this one.
 test-apicheck: $(MODULE) ## Run the binding's specs on a Lua 5.4 built with LUA_USE_APICHECK
-	@[ -x "$(CHECKED_LUA)" ] || CC='$(CC)' sh .ci/checked_lua "$(tools)/lua-apicheck"
+	@[ -x "$(CHECKED_LUA)" ] || CC='$(CC)' sh .ci/lua_variant "$(tools)/lua-apicheck" -O1 -g -DLUA_USE_APICHECK
 	@$(MAKE) test LUA='"$(CHECKED_LUA)"' $(call paths_of,$(LUA)) SPEC='$(or $(SPEC),$(APICHECK_SPECS))'
 
 # Builds of stc.c ------------------------------------------------------------------------------------------------------
@@ -27,7 +27,9 @@ LUA_55 = $(tools)/lua55
 
 .PHONY: setup-shipping setup-other-luas test-other-luas
 
-setup-shipping: setup-other-luas setup-dist setup-windows ## Install all that test-other-luas, test-dist and test-windows need
+setup-shipping: setup-other-luas setup-dist setup-windows setup-arm64 ## Install what test-other-luas, test-dist and test-windows need
+	@sh .ci/install love
+	@[ -x "$(tools)/lua-32-bits/lua" ] || CC='$(CC)' sh .ci/lua_variant "$(tools)/lua-32-bits" -DLUA_32BITS=1
 
 # Debian has no 5.5, and so no LuaFileSystem for it, which busted needs.
 setup-other-luas:

@@ -1,10 +1,10 @@
 # Other compilers and processors. Every build here takes warnings for errors.
 
 PORTS = $(BUILD)/ports
-ARM64_ROOT = $(PORTS)/arm64-lua
+ARM64_ROOT = $(tools)/arm64-lua
 ARM64_LUA ?= qemu-aarch64 -L /usr/aarch64-linux-gnu \
-             -E LD_LIBRARY_PATH=$(ARM64_ROOT)/lib/aarch64-linux-gnu:$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu \
-             $(ARM64_ROOT)/usr/bin/lua5.4
+             -E "LD_LIBRARY_PATH=$(ARM64_ROOT)/lib/aarch64-linux-gnu:$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu" \
+             "$(ARM64_ROOT)/usr/bin/lua5.4"
 ARM64_SPECS = world/check_rules narrow/contact broad/crowds narrow/pair_properties shape/shape_rays \
               narrow/surface_pairs shape/surface_rays
 
@@ -14,7 +14,7 @@ same_events = cmp $(PORTS)/native/events.txt $(PORTS)/$1/events.txt && echo "  t
 # $(call msvc_selects,FLAGS,KIND) sees which vector code is chosen with MSVC's macros in place of gcc's.
 msvc_selects = clang -Icsrc -U__SSE2__ -U__aarch64__ $1 -w -E -dM csrc/base/simd.h | grep -q 'define STC_$2'
 
-.PHONY: portability port-packages port-warnings port-native port-scalar port-arm64 parse events
+.PHONY: portability setup-arm64 port-packages port-warnings port-native port-scalar port-arm64 parse events
 
 portability: port-warnings port-scalar port-arm64 ## Check other compilers, and scalar and NEON code
 
@@ -36,14 +36,14 @@ port-scalar: port-native
 	@$(MAKE) $(call port,scalar,-O1 -DSTC_NO_SIMD) CC=gcc events
 	@$(call same_events,scalar)
 
-port-arm64: port-native $(PORTS)/include $(if $(findstring $(ARM64_ROOT),$(ARM64_LUA)),$(ARM64_ROOT)/usr/bin/lua5.4)
+port-arm64: port-native $(PORTS)/include setup-arm64
 	@$(MAKE) $(call cross_port,arm64,aarch64-linux-gnu) LUA='$(ARM64_LUA)' events
 	@$(call same_events,arm64)
 	@$(MAKE) $(call cross_port,arm64,aarch64-linux-gnu) LUA='$(ARM64_LUA)' \
 	  LUA_CPATH="$(ARM64_ROOT)/usr/lib/aarch64-linux-gnu/lua/5.4/?.so;;" SPEC='$(ARM64_SPECS:%=spec/%_spec.lua)' test
 
-$(ARM64_ROOT)/usr/bin/lua5.4: | port-packages
-	@sh spec/native/arm64_lua $(ARM64_ROOT)
+setup-arm64: port-packages
+	@$(ARM64_LUA) -v > /dev/null 2>&1 || sh spec/native/arm64_lua "$(ARM64_ROOT)"
 
 # A cross compiler may see cglm, jsmn and the header that Debian adds to Lua's, but not this system's C library.
 $(PORTS)/include: | port-packages

@@ -25,5 +25,5 @@ test-windows-rock:
 
 $(WINDOWS)/stc/core.dll: $(WINDOWS)/stc.c
 	@mkdir -p $(@D) && echo "  CC   $@"
-	@sh packaging/windows_core $@ lua54.dll -std=c11 $(WINDOWS_CFLAGS) $(WARNINGS) -Werror -DSTC_CORE_ONLY \
+	@sh packaging/windows_core $@ lua54.dll -std=c11 $(WINDOWS_CFLAGS) -Wall -Wextra -Werror -DSTC_CORE_ONLY \
 	  -isystem "$(WINDOWS_TOOLS)/lua54" $<

@@ -22,7 +22,7 @@ dependencies = { "lua >= 5.1, ~= 5.2, < 5.6" }
 -- No header is named, since the Makefile looks for it and can say which package to install.
 external_dependencies = { CGLM = {}, JSMN = {} }
 
-local join_sources = [[(if not exist build.rock mkdir build.rock) && ]]
+local join_sources = [[mkdir build.rock 2> NUL & ]]
   .. [["$(LUA)" packaging/amalgamate.lua build.rock/stc.c "$(CGLM_INCDIR)" "$(JSMN_INCDIR)" && ]]
 
 build = {
