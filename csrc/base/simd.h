@@ -9,7 +9,8 @@
  *         stc_f4_yzx                       turns the first three lanes
  *         stc_f4_drop_first                lanes 1, 2, 3 and 3
  *         stc_f4_transpose(rows)
- *         stc_f4_store_truncated           to int32_t; the values must fit
+ *         stc_f4_truncate                  to whole numbers, which must fit an int32_t
+ *         stc_f4_store_truncated           the same, as int32_t
  * StcM4   stc_m4_and, and stc_m4_bits, with lane 0 as bit 0
  * stc_top_bits(words)                      bit i: the top bit of words[i], for 4 words
  * stc_bytes_within(words, limit)           bit i: no byte of words[i] is above that of `limit`, for 16 words

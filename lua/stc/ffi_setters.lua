@@ -9,6 +9,7 @@ local FUNCTIONS = [[const struct {
   bool (*set_position)(void *, void *, double, double, double);
   bool (*translate)(void *, void *, double, double, double);
   bool (*set_orientation)(void *, void *, double, double, double, double);
+  bool (*set_velocity)(void *, void *, double, double, double);
 } *]]
 
 ---Puts the setters in place of the plain ones, once for each Lua state. A sandbox may lack what they need.
@@ -24,8 +25,12 @@ function ffi_setters.install(core)
   local Body, runtime_address, functions_address = core.get_ffi_setters()
   local runtime, functions = ffi.cast("void *", runtime_address), ffi.cast(FUNCTIONS, functions_address)
   local methods = Body.__index
-  local plain =
-    { set_position = methods.set_position, translate = methods.translate, set_orientation = methods.set_orientation }
+  local plain = {
+    set_position = methods.set_position,
+    translate = methods.translate,
+    set_orientation = methods.set_orientation,
+    set_velocity = methods.set_velocity,
+  }
 
   local function is_usual(body, x, y, z)
     return type(body) == "userdata"
@@ -35,10 +40,10 @@ function ffi_setters.install(core)
       and type(z) == "number"
   end
 
-  local set_position, translate, set_orientation =
-    functions.set_position, functions.translate, functions.set_orientation
+  local set_position, translate, set_orientation, set_velocity =
+    functions.set_position, functions.translate, functions.set_orientation, functions.set_velocity
 
-  -- Three functions rather than three closures of one, so that the compiler takes their upvalues for constants.
+  -- Four functions rather than four closures of one, so that the compiler takes their upvalues for constants.
   function methods.set_position(body, x, y, z)
     if is_usual(body, x, y, z) and set_position(runtime, body, x, y, z) then return body end
     return plain.set_position(body, x, y, z)
@@ -54,6 +59,11 @@ function ffi_setters.install(core)
       return body
     end
     return plain.set_orientation(body, x, y, z, w)
+  end
+
+  function methods.set_velocity(body, x, y, z)
+    if is_usual(body, x, y, z) and set_velocity(runtime, body, x, y, z) then return body end
+    return plain.set_velocity(body, x, y, z)
   end
 
   core.plain_setters = plain

@@ -120,7 +120,7 @@ static int l_open(lua_State *L) {
                    (const luaL_Reg *[]){stc_manager_methods, stc_callback_methods, stc_touching_methods,
                                         stc_state_methods, stc_query_methods, stc_manager_motion_methods,
                                         stc_inspect_methods, stc_crowd_methods, NULL});
-    if (stc_runtime(L)->peeks) stc_register(L, stc_quick_manager_methods);
+    stc_register(L, stc_runtime(L)->peeks ? stc_quick_manager_methods : stc_short_manager_methods);
     push_functions(L, (const luaL_Reg *[]){module_functions, stc_shape_constructors, stc_script_shape_functions,
                                            stc_inspect_functions, stc_journal_functions, stc_packing_functions,
                                            stc_helper_functions, stc_gltf_functions, stc_riding_functions, NULL});
