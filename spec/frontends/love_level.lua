@@ -241,7 +241,7 @@ put("Raft", planks, { 12.9, 0.08, -20 }, { type = "raft", collider = "box", trav
 put("Forge", island, { 26, 0, -20 }, nil, { 7, 1, 6 })
 checkpoint(21.7, 0, -19)
 put("Blade", blade, { 26, 0.4, -18.5 }, { type = "blade", tags = "harmful", collider = "box", spin = 1.3 })
-put("Lava", puddle("lava"), { 26, 0, -23.2 }, { type = "lava", tags = "harmful", collider = "hull" }, { 3, 2, 1.7 })
+put("Lava", puddle("lava"), { 26, 0, -23.2 }, { type = "lava", tags = "harmful", collider = "solid" }, { 3, 2, 1.7 })
 put("Anvil", block, { 30.8, 0, -20 }, nil, { 1.6, 0.9, 1.6 })
 put("Key", key, { 30.8, 1.9, -20 }, { type = "key", tags = "pickup", collider = "box", spin = 2 })
 coins { { 15.4, 0.9, -20 }, { 26, 1.6, -23.2 }, { 26, 1.8, -18.5 } }

@@ -49,7 +49,7 @@ describe("make_bodies", function()
 
   it("makes each collider, with the mesh's material", function()
     local nodes, speck = cubes { scale = { 2, 1, 1 }, rotation = EIGHTH_TURN }, stc.sphere { radius = 0.1 }
-    for collider, is_solid in pairs { mesh = false, hull = true, box = true } do
+    for collider, is_solid in pairs { mesh = false, solid = true, hull = true, box = true } do
       local body = stc.make_bodies(nodes, { collider = collider })[1]
       assert.equal(is_solid, stc.get_collision(body, speck), collider)
       local _, x, y, z, _, _, _, shape, triangle = body:raycast(9, 0.5, -9, 0, 0.5, 0)
@@ -104,6 +104,8 @@ describe("make_bodies", function()
       local nodes = cubes({ name = "wall" }, { name = "lake", extras = extras })
       expect.error(function() stc.make_bodies(nodes) end, "make_bodies_spec.lua", "make_bodies: node 2 ('lake')", words)
     end
+    local _, open = stc.parse_gltf(Builder.triangle():binary())
+    expect.error(function() stc.make_bodies(open, { collider = "solid" }) end, "node 1 ('face')", "edge")
   end)
 
   it("refuses bad defaults, even with no node to use them", function()
