@@ -1,7 +1,7 @@
 // What the camera must show of bodies, an event or a query.
 import { boxOfPieces } from "./body.js";
 import { boxCenter, boxCorners, boxOfPoint, boxRadius, joinBoxes, nearestInBox } from "./maths.js";
-import { smallestOf } from "./sights.js";
+import { subjectsOf } from "./sights.js";
 
 const SMALLEST_SEEN_IN_PIXELS = 3;
 const MARGIN = 2.5;
@@ -13,7 +13,7 @@ export function boxOfBody(body, frame) {
 
 /** Of a level or a wall that goes with a small body, only the nearest point. */
 export function boxOfBodies(bodies, frame) {
-  const small = smallestOf(bodies, frame);
+  const small = subjectsOf(bodies, frame);
   const box = joinBoxes(small.map((body) => boxOfBody(body, frame)));
   const large = bodies.filter((body) => !small.includes(body)).flatMap((body) => body.placeAt(frame).box ?? []);
   return box && joinBoxes([box, ...large.map((other) => boxOfPoint(nearestInBox(other, boxCenter(box))))]);

@@ -5,15 +5,16 @@ import { boxHalf, norm, sub } from "./maths.js";
 // A wall that is marked along with a shot is the setting, not what is looked at.
 const LARGEST_PEER = 4;
 
-/** Those of some bodies that are about as small as the smallest, which comes first. */
-export function smallestOf(bodies, frame) {
+/** Those of some bodies that move, and then those that are about as small as the smallest. */
+export function subjectsOf(bodies, frame) {
   const radiusOf = (body) => body.placeAt(frame).radius;
-  const sorted = [...bodies].sort((a, b) => radiusOf(a) - radiusOf(b) || 0);
-  return sorted.filter((body) => radiusOf(body) <= LARGEST_PEER * radiusOf(sorted[0]));
+  const limit = LARGEST_PEER * Math.min(...bodies.map(radiusOf));
+  const moving = bodies.filter((body) => body.everMoves);
+  return [...new Set([...moving, ...bodies.filter((body) => radiusOf(body) <= limit)])];
 }
 
 export function findSights({ marked, frame }, camera) {
-  return smallestOf(marked, frame).flatMap((body) => {
+  return subjectsOf(marked, frame).flatMap((body) => {
     const { box, center, radius, pieces } = body.placeAt(frame);
     if (!box || pieces.some((piece) => piece.geometry?.isSurface)) return [];
     const way = sub(center, camera.eye);

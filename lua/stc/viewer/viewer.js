@@ -15,7 +15,7 @@ import { Painter } from "./painter.js";
 import { isQuery } from "./queries.js";
 import { buildScene } from "./scene.js";
 import { SideChanges } from "./sides.js";
-import { smallestOf } from "./sights.js";
+import { subjectsOf } from "./sights.js";
 import { showStatus } from "./status.js";
 import { WebGlRenderer } from "./webgl.js";
 
@@ -59,7 +59,7 @@ export class Viewer {
   }
 
   get followed() {
-    return this.isFollowing ? smallestOf(this.marked, this.frame)[0] : undefined;
+    return this.isFollowing ? subjectsOf(this.marked, this.frame)[0] : undefined;
   }
 
   makeRenderer() {
