@@ -2,6 +2,7 @@
 #include "binding/api/journal_pages.h"
 #include "binding/object/body_object.h"
 #include "binding/object/shape_object.h"
+#include "shape/surface_parts.h"
 
 enum { MOST_LOGGED_HITS = 64, MOST_FILTER_ITEMS = 24, DEEPEST_FILTER = 4 };
 
@@ -46,7 +47,8 @@ static void write_tokens(StcQuill *quill, int depth, int *items_left) {
 static void write_lone_shape(StcQuill *quill, const StcSubject *subject) {
     StcShape shape = *stc_body_shape(subject->body, 0);
     if (!stc_is_bounded_convex(&shape) && shape.type != STC_PLANE) {
-        shape = (StcShape){.type = STC_AABB, .aabb = stc_shape_bounds(&shape)};
+        StcBox bounds = stc_is_surface(&shape) ? stc_surface_bounds(&shape) : stc_shape_bounds(&shape);
+        shape = (StcShape){.type = STC_AABB, .aabb = bounds};
     }
     if (stc_has_geometry(&shape)) {
         /* A filter may have given it other geometry, but the stack still holds the one that was asked about. */

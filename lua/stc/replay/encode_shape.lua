@@ -39,8 +39,7 @@ local function params_of(shape, index)
   if not kind_name then return { name = shape:get_name() } end
   local params = geometry and core.get_terrain_params(shape) or shape:get_params()
   if geometry then
-    params.name, params.terrain = shape:get_name(), index.geometry(geometry)
-    if shape:get_type() == core.HEIGHTFIELD then params.material = shape:get_material() end
+    params.name, params.material, params.terrain = shape:get_name(), shape:get_material(), index.geometry(geometry)
   end
   if ADJUSTMENTS[kind_name] then ADJUSTMENTS[kind_name](params, shape) end
   return params

@@ -31,7 +31,7 @@ export class CellChunks extends Chunks {
     this.bytes = bytes;
     this.strides = [1, size[0], size[0] * size[1]];
     this.boxes = [null, ...Array(255).fill(FULL_CELL)];
-    for (const [value, min, max] of palette) this.boxes[value] = [min, max];
+    for (const [min, max, value] of palette) this.boxes[value] = [min, max];
   }
 
   touchedBy(place) {

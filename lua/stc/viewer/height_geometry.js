@@ -1,5 +1,5 @@
 // The triangles of a heightfield, without its holes, and with walls if it is solid. Sample (x, z) lies at (x, height, z).
-// Its bytes are a float32 for each sample, and then 1 for each cell that is a hole.
+// Its bytes are a float32 for each sample, and then a bit for each cell that is a hole.
 import { Chunks, splitIndex } from "./chunks.js";
 import { MOST_TRIANGLES_WITH_EDGES, surfaceGeometry } from "./geometry.js";
 import { norm } from "./maths.js";
@@ -18,13 +18,15 @@ export class HeightChunks extends Chunks {
   }
 
   touchedBy(place) {
-    const hole = place - this.heights.byteLength;
-    return this.around(hole >= 0 ? splitIndex(hole, this.cells) : splitIndex(place >> 2, [this.columns, 1]));
+    const firstHole = 8 * (place - this.heights.byteLength);
+    if (firstHole < 0) return this.around(splitIndex(place >> 2, [this.columns, 1]));
+    return Array.from({ length: 8 }, (_, bit) => this.around(splitIndex(firstHole + bit, this.cells))).flat();
   }
 
   hasCell(x, z) {
     const [across, , deep] = this.cells;
-    return x >= 0 && z >= 0 && x < across && z < deep && !this.holes[x + z * across];
+    const cell = x + z * across;
+    return x >= 0 && z >= 0 && x < across && z < deep && !((this.holes[cell >> 3] >> (cell & 7)) & 1);
   }
 
   build(chunk) {

@@ -68,6 +68,53 @@ scenario(
   { hasWebGl: false },
 );
 
+/** How far along each ray it first meets a triangle that is being drawn, or 1. */
+function castAtDrawn(rays) {
+  const sub = (a, b) => a.map((value, k) => value - b[k]);
+  const volume = (a, b, c) =>
+    [0, 1, 2].reduce((sum, k) => sum + a[k] * (b[(k + 1) % 3] * c[(k + 2) % 3] - b[(k + 2) % 3] * c[(k + 1) % 3]), 0);
+  const triangles = viewer.scene.items
+    .filter((item) => item.body)
+    .flatMap(({ piece: { geometry, basis, origin } }) => {
+      const corner = (i) =>
+        origin.map((at, k) =>
+          basis.reduce((sum, axis, n) => sum + axis[k] * geometry.positions[3 * geometry.triangles[i] + n], at),
+        );
+      return Array.from({ length: geometry.triangles.length / 3 }, (_, i) => [0, 1, 2].map((n) => corner(3 * i + n)));
+    });
+  return rays.map(([from, to]) => {
+    const way = sub(to, from);
+    const inReach = (corners) =>
+      [0, 2].every(
+        (k) =>
+          corners.some((c) => c[k] >= Math.min(from[k], to[k])) &&
+          corners.some((c) => c[k] <= Math.max(from[k], to[k])),
+      );
+    const fractions = triangles.filter(inReach).map((corners) => {
+      const [a, b, c] = corners.map((corner) => sub(corner, from));
+      const sides = [volume(way, a, b), volume(way, b, c), volume(way, c, a)];
+      const isThrough = sides.every((side) => side >= 0) || sides.every((side) => side <= 0);
+      return (isThrough && volume(a, b, c) / (sides[0] + sides[1] + sides[2])) || 1;
+    });
+    return Math.min(1, ...fractions);
+  });
+}
+
+scenario("draws grids and heightfields as they collide in each frame", "terrain", async (user) => {
+  const { expected } = user;
+  for (const key of ["Home", "ArrowRight", "End", "ArrowLeft", "ArrowLeft", "Home"]) {
+    await user.press(key);
+    const rays = expected[(await user.frame()) - 4];
+    const drawn = await user.read(castAtDrawn, rays);
+    assert.deepEqual(
+      rays.filter((ray, i) => Math.abs(ray[2] - drawn[i]) > 1e-4),
+      [],
+      key,
+    );
+    if (key === "End") await user.screenshot("terrain");
+  }
+});
+
 scenario("hides a plane's grid, and tells a ramp from a trigger", "yard#frame=15", async (user) => {
   await user.screenshot("yard");
   const roughness = async () => {

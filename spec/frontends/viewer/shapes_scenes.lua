@@ -67,3 +67,54 @@ record("shapes", { title = "Every shape" }, function(manager, step)
   end
   return expected
 end)
+
+local function random_edits(random, grid, field)
+  local i, j, k = random:integer(28, 36), random:integer(1, 3), random:integer(1, 4)
+  grid:fill(i, j, k, i + random:integer(0, 4), 3, k + 2, random:integer(0, 3))
+  for _ = 1, 6 do
+    grid:set_cell(random:integer(1, 40), random:integer(1, 3), random:integer(1, 6), random:integer(0, 3))
+    field:set_height(random:integer(1, 6), random:integer(61, 70), random:number(-1, 1))
+    field:set_hole(random:integer(1, 5), random:integer(61, 69), random:chance(0.6))
+  end
+end
+
+-- Terrain that is edited in each frame, across the seams of the viewer's chunks. The grid is there twice.
+-- Expected: by frame, rays as { from, to, the fraction at which stc has their first hit, or 1 }.
+record("terrain", { title = "Edited terrain", max_frames = 6 }, function(manager, step)
+  local random, heights, expected = new_random(3), {}, {}
+  local palette = {
+    [2] = stc.aabb { min = { 0, 0, 0 }, max = { 1, 0.5, 1 } },
+    [3] = stc.aabb { min = { 0.25, 0, 0.25 }, max = { 0.75, 1, 0.75 } },
+  }
+  local grid = stc.grid { size = { 40, 3, 6 }, cell_size = { 0.5, 1, 1 }, origin = { -10, 0, 0 }, palette = palette }
+  grid:fill(1, 1, 1, 40, 1, 6, 1)
+  for row = 1, 6 do
+    heights[row] = {}
+    for column = 1, 70 do
+      heights[row][column] = math.sin(column / 5 + row) / 2
+    end
+  end
+  local field = stc.heightfield { heights = heights, spacing = { 0.3, 1 }, origin = { -10, 1, 9 }, solid = true }
+  local twin = grid:get_transformed_copy({ 0, 0, -3 }, { 1, 0.5, -1 }, { 0.1, 0, 0, 1 })
+  manager:add(stc.body { type = "blocks", shapes = { grid } }, stc.body { type = "blocks", shapes = { twin } })
+  manager:add(stc.body { type = "hills", shapes = { field } })
+  for frame = 1, 9 do
+    random_edits(random, grid, field)
+    step()
+    local rays = { { { 14, -0.5, 11.5 }, { 0, -0.5, 11.5 } } }
+    for i = 2, 240 do
+      local x, z =
+        random:number(i % 2 == 0 and 7.5 or 3, 11), random:number(i % 2 == 0 and 9 or -9, i % 2 == 0 and 14 or 6)
+      local slant = i % 2 == 0 and 0 or random:number(-2, 2)
+      rays[i] = { { x + slant, 6, z }, { x, -1, z } }
+    end
+    for _, ray in ipairs(rays) do
+      ray[3] = 1
+      for _, body in ipairs(manager:get_bodies()) do
+        ray[3] = math.min(ray[3], body:raycast(ray[1], ray[2]) or 1)
+      end
+    end
+    if frame > 3 then expected[frame - 3] = rays end
+  end
+  return expected
+end)
