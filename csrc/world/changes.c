@@ -43,6 +43,7 @@ void stc_body_set_tags(StcBody *body, uint32_t kind) {
 
 void stc_body_set_enabled(StcBody *body, bool enabled) {
     if (enabled == stc_body_is_enabled(body)) return;
+    if (!enabled) body->flags |= STC_BODY_ADRIFT; /* even if an ancestor hides it already */
     stc_apply_switches(body, enabled);
     stc_validate(body->world);
 }

@@ -92,8 +92,19 @@ static void drop_records(StcState *state) {
 /* The lists of a world that a state has a copy of. */
 #define COPIED_LISTS(X) X(pairs) X(impacts) X(meetings) X(met) X(walkers.records) X(runs.records)
 
+/* Where the newest state has a record of its own, so have all the older ones, and none reads the base. */
+static void release_unread_base(StcHistory *history, const StcState *newest) {
+    for (uint32_t i = 0; i < newest->records.count; i++) {
+        uint32_t slot = newest->records.items[i].slot;
+        let_go_of_make(history, history->base.items[slot].record.make);
+        history->base.items[slot].record = (StcSlotRecord){.slot = slot, .kind = STC_NONE};
+        stc_history_touch(history, slot);
+    }
+}
+
 void stc_state_close(StcWorld *world, StcState *state) {
     StcHistory *history = state->history;
+    if (!state->newer && state->older) release_unread_base(history, state->older);
     drop_records(state);
     unlink_state(history, state);
 #define FREE_COPY(list) stc_array_free(&world->allocator, &state->lasting.list);

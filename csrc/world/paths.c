@@ -23,14 +23,21 @@ static StcPose start_of(const StcBody *body, uint32_t round) {
     return (StcPose){stc_widen(body->start), body->start_orientation};
 }
 
+StcPose stc_path_start(const StcBody *body, uint32_t round) {
+    StcPose start = start_of(body, round);
+    if (stc_began_anew(body, round)) start.orientation = body->transform.orientation;
+    return start;
+}
+
 static const StcWalker *find_bends(const StcBody *body, uint32_t round) {
     const StcWalker *walker = stc_table_find(&body->world->lasting.walkers, body->slot);
     return walker && walker->round == round && walker->bends.count > 0 ? walker : NULL;
 }
 
 static bool is_centred_ball(const StcBody *body) {
-    return body->part_count == 1 && !stc_has_block(body) && body->only.local->type == STC_SPHERE &&
-           stc_is_zero(stc_widen(body->only.local->anchor));
+    if (body->part_count != 1 || stc_body_part_pose(body, 0)) return false;
+    const StcShape *local = stc_body_parts(body)->local;
+    return local->type == STC_SPHERE && stc_is_zero(stc_widen(local->anchor));
 }
 
 bool stc_path_is_straight(const StcBody *body) {
@@ -79,8 +86,7 @@ void stc_body_track(const StcBody *body, uint32_t round, StcTrack *track) {
     const StcBody *links[STC_MAX_LINKS];
     uint32_t top = list_links(body, round, links) - 1;
     StcPose to = stc_pose_of(&links[top]->transform);
-    from = start_of(links[top], round);
-    if (stc_began_anew(links[top], round)) from.orientation = to.orientation;
+    from = stc_path_start(links[top], round);
     stc_begin_track(track, &home, &from, &to);
     const StcWalker *walker = find_bends(links[top], round);
     if (walker) stc_bend_track(track, walker->bends.items, walker->bends.count);

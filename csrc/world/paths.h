@@ -55,6 +55,9 @@ static inline bool stc_has_strayed(const StcBody *body, uint32_t round) {
     return body->departure == round && !(body->flags & STC_BODY_CONTINUOUS) && !stc_is_zero(stc_move_in(body, round));
 }
 
+/* Where a continuous body or a parent set out from in that round. */
+StcPose stc_path_start(const StcBody *body, uint32_t round);
+
 /* Whether its chord says all about its path in this round. */
 bool stc_path_is_straight(const StcBody *body);
 

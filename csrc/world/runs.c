@@ -24,10 +24,9 @@ static bool is_same_pose(const StcPose *a, const StcPose *b) {
 bool stc_note_run(StcWorld *world, const StcBody *body) {
     StcLasting *lasting = &world->lasting;
     StcPose pose = stc_pose_of(&body->transform);
-    StcTrack track;
     if (!stc_table_has(&lasting->runs, body->slot)) {
-        stc_body_track(body, stc_round(world), &track);
-        StcRun first = {body->slot, stc_round(world), lasting->walks, stc_track_at(&track, 0), pose};
+        /* To the bit as if it had had one before it set out, which a restore may bring about. */
+        StcRun first = {body->slot, stc_round(world), lasting->walks, stc_path_start(body, stc_round(world)), pose};
         if (!stc_table_add(&world->allocator, &lasting->runs, body->slot, first)) return false;
     }
     StcRun *run = stc_table_find(&lasting->runs, body->slot);
@@ -36,6 +35,7 @@ bool stc_note_run(StcWorld *world, const StcBody *body) {
         *run = (StcRun){body->slot, stc_round(world), lasting->walks, goes_on ? run->from : run->to, pose};
         if (stc_began_anew(body, run->round)) run->from.orientation = pose.orientation;
     }
+    StcTrack track;
     stc_run_track(world, body->slot, &track);
     StcBox box = stc_padded_box(stc_body_bounds(body));
     box = stc_track_box(&track, &box, 0, 1, stc_dvec(0, 0, 0));

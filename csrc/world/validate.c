@@ -105,6 +105,7 @@ static const char *find_box_fault(const StcWorld *world, uint32_t index) {
     StcBox bounds = stc_body_bounds(body);
     REQUIRE(!has_box || stc_box_holds(&box, &bounds), "a box does not hold its body");
     REQUIRE(slot->plain_shape == (stc_is_plain(body) ? body->only.world.type : 0), "a slot has the wrong plain shape");
+    if (stc_root_of(body)->world != world) return NULL; /* its family is leaving, root first */
     REQUIRE(!has_box || !stc_has_path(body) || (slot->marks & STC_SLOT_TRAVELLED), "a path has no traveller");
     return NULL;
 }

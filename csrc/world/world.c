@@ -38,6 +38,7 @@ void stc_world_clear(StcWorld *world) {
         kind->first_slot = kind->group = STC_NONE;
     }
     rules.needs_groups = true;
+    rules.agenda.count = 0; /* which ends a running event */
     uint32_t checks = world->lasting.checks;
     StcDvec shifted = world->lasting.shifted;
     stc_world_init(world, world->allocator);
