@@ -86,9 +86,10 @@ local function try_pose(name, position, scale, orientation)
   return try_part(name, ORIENTATION, orientation)
 end
 
--- A fast body must not sweep the way from wherever it was made. Without a position it is left for `init` to place.
+-- A fast body, or one that may carry such, must not sweep the way from wherever it was made. Without a position it is
+-- left for `init` to place.
 local function place(body, position, scale, orientation)
-  local move = body:is_continuous() and body.teleport or body.set_position
+  local move = (body:is_continuous() or body:get_children()[1]) and body.teleport or body.set_position
   if position then move(body, position) end
   body:set_scale(scale):set_orientation(orientation)
 end
@@ -122,11 +123,21 @@ local function try_join(name, what, body, object, manager)
   return ok, not ok and name .. ": " .. tostring(message):gsub("^add: ", "")
 end
 
-local function root_of(body)
-  while body:get_parent() do
+local function is_within(body, ancestor)
+  while body and body ~= ancestor do
     body = body:get_parent()
   end
-  return body
+  return body ~= nil
+end
+
+-- The local transform is copied, since `attach` rounds it, and loses it at a scale of 0. But setting it would place a
+-- disabled body, which is for the script to do when it takes that from its pool.
+local function attach_like(body, parent, model)
+  local x, y, z, sx, sy, sz, qx, qy, qz, qw = model:get_local_transform()
+  body:attach(parent)
+  if not body:is_enabled() then return end
+  -- One that has grown past the limits of a transform stays as `attach` made it.
+  pcall(body.set_local_transform, body, { x, y, z }, { sx, sy, sz }, { qx, qy, qz, qw })
 end
 
 -- What the old body ignored, its parent and its children all pass to the new one, which has its pose already.
@@ -135,14 +146,16 @@ local function succeed(old, body)
     if other ~= body then body:set_ignored(other, true) end
   end
   local home = old:get_manager()
-  if root_of(body) == root_of(old) or (home and home ~= body:get_manager()) then return end
-  if old:get_parent() then body:attach(old:get_parent()) end
+  if home and home ~= body:get_manager() then return end
+  if is_within(body, old) then body:detach() end
+  if old:get_parent() and not is_within(old, body) then attach_like(body, old:get_parent(), old) end
   for _, child in ipairs(old:get_children()) do
-    child:attach(body)
+    attach_like(child, body, child)
   end
 end
 
-local RESERVED = { _body = true, _node = true, _entity = true, _manager = true, _pose = true, _retired = true, _tags = true }
+local RESERVED =
+  { _body = true, _node = true, _entity = true, _manager = true, _pose = true, _retired = true, _tags = true }
 
 local function adopt(object, body)
   local data = body:get_data()
@@ -301,6 +314,7 @@ function GameObject:set_body(body)
     end
   end
   if old and manager then check.result(pcall(manager.remove, manager, old)) end
+  if old and old:get_parent() then check.result(pcall(old.detach, old)) end
   self._body, self._manager, self._retired = nil, manager, old
   if body then adopt(self, body) end
   return self

@@ -111,10 +111,17 @@ local function describe_miss(miss)
     )
   end
   local label = miss.side.label
-  if miss.part == "except" then return ("except = %s leaves out %s"):format(show.selector(miss.selector.except), label) end
+  if miss.part == "except" then
+    return ("except = %s leaves out %s"):format(show.selector(miss.selector.except), label)
+  end
   if #miss.choices == 0 then return "an empty list of tags matches no body" end
   local lack = #miss.choices == 1 and "lacks the tag" or "has none of the tags"
-  return ("%s %s %s: call body:set_tag(%s, true)"):format(label, lack, show.choices(miss.choices), show.value(miss.choices[1]))
+  return ("%s %s %s: call body:set_tag(%s, true)"):format(
+    label,
+    lack,
+    show.choices(miss.choices),
+    show.value(miss.choices[1])
+  )
 end
 
 ---@param list stc.core.Rule[] none of which matches
@@ -127,7 +134,7 @@ function rules.describe_no_match(list, a, b)
   local miss = find_best_miss(list, a, b)
   if not miss then return ("%s: register one, such as manager:on_enter(%s, %s, fn)"):format(cause, shown_a, shown_b) end
   if miss.part ~= "types" then cause = ("no rule matches %s and %s"):format(a.label, b.label) end
-  return ("%s, but there is %s: %s"):format(cause, show.rule(miss.rule), describe_miss(miss))
+  return ("%s, but there is %s: %s"):format(cause, show.call(miss.rule), describe_miss(miss))
 end
 
 return rules

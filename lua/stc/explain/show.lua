@@ -38,12 +38,18 @@ function show.selector(selector)
   return #fields == 0 and "stc.ANY" or "{ " .. table.concat(fields, ", ") .. " }"
 end
 
+---The call that set it, which for a listener is one for all its callbacks.
+---@param rule stc.core.Rule
+---@return string
+function show.call(rule)
+  local name = rule.is_listener and "listen" or "on_" .. rule.kind
+  return ("%s(%s, %s)"):format(name, show.selector(rule.a), show.selector(rule.b))
+end
+
 ---@param rule stc.core.Rule
 ---@return string
 function show.rule(rule)
-  local sides = ("(%s, %s)"):format(show.selector(rule.a), show.selector(rule.b))
-  if not rule.is_listener then return "on_" .. rule.kind .. sides end
-  return (rule.kind and "the " .. rule.kind .. " of " or "") .. "listen" .. sides
+  return (rule.is_listener and rule.kind and "the " .. rule.kind .. " of " or "") .. show.call(rule)
 end
 
 ---@param body stc.Body
