@@ -98,6 +98,8 @@ int stc_l_place_parts(lua_State *L) {
 static uint32_t push_operand(lua_State *L, int index) {
     if (stc_to_body(L, index)) {
         stc_push_world_shape(L, index, (uint32_t)lua_tointeger(L, index + 1));
+    } else if (lua_islightuserdata(L, index)) {
+        stc_push_shape(L, lua_touserdata(L, index));
     } else {
         lua_pushvalue(L, index);
     }
@@ -151,15 +153,23 @@ void stc_place_scripted(StcCall *call, StcBody *body) {
     stc_body_end_placing(body, placed, stc_runtime(call->L)->definitions);
 }
 
+/* The point of query_point is no subject, and gets an object only here, so that other such queries make no garbage. */
+static void push_side(const StcCall *call, const StcBody *body, uint32_t part) {
+    if (body->world || call->subject_count > 0) {
+        stc_call_push_body(call, body);
+    } else {
+        lua_pushlightuserdata(call->L, (void *)stc_body_shape(body, part));
+    }
+    lua_pushinteger(call->L, part);
+}
+
 bool stc_test_scripted(StcCall *call, const StcBody *a, uint32_t part_a, const StcTransform *transform,
                        const StcBody *b, uint32_t part_b) {
     lua_State *L = call->L;
     if (call->hooks.status != STC_OK) return false;
     push_helper(L, STC_SHARED_TEST_PARTS);
-    stc_call_push_body(call, a);
-    lua_pushinteger(L, part_a);
-    stc_call_push_body(call, b);
-    lua_pushinteger(L, part_b);
+    push_side(call, a, part_a);
+    push_side(call, b, part_b);
     lua_pushlightuserdata(L, (void *)transform);
     return stc_ask_script(call, 6);
 }
