@@ -214,4 +214,17 @@ for _, question in ipairs {
   end)
 end
 
+row("the distance between bodies of 50 shapes, and of 1,000", "us", function(count)
+  local function time(parts)
+    local shapes = {}
+    for i = 1, parts do
+      local center = { i * 7.31 % 20, i * 3.77 % 20, i * 11.13 % 20 }
+      shapes[i] = stc.obb { half_extents = { 0.4, 0.4, 0.4 }, center = center }
+    end
+    local a, b = stc.body { shapes = shapes }, stc.body { shapes = shapes, position = { 60, 60, 60 } }
+    return microseconds(function() a:get_distance(b) end)
+  end
+  return time(count(50)), time(math.min(count(1000), 10000))
+end)
+
 return costs

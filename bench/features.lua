@@ -6,7 +6,8 @@ local stc = require "stc"
 
 local features = {}
 
-features.names = { "sword", "spinning_shots", "selectors", "hit_boxes", "character", "crowd", "crowd_apart" }
+features.names =
+  { "sword", "spinning_shots", "selectors", "hit_boxes", "character", "crowds", "one_crowd", "crowd_apart" }
 
 -- These must count the same either way.
 features.agree = { spinning_shots = true, selectors = true, hit_boxes = true, character = true }
@@ -127,14 +128,16 @@ function features.hit_boxes(s, with)
   end
 end
 
--- Capsules on a floor, in a square with this spacing.
-local function standing(count, spacing)
+-- Capsules on a floor, with this spacing, in squares of `count` that lie apart.
+local function standing(count, spacing, squares)
   local manager, bodies, side = stc.manager(), {}, math.ceil(math.sqrt(count))
   local shapes = { stc.capsule { radius = 0.4, height = 1.8, center = { 0, 0.9, 0 } } }
-  manager:add(stc.body { type = "level", shapes = { stc.aabb { min = { -500, -1, -500 }, max = { 500, 0, 500 } } } })
-  for i = 0, count - 1 do
-    local position = { i % side * spacing, 0.002, i // side * spacing }
-    bodies[i + 1] = manager:add(stc.body { type = "walker", shapes = shapes, position = position })
+  manager:add(stc.body { type = "level", shapes = { stc.aabb { min = { -2e3, -1, -2e3 }, max = { 2e3, 0, 2e3 } } } })
+  for square = 0, (squares or 1) - 1 do
+    for i = 0, count - 1 do
+      local position = { i % side * spacing, 0.002, i // side * spacing - square * (side * spacing + 5) }
+      table.insert(bodies, manager:add(stc.body { type = "walker", shapes = shapes, position = position }))
+    end
   end
   return manager, bodies
 end
@@ -161,8 +164,8 @@ function features.character(s, with)
 end
 
 -- Each frame puts the crowd back where it stood, and parts it.
-local function separating(count, spacing)
-  local manager, bodies = standing(count, spacing)
+local function separating(count, spacing, squares)
+  local manager, bodies = standing(count, spacing, squares)
   local places = {}
   for i, body in ipairs(bodies) do
     places[i] = { body:get_position() }
@@ -176,11 +179,13 @@ local function separating(count, spacing)
   end
 end
 
-function features.crowd(s, with) return separating(s:count(with and 10000 or 1000), 0.75) end
+function features.crowds(s, with) return separating(s:count(1000), 0.75, with and 10 or 1) end
+
+function features.one_crowd(s, with) return separating(s:count(with and 10000 or 1000), 0.75) end
 
 function features.crowd_apart(s, with) return separating(s:count(1000), with and 1.5 or 0.75) end
 
 -- Frames of these are long.
-features.frames = { crowd = 10 }
+features.frames = { crowds = 5, one_crowd = 5, crowd_apart = 20 }
 
 return features

@@ -14,7 +14,7 @@ By default, all parts but scaling are run.
 
   --seed N      picks the scenes' random layout (1)
   --scale K     multiplies the counts, at constant density (1)
-  --rounds N    runs each row N times and keeps the best (3 to 11, by part)
+  --rounds N    runs each row N times and keeps the best (2 to 11, by part)
   --no-peers    times stc alone
   --variants    tries every configuration of every peer, not only the fastest known
   --write-docs  writes the figures of whole parts into docs/performance.md and README.md]]
@@ -71,6 +71,7 @@ end
 ---@field write_docs boolean
 ---@field drivers string the folder of the peers' drivers
 ---@field luajit? string|false a command that starts LuaJIT with its build of stc
+---@field samples? integer how many frames of a scene, or batches of them, are timed
 ---@field by_velocity? boolean play the second form of a scene
 
 ---@return bench.Options, table<string, string[]>
@@ -114,6 +115,7 @@ if not options.luajit then print("LuaJIT is skipped: it is not installed. `make 
 if options.write_docs and not options.luajit then refuse("--write-docs needs LuaJIT") end
 for part, rows in pairs(options.write_docs and chosen or {}) do
   if #rows ~= #parts[part].names then refuse("--write-docs takes whole parts") end
+  if not docs.has_block(part) then refuse("docs/performance.md has no block for " .. part) end
 end
 
 local RACES = { "scenes", "advance", "questions" }
@@ -126,7 +128,9 @@ end
 local sheets, results = {}, {}
 for _, part in ipairs(PART_NAMES) do
   if chosen[part] then
+    local start = os.time()
     sheets[part], results[part] = parts[part].run(chosen[part], options)
+    print(("(%s: %d s)"):format(part, os.time() - start))
   end
 end
 if options.write_docs then docs.write(sheets, results, options) end

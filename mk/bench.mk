@@ -19,7 +19,7 @@ bench-quick: bench-programs ## Run every benchmark once at a small scale, to che
 	@$(run_bench) --scale 0.02 --rounds 1 all
 
 bench-docs: bench-programs ## Run every benchmark and write the figures into the docs
-	@$(run_bench) --write-docs all
+	@$(run_bench) --write-docs all $(ARGS)
 
 bench-hostile: $(MODULE) ## Time the hostile scenes at 1 and 10 times their size; ARGS='PATTERN SCALE' narrows it
 	@$(LUA_ENV) $(LUA) bench/hostile.lua $(ARGS)

@@ -13,7 +13,8 @@ function part.run(names, options)
     for peer, result in pairs(usual.peers) do
       left_out[peer] = usual.lead and result.ms > 1.5 * usual.lead * usual.ms
     end
-    local changes = { scale = 10 * options.scale, rounds = options.rounds or 3, left_out = left_out, luajit = false }
+    local changes = { scale = 10 * options.scale, rounds = options.rounds or 2, samples = 15, luajit = false }
+    changes.left_out = left_out
     local large = race.run(name, race.with(options, changes))
     local kept = usual.lead and large.lead and 100 * large.lead / usual.lead
     sheet:add(name, usual.ms, usual.lead, large.ms, large.lead, kept)

@@ -4,6 +4,8 @@ local variants = require "bench.peers.variants"
 
 local docs = {}
 
+local PAGE = "docs/performance.md"
+
 local function first_line(command)
   local pipe <close> = assert(io.popen("{ " .. command .. "; } 2> /dev/null"))
   return pipe:read("l") or "unknown"
@@ -92,9 +94,17 @@ local function write_file(path, text)
   print("wrote " .. path)
 end
 
-local function replace_blocks(path, blocks)
+local function read_file(path)
   local file <close> = assert(io.open(path))
-  local old = file:read("a")
+  return file:read("a")
+end
+
+---@param part string
+---@return boolean
+function docs.has_block(part) return read_file(PAGE):find("<!-- bench:" .. part .. " -->", 1, true) ~= nil end
+
+local function replace_blocks(path, blocks)
+  local old = read_file(path)
   local new = old:gsub(
     "(<!%-%- bench:(%w+) %-%->).-(<!%-%- /bench %-%->)",
     function(open, name, close) return blocks[name] and table.concat({ open, blocks[name], close }, "\n\n") end
@@ -115,7 +125,7 @@ function docs.write(sheets, results, options)
     blocks.headline = summarize(results)
     write_file("docs/performance.svg", chart(results))
   end
-  replace_blocks("docs/performance.md", blocks)
+  replace_blocks(PAGE, blocks)
   replace_blocks("README.md", blocks)
 end
 

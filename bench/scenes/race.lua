@@ -8,7 +8,7 @@ local race = {}
 
 local TOLERANCE = 0.001 -- the libraries round differently where shapes graze
 local DRIFT = 0.01 -- between the two forms of a scene, as sums of velocities round differently from poses
-local CAP_SECONDS, SCENE_SECONDS = 6, 12 -- for a run and for all rounds, at scale 1
+local CAP_SECONDS, SCENE_SECONDS = 6, 9 -- for a run and for all rounds, at scale 1
 
 local function quote(word) return "'" .. tostring(word):gsub("'", [['\'']]) .. "'" end
 
@@ -119,7 +119,9 @@ end
 ---@return bench.Result
 function race.run(scene, options)
   local function write(by_velocity)
-    return scene_file.write(scenes.build(scene, options.seed, options.scale), by_velocity)
+    local built = scenes.build(scene, options.seed, options.scale)
+    built.samples = options.samples or built.samples
+    return scene_file.write(built, by_velocity)
   end
   local file <close> = write(options.by_velocity)
   local posed <close> = options.by_velocity and write(false)
