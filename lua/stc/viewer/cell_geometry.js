@@ -2,12 +2,20 @@
 import { Chunks, splitIndex } from "./chunks.js";
 import { makeGeometry } from "./geometry.js";
 
+// A larger grid has edges only where its faces do not go on flat.
 const MOST_CELLS_WITH_EDGES = 300000;
 const FULL_CELL = [
   [0, 0, 0],
   [1, 1, 1],
 ];
 const FACE_CORNERS = [0, 1, 3, 2];
+/** What lies beyond the edge after each of those corners: how many axes on from the face's own, and on which side. */
+const BEYOND_EDGES = [
+  [2, 0],
+  [1, 1],
+  [2, 1],
+  [1, 0],
+];
 
 /** Whether the neighbour on one side of a box, 0 or 1, lies against all of that face. A box is [min, max]. */
 function coversFace(neighbour, box, axis, side) {
@@ -38,33 +46,45 @@ export class CellChunks extends Chunks {
     return this.around(splitIndex(place, this.cells));
   }
 
-  addCell(positions, cell, index) {
-    const { boxes, bytes, cells, strides } = this;
-    const box = boxes[bytes[index]];
+  boxBeside(cell, index, axis, side) {
+    const isOutermost = cell[axis] === side * (this.cells[axis] - 1);
+    return isOutermost ? null : this.boxes[this.bytes[index + (2 * side - 1) * this.strides[axis]]];
+  }
+
+  goesOnFlat(cell, index, axis, side, [turn, end]) {
+    const [box, across] = [this.boxes[this.bytes[index]], (axis + turn) % 3];
+    if (this.boxBeside(cell, index, across, end) !== box || !coversFace(box, box, across, end)) return false;
+    return !coversFace(this.boxBeside(cell, index + (2 * end - 1) * this.strides[across], axis, side), box, axis, side);
+  }
+
+  addCell({ positions, triangles, edges }, cell, index) {
+    const box = this.boxes[this.bytes[index]];
+    const hasAllEdges = this.bytes.length <= MOST_CELLS_WITH_EDGES;
     for (let face = 0; face < 6; face++) {
-      const [axis, side] = [face >> 1, face & 1];
-      const isOutermost = cell[axis] === side * (cells[axis] - 1);
-      const neighbour = !isOutermost && boxes[bytes[index + (2 * side - 1) * strides[axis]]];
-      if (!coversFace(neighbour, box, axis, side)) addFace(positions, cell, box, axis, side);
+      const axis = face >> 1;
+      const side = face & 1;
+      if (coversFace(this.boxBeside(cell, index, axis, side), box, axis, side)) continue;
+      const first = positions.length / 3;
+      addFace(positions, cell, box, axis, side);
+      triangles.push(first, first + 1, first + 2, first, first + 2, first + 3);
+      BEYOND_EDGES.forEach((beyond, i) => {
+        if (hasAllEdges || !this.goesOnFlat(cell, index, axis, side, beyond))
+          edges.push(first + i, first + ((i + 1) % 4));
+      });
     }
   }
 
   build(chunk) {
     const [first, end] = this.rangeOf(chunk);
-    const [positions, triangles, edges] = [[], [], []];
+    const lists = { positions: [], triangles: [], edges: [] };
     for (let z = first[2]; z < end[2]; z++) {
       for (let y = first[1]; y < end[1]; y++) {
         for (let x = first[0]; x < end[0]; x++) {
           const index = x + y * this.strides[1] + z * this.strides[2];
-          if (this.bytes[index]) this.addCell(positions, [x, y, z], index);
+          if (this.bytes[index]) this.addCell(lists, [x, y, z], index);
         }
       }
     }
-    for (let a = 0; a < positions.length / 3; a += 4) {
-      const [b, c, d] = [a + 1, a + 2, a + 3];
-      triangles.push(a, b, c, a, c, d);
-      if (this.bytes.length <= MOST_CELLS_WITH_EDGES) edges.push(a, b, b, c, c, d, d, a);
-    }
-    return { ...makeGeometry(positions, triangles, edges), isSurface: true };
+    return { ...makeGeometry(lists.positions, lists.triangles, lists.edges), isSurface: true };
   }
 }

@@ -50,18 +50,20 @@ float sunShare(float facing) {
   return sum / 4.0;
 }
 
-// Whether this lies in the hole round a line of sight, on a face that parts the eye from what it looks at.
-bool hides(vec4 sight, vec3 normal) {
+// How far this is from a line of sight, in radii of its hole, if it is on a face that parts the eye from the body.
+float clearance(vec4 sight, vec3 normal) {
   vec3 line = sight.xyz - eye;
   float along = dot(world - eye, line) / dot(line, line);
   bool parts = dot(normal, eye - world) * dot(normal, sight.xyz - world) < 0.0;
-  return parts && along < 1.0 && distance(world, eye + line * along) < sight.w * along;
+  return parts && along < 1.0 && sight.w * along > 0.0 ? distance(world, eye + line * along) / (sight.w * along) : 2.0;
 }
 
 vec4 shade() {
   vec3 toEye = normalize(eye - world);
   vec3 flatNormal = cross(normalize(dFdx(world)), normalize(dFdy(world)));
-  if (isCut && (hides(sights[0], flatNormal) || hides(sights[1], flatNormal))) discard;
+  float clear = isCut ? min(clearance(sights[0], flatNormal), clearance(sights[1], flatNormal)) : 2.0;
+  if (clear < 1.0) discard;
+  if (clear < 1.015) return vec4(fill.rgb * 0.25, 1.0);
   vec3 n = normalize(dot(smoothNormal, smoothNormal) > 0.1 ? smoothNormal : flatNormal);
   n = dot(n, toEye) < 0.0 ? -n : n;
   float facing = clamp(dot(n, sun), 0.0, 1.0);

@@ -68,7 +68,7 @@ scenario(
   { hasWebGl: false },
 );
 
-/** How far along each ray it first meets a triangle that is being drawn, or 1. */
+/** How far along each ray it first meets a triangle that is being drawn, or 1. No ray moves along z. */
 function castAtDrawn(rays) {
   const sub = (a, b) => a.map((value, k) => value - b[k]);
   const volume = (a, b, c) =>
@@ -84,12 +84,12 @@ function castAtDrawn(rays) {
     });
   return rays.map(([from, to]) => {
     const way = sub(to, from);
-    const inReach = (corners) =>
-      [0, 2].every(
-        (k) =>
-          corners.some((c) => c[k] >= Math.min(from[k], to[k])) &&
-          corners.some((c) => c[k] <= Math.max(from[k], to[k])),
-      );
+    const [left, right] = [Math.min(from[0], to[0]), Math.max(from[0], to[0])];
+    const inReach = ([a, b, c]) =>
+      Math.max(a[0], b[0], c[0]) >= left &&
+      Math.min(a[0], b[0], c[0]) <= right &&
+      Math.max(a[2], b[2], c[2]) >= from[2] &&
+      Math.min(a[2], b[2], c[2]) <= from[2];
     const fractions = triangles.filter(inReach).map((corners) => {
       const [a, b, c] = corners.map((corner) => sub(corner, from));
       const sides = [volume(way, a, b), volume(way, b, c), volume(way, c, a)];
