@@ -12,13 +12,18 @@ import { HOSTS, runScenarios } from "./viewer/scenario.mjs";
 
 const { BROWSERS, REPLAYS } = process.env;
 
+/** The C library and LuaJIT round a last digit of 5 in different ways. */
+function areAlike(text, other) {
+  const [parts, otherParts] = [text, other].map((whole) => whole.split(/(\d+\.\d+)/));
+  const isSame = (part, i) => part === otherParts[i] || Math.abs(part - otherParts[i]) <= 2e-6 * part;
+  return parts.length === otherParts.length && parts.every(isSame);
+}
+
 // A scenario opens one host's recording in each browser, so this is what makes it hold for the others.
 test("every host writes the same page", () => {
   for (const name of readdirSync(`${REPLAYS}/${HOSTS[0]}`)) {
     const [first, ...others] = HOSTS.map((host) => readFileSync(`${REPLAYS}/${host}/${name}`, "utf8"));
-    // The C library and LuaJIT round a last digit of 5 in different ways.
-    const shorten = (text) => text.replace(/(\.\d*)\d(?=[,\]}])/g, "$1");
-    for (const other of others) assert.ok(shorten(other) === shorten(first), name);
+    for (const other of others) assert.ok(areAlike(first, other), name);
   }
 });
 
