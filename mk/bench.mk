@@ -1,6 +1,6 @@
 # The benchmarks. A peer whose library is not installed gets no driver, and bench/run.lua says so.
 
-PEERS = bullet ode fcl
+PEERS = bullet ode fcl tinygltf
 QUESTION_PEERS = bullet fcl embree
 PEER_FLAGS = -std=c++17 -O3 -march=native -DNDEBUG
 run_bench = $(LUA_ENV) CC='$(CC)' $(LUA) bench/run.lua --drivers $(BUILD)/bench $(if $(has_luajit),--luajit "$(on_luajit)")
@@ -37,6 +37,8 @@ define build_peer
   $(CXX) -o $@ $< $(peer_library) $(PEER_FLAGS); \
 fi
 endef
+
+$(BUILD)/bench/tinygltf: PEER_FLAGS += $$(pkg-config --cflags --libs lua5.4)
 
 $(BUILD)/bench/questions-%: bench/questions/peers/%.cpp bench/questions/peers/driver.hpp
 	$(build_peer)
