@@ -194,12 +194,6 @@ static int l_query_point(lua_State *L) {
     int list = push_list(L, index);
     StcFilter filter = stc_read_filter(L, index, FILTER_ARGUMENT);
     StcCall call;
-    if (manager->world.derived.body_flags & STC_BODY_SCRIPTED) {
-        /* A real shape, as the test of a script-defined one may be handed it. */
-        stc_push_shape(L, &point);
-        stc_begin_call(L, &call, manager);
-        return return_touching(&call, &filter, stc_call_subject(&call, lua_gettop(L)), list);
-    }
     StcBody subject;
     stc_body_of_shape(&subject, &point);
     stc_begin_call(L, &call, manager);
