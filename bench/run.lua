@@ -103,7 +103,7 @@ local function parse(words)
 end
 
 local options, chosen = parse { ... }
-for _, driver in ipairs { "bullet", "ode", "fcl", "questions-embree" } do
+for _, driver in ipairs { "bullet", "ode", "fcl", "questions-embree", "tinygltf" } do
   local absent = not race.has_driver(options, driver)
   if absent and options.peers then
     local title = variants.titles[driver:match("%w+$")]
@@ -118,7 +118,7 @@ for part, rows in pairs(options.write_docs and chosen or {}) do
   if not docs.has_block(part) then refuse("docs/performance.md has no block for " .. part) end
 end
 
-local RACES = { "scenes", "advance", "questions" }
+local RACES = { "scenes", "advance", "questions", "gltf" }
 for _, part in ipairs(options.write_docs and RACES or {}) do
   if not chosen[part] ~= not chosen.scenes then
     refuse("--write-docs takes all or none of " .. table.concat(RACES, ", ") .. ", as they share the headline")

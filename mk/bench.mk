@@ -9,7 +9,7 @@ on_luajit = env LUA_CPATH='$(BUILD)/luajit/?.so' $(LUAJIT)
 
 .PHONY: setup-bench bench bench-quick bench-docs bench-hostile bench-programs
 
-setup-bench: ## Install Bullet, ODE, FCL, Embree and LuaJIT for the benchmarks
+setup-bench: ## Install the peers and LuaJIT for the benchmarks
 	@sh .ci/install base luajit bench
 
 bench: bench-programs ## Time stc beside Bullet, ODE, FCL and Embree; ARGS=--help lists the options

@@ -100,12 +100,14 @@ function part.run(names, options)
   local with_peer = options.peers and race.has_driver(options, "tinygltf")
   local sheet =
     Sheet.new { "file", "triangles", "stc ms", "tinygltf ms", "with tables ms", "ns a triangle", "ns at a tenth" }
-  for _, name in ipairs(names) do
+  local results = {}
+  for i, name in ipairs(names) do
     local few, few_ms = run_one(name, TRIANGLES * options.scale / 10, options, false)
     local triangles, ms, file_ms, tables_ms = run_one(name, TRIANGLES * options.scale, options, with_peer)
     sheet:add(name, triangles, ms, file_ms, tables_ms, 1e6 * ms / triangles, 1e6 * few_ms / few)
+    results[i] = { scene = name, lead = tables_ms and tables_ms / ms, bare_lead = file_ms and file_ms / ms }
   end
-  return sheet
+  return sheet, results
 end
 
 return part

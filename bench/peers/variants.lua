@@ -1,6 +1,6 @@
 -- The configurations of each peer, which the top of its driver describes.
 local variants = { peers = { "bullet", "ode", "fcl" } }
-variants.titles = { bullet = "Bullet", ode = "ODE", fcl = "FCL", embree = "Embree" }
+variants.titles = { bullet = "Bullet", ode = "ODE", fcl = "FCL", embree = "Embree", tinygltf = "tinygltf" }
 
 local FOR_PAIRS = {
   bullet = "dbvt sap trees query trees-refit query-refit",

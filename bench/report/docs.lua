@@ -19,6 +19,7 @@ local function describe_machine(options)
   local embree =
     [[printf '#include <embree3/rtcore.h>\nRTC_VERSION_STRING' | ${CXX:-c++} -E -x c++ - | tail -n 1 | tr -d '"']]
   table.insert(peers, "Embree " .. first_line(embree))
+  table.insert(peers, "tinygltf " .. first_line("pkg-config --modversion tinygltf"))
   local luajit = first_line(options.luajit .. " -e 'print(jit.version)'")
   return table.concat({
     ("- Processor: %s, %s cores, of which one is used"):format(
@@ -53,13 +54,15 @@ local function losses_of(results, field, where)
 end
 
 local HEADLINE = [[
-stc called from Lua is raced against the fastest of Bullet, ODE, FCL and Embree called from C++. Its speed over theirs:
+stc called from Lua is raced against the fastest of Bullet, ODE, FCL and Embree, or against tinygltf, called from C++.
+Its speed over theirs:
 
 | | on Lua 5.4 | on LuaJIT |
 | --- | --- | --- |
 | %d scenes of moving bodies and rays, each body placed by the script | %s times | %s times |
 | the %d with moving bodies, moved by velocities | %s times | %s times |
 | %d single questions: contacts, distances, casts, queries | %s times | not raced |
+| %d glTF files, each loaded into Lua tables | %s times | not raced |
 
 %s]]
 
@@ -71,6 +74,8 @@ local function summarize(results)
     losses_of(advance, "lead", " by velocities"),
     losses_of(advance, "jit_lead", " by velocities on LuaJIT"),
     losses_of(questions, "lead", ""),
+    losses_of(results.gltf, "lead", " in glTF"),
+    losses_of(results.gltf, "bare_lead", " in glTF if tinygltf makes no tables"),
   } do
     table.move(some, 1, #some, #losses + 1, losses)
   end
@@ -83,6 +88,8 @@ local function summarize(results)
     range_of(advance, "jit_lead"),
     #questions,
     range_of(questions, "lead"),
+    #results.gltf,
+    range_of(results.gltf, "lead"),
     #losses > 0 and "It is the slower at\n" .. table.concat(losses, ",\n") .. "." or "It loses none."
   )
 end
