@@ -8,6 +8,7 @@
 
 #include "base/array.h"
 #include "narrow/convex.h"
+#include "shape/solid.h"
 #include "shape/surface.h"
 
 enum {
@@ -203,6 +204,12 @@ static bool meet_triangle(void *context, const StcTriangle *triangle) {
     Outcome outcome = {0};
     advance_pieces(turn->piece, &piece, turn->from, limit_of(turn->outcome, turn->to), &outcome);
     outcome.hit.triangle = triangle->number;
+    double outwards = stc_outer_side(turn->surface->world);
+    if (outcome.found && outwards != 0) {
+        /* A solid's triangles stop only what comes from outside. */
+        const StcConvex *face = piece_at(&piece, outcome.hit.fraction, outcome.hit.fraction);
+        outcome.found = outwards * stc_dot(stc_cross(face->corners[1], face->corners[2]), outcome.hit.normal) >= 0;
+    }
     if (outcome.found) *turn->outcome = outcome;
     return true;
 }
@@ -232,8 +239,23 @@ static bool advance_triangle(void *context, const StcTriangle *triangle) {
     return true;
 }
 
+static const StcTracked *cut_off_tracked(const StcTracked *tracked, const StcTracked *other, StcTracked *cut,
+                                         StcShape *room) {
+    if (!stc_is_bottomless(tracked->world)) return tracked;
+    StcBox reach = stc_finite_bounds(other->world);
+    reach = stc_box_seen_from(other->track, &reach, tracked->track, 0, 1);
+    *room = stc_cut_off(tracked->world, &reach);
+    *cut = *tracked;
+    cut->world = room;
+    return cut;
+}
+
 bool stc_sweep_turning(const StcTracked *a, const StcTracked *b, StcHit *out, double *error) {
     if (a->world->type == STC_PLANE && b->world->type == STC_PLANE) return false;
+    StcTracked cut[2];
+    StcShape rooms[2];
+    a = cut_off_tracked(a, b, &cut[0], &rooms[0]);
+    b = cut_off_tracked(b, a, &cut[1], &rooms[1]);
     bool swapped = stc_is_surface(a->world) && !stc_is_surface(b->world);
     if (swapped) STC_SWAP(const StcTracked *, a, b);
     Outcome outcome = {0};

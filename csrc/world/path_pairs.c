@@ -3,6 +3,7 @@
 #include "body/body_pairs.h"
 #include "narrow/convex.h"
 #include "narrow/tolerance.h"
+#include "shape/solid.h"
 #include "world/impacts.h"
 #include "world/path_steps.h"
 #include "world/paths.h"
@@ -33,13 +34,9 @@ static bool bounds_meet(const StcBox *end, StcDvec move, const StcBox *target) {
     return first <= last + 1e-9;
 }
 
-static bool is_solid(const StcShape *shape) {
-    return stc_is_bounded_convex(shape) || (shape->type == STC_PLANE && shape->plane.solid);
-}
-
 static StcDvec centre_of(const StcShape *shape) {
     if (!stc_is_bounded_convex(shape)) {
-        StcBox box = stc_shape_bounds(shape);
+        StcBox box = stc_finite_bounds(shape);
         return stc_scale(stc_add(stc_widen(box.min), stc_widen(box.max)), 0.5);
     }
     StcConvex convex;
@@ -53,7 +50,7 @@ static bool holds_point(const StcShape *solid, const StcShape *point, const StcS
 }
 
 static bool is_point_blank(const StcTracked *shot, const StcTracked *target, StcHit *out) {
-    if (!is_solid(target->world) || shot->world->type == STC_PLANE) return false;
+    if (!stc_is_solid(target->world) || shot->world->type == STC_PLANE) return false;
     StcDvec start = stc_track_at(shot->track, 0).position;
     StcDvec centre = stc_add(centre_of(shot->world), stc_sub(start, shot->track->home.position));
     StcShape point = {.type = STC_SPHERE, .sphere.center = stc_to_float(centre)}, before;
@@ -181,6 +178,14 @@ static int compare_met(const void *first, const void *second) {
     return STC_COMPARE(stc_pair_key(a->part_a, a->part_b), stc_pair_key(b->part_a, b->part_b));
 }
 
+static uint32_t triangle_met(const StcTraveller *traveller, uint32_t part, const StcHit *hit) {
+    if (!stc_is_surface(stc_body_shape(traveller->body, part))) return 0;
+    StcTracked tracked = stc_tracked_part(traveller, part);
+    StcShape then;
+    stc_tracked_at(&tracked, hit->fraction, &then);
+    return stc_triangle_near(&then, hit->point);
+}
+
 bool stc_meet_on_path(StcHooks *hooks, const StcBody *a, const StcBody *b, StcImpact *out, StcShapesMetList *met) {
     /* The point of a sweep lies on the thing hit, so sweep the one that has a path. */
     if (!stc_has_path(a)) {
@@ -204,6 +209,9 @@ bool stc_meet_on_path(StcHooks *hooks, const StcBody *a, const StcBody *b, StcIm
     double time = crossing.hit.fraction;
     *out = stc_impact_between(a, crossing.parts.a, b, crossing.parts.b, crossing.hit.point, crossing.hit.normal);
     out->cause = STC_ON_PATH;
+    out->triangle_a = triangle_met(&crossing.a, crossing.parts.a, &crossing.hit);
+    out->triangle_b =
+        crossing.hit.triangle ? crossing.hit.triangle : triangle_met(&crossing.b, crossing.parts.b, &crossing.hit);
     out->first.fraction = (float)time;
     out->at_a = stc_to_float(stc_track_at(&crossing.a.track, time).position);
     out->at_b = stc_to_float(stc_track_at(&crossing.b.track, time).position);

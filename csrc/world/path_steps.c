@@ -1,5 +1,7 @@
 #include "world/path_steps.h"
 
+#include "shape/solid.h"
+
 /* A point or a flat shape has no width to step by, so no step is less than this share of the two shapes' sizes. */
 #define LEAST_STEP (1.0 / 2048)
 
@@ -89,11 +91,11 @@ bool stc_step_along(StcHooks *hooks, const StcTraveller *a, const StcTraveller *
                          stc_padded_box(stc_shape_bounds(mover.world)),
                          stc_padded_box(stc_shape_bounds(stc_body_shape(b->body, pair.b))),
                          .steps_left = MOST_STEPS_ALONG};
-    /* A plane has no bounds, and all that matters of it lies by the other shape. */
-    const StcBox *near = mover.world->type == STC_PLANE ? &stepping.other : &stepping.own;
+    /* All that matters of a shape without bounds lies by the other shape. */
+    const StcBox *near = stc_is_bounded(mover.world) ? &stepping.own : &stepping.other;
     double speed = stc_track_speed(&a->track, stc_track_radius(&a->track, near)) +
                    stc_track_speed(&b->track, stc_track_radius(&b->track, near) + a->track.way);
-    double width = mover.world->type == STC_PLANE ? 0 : least_width(&mover);
+    double width = stc_is_bounded(mover.world) ? least_width(&mover) : 0;
     stepping.step = stc_max(width, LEAST_STEP * (diagonal_of(&stepping.own) + diagonal_of(&stepping.other))) / speed;
     stepping.is_leaving = are_near_between(&stepping, 0, 0) && touch_at_time(&stepping, 0);
     if (!(counts_start && stepping.is_leaving) && !step_between(&stepping, 0, 1, 0)) return false;

@@ -1,5 +1,6 @@
 #include "world/refresh.h"
 
+#include "shape/solid.h"
 #include "world/direct.h"
 #include "world/runs.h"
 
@@ -12,7 +13,7 @@ enum {
 static bool make_direct(StcBody *body) {
     const StcShape *local = body->only.local;
     StcShape *shape = &body->only.world;
-    if (local->type == STC_AABB || local->type == STC_PLANE || !stc_is_origin(local->anchor)) return false;
+    if (local->type == STC_AABB || !stc_is_bounded(local) || !stc_is_origin(local->anchor)) return false;
     if (local->type == STC_OBB && !stc_is_unturned(&local->obb)) return false;
     if (body->flags & STC_BODY_RESHAPED) stc_body_refresh(body);
     body->flags &= (uint16_t)~STC_BODY_MOVED;

@@ -74,6 +74,18 @@ local function sorted_keys(table_)
   return keys
 end
 
+-- The methods that only one type of shape has.
+local SHAPE_FOR = {
+  get_cell = "grid",
+  set_cell = "grid",
+  fill = "grid",
+  locate = "grid",
+  get_height = "field",
+  set_height = "field",
+  is_hole = "field",
+  set_hole = "field",
+}
+
 -- Each has a `label`, a `name`, the function `fn`, and for a method `self`, which picks its object from a fixture.
 local function find_entry_points()
   local entries, seen = {}, {}
@@ -81,7 +93,8 @@ local function find_entry_points()
     for _, name in ipairs(sorted_keys(functions)) do
       local fn = functions[name]
       if type(fn) == "function" and not seen[fn] then
-        seen[fn], entries[#entries + 1] = true, { label = owner .. name, name = name, fn = fn, self = self }
+        local own = owner == "shape:" and SHAPE_FOR[name] and function(f) return f[SHAPE_FOR[name]] end or self
+        seen[fn], entries[#entries + 1] = true, { label = owner .. name, name = name, fn = fn, self = own }
       end
     end
   end
@@ -93,7 +106,17 @@ local function find_entry_points()
     function() return stc.GameObject end
   )
   local sample = fixture.new()
-  for _, kind in ipairs({ "shape", "body", "manager", "state", "listener", "catalog", "recorder", "character", "object" }) do
+  for _, kind in ipairs({
+    "shape",
+    "body",
+    "manager",
+    "state",
+    "listener",
+    "catalog",
+    "recorder",
+    "character",
+    "object",
+  }) do
     local metatable = getmetatable(sample[kind])
     local function self(f) return f[kind] end
     walk(kind .. ":", metatable, self)

@@ -17,7 +17,7 @@ local OWNERS = {
   module = { members = stc, written = { "stc." }, declared = { "function api.", "\nstc.", "@field " } },
   shape = {
     members = methods_of(stc.sphere { radius = 1 }),
-    written = { "shape:", "`a:" },
+    written = { "shape:", "`a:", "grid:", "field:" },
     declared = { "function Shape:", "function Collider:" },
   },
   body = {

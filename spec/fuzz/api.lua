@@ -233,7 +233,21 @@ local function restore()
   if state then game.travelled = manager():restore_state(state) end
 end
 
+local function edit()
+  local edited = flag() and body():get_shapes()[1] or shape()
+  local function place() return 1 + byte() % 2 end
+  if edited:get_type() == stc.GRID then
+    edited:set_cell(place(), place(), 1, byte() % 3):fill(3, 1, 2, place(), place(), place(), byte() % 3)
+  elseif flag() then
+    edited:set_height(place(), place(), number())
+  else
+    edited:set_hole(place(), place(), flag())
+  end
+end
+
 local actions = {
+  edit,
+  edit,
   check,
   check,
   check,

@@ -52,13 +52,24 @@ return function(input)
     mesh = function()
       local count = 3 + byte() % 4
       local function index() return 1 + byte() % count end
+      if flag() then
+        return { vertices = list_of(4, vec), indices = { 1, 2, 3, 1, 2, 4, 1, 3, 4, 2, 3, 4 }, solid = true }
+      end
       return { vertices = list_of(count, vec), indices = list_of(3 + byte() % 6 * 3, index) }
     end,
     heightfield = function()
-      return { heights = list_of(2 + byte() % 2, vec), spacing = math.abs(nonzero()), origin = { -1, 0, -1 } }
+      local heights = list_of(2 + byte() % 2, vec)
+      return { heights = heights, spacing = math.abs(nonzero()), origin = { -1, 0, -1 }, solid = flag() }
+    end,
+    cone = function() return { radius = size(), from = vec(), to = vec() } end,
+    grid = function()
+      local palette = { [2] = stc.aabb({ min = { 0, 0, 0.25 }, max = { 1, byte() / 255, 1 } }) }
+      local cells = list_of(12, function() return byte() % 3 end)
+      return { size = { 3, 2, 2 }, cell_size = math.abs(nonzero()), origin = vec(), cells = cells, palette = palette }
     end,
   }
-  local kinds = { "sphere", "aabb", "plane", "obb", "capsule", "cylinder", "hull", "mesh", "heightfield" }
+  local kinds =
+    { "sphere", "aabb", "plane", "obb", "capsule", "cylinder", "hull", "mesh", "heightfield", "cone", "grid" }
 
   function values.shape()
     local kind = pick(kinds)

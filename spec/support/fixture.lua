@@ -13,6 +13,7 @@ local function unit_bounds() return -1, -1, -1, 1, 1, 1 end
 local orb = define_ball(stc, "fixture orb")
 local _, SPARE = stc.define_shape({ name = "fixture spare", transform = same, bounds = unit_bounds })
 
+local SLAB = stc.aabb({ min = { 0, 0, 0 }, max = { 1, 0.5, 1 } })
 local GLTF = Builder.triangle():binary()
 
 local fixture = { orb = orb }
@@ -20,6 +21,8 @@ local fixture = { orb = orb }
 function fixture.new()
   local f = { manager = stc.manager(), ball = stc.sphere({ name = "ball", radius = 1 }), events = 0 }
   f.shape, f.finalized = stc.sphere({ radius = 2 }), stc.manager()
+  f.grid = stc.grid({ size = { 3, 3, 3 } })
+  f.field = stc.heightfield({ heights = { { 0, 0, 0 }, { 0, 0, 0 } } })
   f.body = stc.body({ name = "hero", type = "a", shapes = { f.ball }, continuous = true })
   f.other = stc.body({ type = "b", shapes = { f.ball }, position = { 1.5, 0, 0 } })
   f.loose = stc.body({ type = "a", shapes = { f.ball } })
@@ -57,6 +60,7 @@ function fixture.snapshot(f)
     f.object:get_entity()
   )
   add(f.shape:get_bounds())
+  add(f.grid:get_cell(1, 2, 3), f.field:get_height(1, 2), f.field:is_hole(1, 2))
   add((table.unpack or unpack)(f.object:get_node().position))
   for _, body in ipairs({ f.body, f.other, f.loose }) do
     add(body:get_type(), body:get_name(), body:get_data(), body:get_manager(), body:is_enabled(), body:is_continuous())
@@ -71,6 +75,8 @@ function fixture.snapshot(f)
 end
 
 local function triangle() return { 0, 0, 0, 1, 0, 0, 0, 0, 1 } end
+
+local function tetrahedron() return { 1, 2, 3, 1, 2, 4, 1, 3, 4, 2, 3, 4 } end
 
 local function body_fields(f)
   return {
@@ -174,6 +180,11 @@ function fixture.arguments(f)
     { { points = { vec, { 0, 0, 0 } } } },
     { { vertices = triangle(), indices = { 1, 2, 3 } } },
     { { heights = { { 0, 1 }, { 1, 0 } }, spacing = { 1, 2 }, origin = vec } },
+    { { heights = { { 0, 1 }, { 1, 0 } }, holes = { { 1, 1 } }, solid = true, material = "m" } },
+    { { vertices = { vec, { 0, 0, 0 }, { 1, 0, 0 }, { 0, 1, 0 } }, indices = tetrahedron(), solid = true } },
+    { { size = { 2, 1, 1 }, cell_size = vec, origin = vec, cells = { 1, 2 }, palette = { SLAB } } },
+    { 1, 2, 3, 3, 3, 3, 7 },
+    { 1, 2, true },
   }
 end
 

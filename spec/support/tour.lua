@@ -36,6 +36,7 @@ local function one_of_each(t)
     t.step(stc.plane, { normal = { 0, 1, 0 } }) or false,
     t.step(stc.mesh, { vertices = cloud(14), indices = indices }) or false,
     t.step(stc.heightfield, { heights = heights, origin = { -1, 0, -1 } }) or false,
+    t.step(stc.cone, { radius = 1, height = 2, material = "felt" }) or false,
   }
 end
 
@@ -51,6 +52,31 @@ function CHAPTERS.shapes(t)
     t.call(copy, "raycast", 0.2, 5, 0.1, 0.2, -5, 0.1)
     t.call(shape, "get_params")
     t.try(tostring, copy)
+  end
+end
+
+function CHAPTERS.solids(t)
+  local manager, faces = t.manager, { 1, 2, 3, 1, 2, 4, 1, 3, 4, 2, 3, 4 }
+  local slab = t.step(stc.aabb, { min = { 0, 0, 0 }, max = { 1, 0.5, 1 } })
+  local grid = t.step(stc.grid, { size = { 2, 2, 2 }, cells = { 1, 1, 0, 2, 1, 1, 0, 0 }, palette = { [2] = slab } })
+  local field = t.step(stc.heightfield, { heights = { { 1, 1, 1 }, { 1, 2, 1 } }, holes = { { 1, 2 } }, solid = true })
+  local mesh =
+    t.step(stc.mesh, { vertices = cloud(4), indices = faces, materials = { 1, 1, "tin", false }, solid = true })
+  local walker = t.add("walker", "walker", -5)
+  t.watch("walker", "solid")
+  for i, shape in ipairs({ grid or false, field or false, mesh or false }) do
+    local body = t.add("solid" .. i, "solid", 10 * i, { shapes = { shape } })
+    t.call(body, "clone")
+    t.call(shape, "get_params")
+    t.call(walker, "teleport", 10 * i + 0.1, 0.1, 0.1)
+    t.check()
+    t.call(walker, "get_contact", body)
+    t.call(manager, "move_by", walker, 0.1, -0.1, 0)
+    t.call(grid, "set_cell", 1, 2, 1, i)
+    t.call(grid, "fill", 1, 2, 2, 2, 2, 2, i)
+    t.call(field, "set_height", 1, 1, i)
+    t.call(field, "set_hole", 1, 2, i == 2)
+    t.check()
   end
 end
 

@@ -37,9 +37,18 @@ local function find_nearest_shapes(a, b)
   return gap, shape_a, shape_b
 end
 
-local function is_within_mesh_bounds(shape, mesh)
-  if mesh:get_type() ~= core.MESH then return false end
-  local inner, outer = { shape:get_bounds() }, { mesh:get_bounds() }
+local HOLLOW = {
+  [core.MESH] = "a mesh is hollow, so give it solid = true if its inside should count",
+  [core.HEIGHTFIELD] = "a heightfield is hollow, so give it solid = true if what is below it should count",
+}
+
+local function lies_within_hollow(shape, surface)
+  if not HOLLOW[surface:get_type()] or core.is_solid(surface) then return false end
+  local inner, outer = { shape:get_bounds() }, { surface:get_bounds() }
+  if surface:get_type() == core.HEIGHTFIELD then
+    local x, z = (inner[1] + inner[4]) / 2, (inner[3] + inner[6]) / 2
+    return math.abs(x) + math.abs(z) + math.abs(inner[5]) < 1e6 and surface:raycast(x, inner[5], z, x, 1e6, z) ~= nil
+  end
   for axis = 1, 3 do
     if inner[axis] < outer[axis] or inner[axis + 3] > outer[axis + 3] then return false end
   end
@@ -51,6 +60,9 @@ end
 ---@return string gap, string fix
 function geometry.describe_gap(a, b)
   local gap, shape_a, shape_b = find_nearest_shapes(a, b)
+  if not gap and #list_measurable_shapes(a) > 0 and #list_measurable_shapes(b) > 0 then
+    return "are apart, for one has only an empty grid or terrain that is all holes", "give that some cells"
+  end
   if not (gap and shape_a and shape_b) then
     return "are apart, says the collision test of a script-defined shape", "move them closer, or check that test"
   end
@@ -59,9 +71,8 @@ function geometry.describe_gap(a, b)
     show.shape(shape_a),
     show.shape(shape_b)
   )
-  if is_within_mesh_bounds(shape_a, shape_b) or is_within_mesh_bounds(shape_b, shape_a) then
-    return text, "a mesh is hollow, so use a hull if its inside should count"
-  end
+  if lies_within_hollow(shape_a, shape_b) then return text, HOLLOW[shape_b:get_type()] end
+  if lies_within_hollow(shape_b, shape_a) then return text, HOLLOW[shape_a:get_type()] end
   return text, "move them closer, or make a shape larger"
 end
 

@@ -26,6 +26,7 @@
 ---@field MESH integer
 ---@field HEIGHTFIELD integer
 ---@field CONE integer
+---@field GRID integer
 ---@field ANY stc.Any the selector that matches every body
 ---@field default_manager stc.Manager one manager for all the scripts of a Lua state
 ---@field _VERSION string
@@ -76,6 +77,11 @@ function api.heightfield(fields) end
 ---@param fields stc.ConeFields
 ---@return stc.Shape
 function api.cone(fields) end
+
+---A block world or a tile map: a solid made of cells.
+---@param fields stc.GridFields
+---@return stc.Shape
+function api.grid(fields) end
 
 ---@param fields? stc.BodyFields
 ---@return stc.Body
@@ -161,6 +167,7 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field get_ffi_setters fun(): table, lightuserdata, lightuserdata
 ---@field plain_setters? table<string, function> those that the FFI's have replaced
 ---@field get_wireframe fun(shape: stc.Shape): number[]
+---@field is_solid fun(shape: stc.Shape): boolean
 ---@field get_shape_poses fun(body: stc.Body): table
 ---@field get_look fun(body: stc.Body): string?, stc.BodyType, boolean, stc.Body?, boolean, boolean, any
 ---@field get_motion fun(body: stc.Body): ...

@@ -48,7 +48,7 @@ function Listener:remove() end
 ---@field ny number
 ---@field nz number
 ---@field shape stc.Shape
----@field triangle? integer for a mesh or a heightfield
+---@field triangle? integer for a mesh or a heightfield; for a grid, the cell's index
 
 ---@class stc.MoveOptions
 ---@field filter? stc.Filter what is solid; by default every body
