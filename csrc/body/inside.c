@@ -81,12 +81,12 @@ StcBox stc_body_bounds_at(const StcBody *body, vec3s position) {
 
 /* Worked out as a refresh would, and not from the present world shape, which may have been rounded far away. */
 static void find_shape_at(const StcBody *body, uint32_t part, vec3s position, StcShape *out) {
-    if (stc_has_block(body)) {
+    if (body->part_count > 1 || stc_body_part_pose(body, 0)) {
         stc_shape_translate(&body->block->turned[part], position, out);
     } else {
         StcTransform transform = body->transform;
         transform.position = position;
-        stc_shape_transform(body->only.local, NULL, &transform, out);
+        stc_shape_transform(stc_body_parts(body)->local, NULL, &transform, out);
     }
 }
 

@@ -116,9 +116,10 @@ static StcDvec open_part(const Survey *survey, StcDvec v) {
 typedef struct {
     StcSeparation known;
     StcConvex a, b;
+    uint64_t parts; /* of equals, the earliest count */
 } Nearest;
 
-static void measure_shapes(const StcShape *a, const StcShape *b, StcDvec offset, Nearest *nearest) {
+static void measure_shapes(const StcShape *a, const StcShape *b, uint64_t parts, StcDvec offset, Nearest *nearest) {
     if (!stc_is_bounded_convex(a) || !stc_is_bounded_convex(b)) return;
     StcMoverPart part;
     StcObstacle obstacle;
@@ -128,18 +129,20 @@ static void measure_shapes(const StcShape *a, const StcShape *b, StcDvec offset,
     part.home = part.convex.center;
     obstacle.plane = NULL;
     stc_measure(&part, offset, &obstacle, &known);
-    if (known.gap < nearest->known.gap) *nearest = (Nearest){known, part.convex, obstacle.convex};
+    if (known.gap < nearest->known.gap || (known.gap == nearest->known.gap && parts < nearest->parts))
+        *nearest = (Nearest){known, part.convex, obstacle.convex, parts};
 }
 
 static bool measure_members(const StcBody *a, const StcBody *b, StcDvec offset, double margin, Nearest *out) {
     if (a->part_count == 1 && b->part_count == 1) {
-        measure_shapes(stc_body_shape(a, 0), stc_body_shape(b, 0), offset, out);
+        measure_shapes(stc_body_shape(a, 0), stc_body_shape(b, 0), 0, offset, out);
         return out->known.gap < margin;
     }
     for (uint32_t i = 0, j = 0; i < a->part_count; i++) {
         StcBox bounds = stc_shape_bounds(stc_body_shape(a, i));
         StcPartWalk walk = stc_walk_parts(b, stc_swept_box(&bounds, offset, margin));
-        while (stc_next_part(&walk, &j)) measure_shapes(stc_body_shape(a, i), stc_body_shape(b, j), offset, out);
+        while (stc_next_part(&walk, &j))
+            measure_shapes(stc_body_shape(a, i), stc_body_shape(b, j), stc_pair_key(i, j), offset, out);
     }
     return out->known.gap < margin;
 }

@@ -121,20 +121,37 @@ static bool is_among(const StcWorld *world, const uint32_t *slots, uint32_t coun
     return low < count && slots[low] == slot;
 }
 
+static bool add_part(Gathering *gathering, const StcBody *body, uint32_t part, const StcBox *box) {
+    gathering->id.surface.part = part;
+    return !is_in_focus(&gathering->mover->focus, &gathering->id.surface) ||
+           add_shape_obstacle(gathering, stc_body_shape(body, part), box);
+}
+
+/* In the order of its shapes, which settles ties. That of a walk depends on how they were once posed. */
+static bool add_parts(Gathering *gathering, const StcBody *body, StcBox box) {
+    if (body->part_count == 1) return add_part(gathering, body, 0, &box);
+    StcWorld *world = gathering->mover->query->world;
+    if (!stc_had_memory(gathering->mover->query->hooks, stc_world_make_room_for_ids(world, body->part_count)))
+        return false;
+    uint32_t first = world->scratch.query_ids.count, part = 0;
+    for (StcPartWalk walk = stc_walk_parts(body, box); stc_next_part(&walk, &part);) stc_world_push_id(world, part);
+    StcIdRange parts = stc_world_sort_ids(world, first);
+    bool whole = true;
+    for (uint32_t i = 0; whole && i < parts.count; i++)
+        whole = add_part(gathering, body, stc_span_of(world, parts).items[i], &box);
+    stc_world_pop_ids(world, first);
+    return whole;
+}
+
 static bool add_body(Gathering *gathering, uint32_t slot) {
     const StcMover *mover = gathering->mover;
     const StcIds *crowd = mover->options.crowd;
     if (crowd && is_among(mover->query->world, crowd->items, crowd->count, slot)) return true;
     const StcBody *body = stc_body_in_slot(mover, slot);
-    StcSurfaceId *surface = &gathering->id.surface;
-    surface->slot = slot;
+    gathering->id.surface.slot = slot;
     for (uint32_t own = 0; own < mover->scratch->parts.count; own++) {
         gathering->id.own = own;
-        StcPartWalk walk = stc_walk_parts(body, reach_of(mover, &mover->scratch->parts.items[own].bounds));
-        while (stc_next_part(&walk, &surface->part)) {
-            if (!is_in_focus(&mover->focus, surface)) continue;
-            if (!add_shape_obstacle(gathering, stc_body_shape(body, surface->part), &walk.box)) return false;
-        }
+        if (!add_parts(gathering, body, reach_of(mover, &mover->scratch->parts.items[own].bounds))) return false;
     }
     return true;
 }
