@@ -1,11 +1,13 @@
 /* Fuzzes the shapes, their builders and the narrow phase with any legal floats. FUZZ_SHOW=1 prints each case as Lua. */
 #include "input.h"
 #include "narrow/narrow.h"
+#include "shape/grid.h"
 #include "shape/heightfield.h"
 #include "shape/hull.h"
 #include "shape/mesh.h"
 #include "shape/obb.h"
 #include "shape/rod.h"
+#include "shape/solid.h"
 
 enum { MAX_POINTS = 96 };
 
@@ -92,6 +94,61 @@ static const StcMesh *take_mesh(Input *input, StcAllocator *heap) {
     return mesh;
 }
 
+/* One or two tetrahedra, which may overlap, share corners or be flat. */
+static StcInstance take_solid_mesh(Input *input, StcAllocator *heap) {
+    static const uint32_t indices[] = {0, 1, 2, 0, 1, 3, 0, 2, 3, 1, 2, 3, 4, 5, 6, 4, 5, 7, 4, 6, 7, 5, 6, 7};
+    uint32_t count = 4 + 4 * (take_byte(input) % 2);
+    vec3s points[8];
+    SHOW("vertices = { ");
+    for (uint32_t i = 0; i < count; i++) points[i] = take_vec(input, "");
+    SHOW("}, indices = { ");
+    for (uint32_t i = 0; i < 3 * count; i++) SHOW("%u, ", indices[i] + 1);
+    StcMeshSource source = {points, indices, count, count};
+    StcOpenEdge open;
+    const StcMesh *mesh = stc_build_solid_mesh(heap, &source, &open);
+    REQUIRE(!mesh == (open.triangle > 0));
+    SHOW("}, solid = %s", mesh ? "true" : "false");
+    StcInstance instance = stc_identity_instance(mesh ? mesh : stc_build_mesh(heap, &source));
+    instance.solid = mesh != NULL;
+    REQUIRE(heap->bytes == stc_mesh_size(instance.geometry));
+    return instance;
+}
+
+/* Its first cell is never empty. */
+static StcInstance take_grid(Input *input, StcAllocator *heap) {
+    enum { VALUES = 4 };
+    int32_t size[3];
+    StcBox palette[STC_CELL_VALUES];
+    for (int value = 0; value < STC_CELL_VALUES; value++) palette[value] = (StcBox){.max = {{1, 1, 1}}};
+    SHOW("palette = { ");
+    for (int value = 2; value < VALUES; value++) {
+        float *min = palette[value].min.raw, *max = palette[value].max.raw;
+        for (int k = 0; k < 3; k++) {
+            uint32_t ends = take_byte(input);
+            min[k] = (float)stc_minu(ends % 5, ends / 5 % 5) / 4;
+            max[k] = (float)stc_maxu(ends % 5, ends / 5 % 5) / 4;
+        }
+        SHOW("[%d] = stc.aabb { min = { %g, %g, %g }, max = { %g, %g, %g } }, ", value, min[0], min[1], min[2], max[0],
+             max[1], max[2]);
+    }
+    for (int k = 0; k < 3; k++) size[k] = 1 + (int32_t)(take_byte(input) % (k == 0 ? 10 : 3));
+    StcGrid *grid = stc_begin_grid(heap, size, palette);
+    REQUIRE(grid);
+    stc_finish_grid(grid);
+    SHOW("}, size = { %d, %d, %d }, cells = { ", size[0], size[1], size[2]);
+    for (uint32_t i = 0, values = 0; i < stc_cell_count(grid); i++, values /= VALUES) {
+        if (i % 4 == 0) values = take_byte(input);
+        StcCell cell = stc_cell_of_index(grid, i);
+        stc_fill_grid(grid, &(StcCellRange){cell, cell}, (uint8_t)stc_maxu(values % VALUES, i == 0));
+        SHOW("%d, ", stc_cell_value(grid, cell));
+    }
+    StcInstance instance = stc_identity_instance(grid);
+    instance.solid = true;
+    for (int k = 0; k < 3; k++) instance.basis[k].raw[k] = take_size(input, k == 0 ? "}, cell_size = { " : "", 1);
+    SHOW("}");
+    return instance;
+}
+
 static StcInstance take_heightfield(Input *input, StcAllocator *heap) {
     uint32_t columns = 2 + take_byte(input) % 4, rows = 2 + take_byte(input) % 3;
     StcHeightfield *field = stc_begin_heightfield(heap, columns, rows);
@@ -104,6 +161,13 @@ static StcInstance take_heightfield(Input *input, StcAllocator *heap) {
     }
     stc_finish_heightfield(field);
     StcInstance instance = stc_identity_instance(field);
+    uint32_t choices = take_byte(input);
+    instance.solid = choices % 2;
+    SHOW("}, solid = %s, holes = { ", instance.solid ? "true" : "false");
+    for (uint32_t cell = 1; cell < (columns - 1) * (rows - 1); cell++) {
+        if (!stc_set_hole(field, cell % (columns - 1), cell / (columns - 1), choices >> cell & 1)) continue;
+        SHOW("{ %u, %u }, ", cell / (columns - 1) + 1, cell % (columns - 1) + 1);
+    }
     instance.basis[0].x = take_size(input, "}, spacing = { ", 1);
     instance.basis[2].z = take_size(input, "", 1);
     SHOW("}");
@@ -129,7 +193,7 @@ static vec3s take_half_extents(Input *input) {
 
 static StcShape take_local_shape(Input *input) {
     StcAllocator heap = {.resize = resize_on_heap};
-    StcShape shape = {.type = STC_SPHERE + take_byte(input) % STC_HEIGHTFIELD};
+    StcShape shape = {.type = STC_SPHERE + take_byte(input) % (STC_FIRST_SCRIPT_TYPE - 1)};
     SHOW("stc.%s { ", stc_shape_type_name(shape.type));
     switch (shape.type) {
     case STC_SPHERE:
@@ -153,7 +217,11 @@ static StcShape take_local_shape(Input *input) {
         shape.instance = stc_identity_instance(take_hull(input, &heap));
         break;
     case STC_MESH:
-        shape.instance = stc_identity_instance(take_mesh(input, &heap));
+        shape.instance =
+            take_byte(input) % 2 ? take_solid_mesh(input, &heap) : stc_identity_instance(take_mesh(input, &heap));
+        break;
+    case STC_GRID:
+        shape.instance = take_grid(input, &heap);
         break;
     case STC_HEIGHTFIELD:
         shape.instance = take_heightfield(input, &heap);
@@ -188,7 +256,7 @@ static bool is_unit(StcDvec v) { return fabs(stc_length(v) - 1) < 1e-5; }
 /* The documented tolerance, taking the larger shape's size for the smaller's. */
 static double tolerance_of(const StcShape *shape) {
     if (shape->type == STC_PLANE) return 1e-5 * stc_length(stc_widen(shape->plane.point)) + FLT_MIN;
-    StcBox box = stc_shape_bounds(shape);
+    StcBox box = stc_finite_bounds(shape);
     StcDvec low = stc_widen(box.min), high = stc_widen(box.max);
     return 1e-4 * stc_length(stc_sub(high, low)) + 1e-5 * (stc_length(low) + stc_length(high)) + FLT_MIN;
 }
@@ -209,7 +277,7 @@ static void check_line(void *context, StcDvec from, StcDvec to) {
 static void check_shape(const StcShape *shape, bool draw) {
     StcBox box = stc_shape_bounds(shape);
     for (int k = 0; k < 3; k++) REQUIRE(box.min.raw[k] <= box.max.raw[k]);
-    REQUIRE(shape->type == STC_PLANE || (is_finite(stc_widen(box.min)) && is_finite(stc_widen(box.max))));
+    REQUIRE(!stc_is_bounded(shape) || (is_finite(stc_widen(box.min)) && is_finite(stc_widen(box.max))));
     if (draw) stc_shape_draw(shape, check_line, NULL);
 }
 

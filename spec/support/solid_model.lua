@@ -68,9 +68,12 @@ local pieces = {}
 
 function pieces.grid(fields)
   local shapes = {}
-  model.each_cell(fields, function(index, min, max)
-    shapes[#shapes + 1] = stc.hull({ points = model.box_vertices(min, max), name = tostring(index) })
-  end)
+  model.each_cell(
+    fields,
+    function(index, min, max)
+      shapes[#shapes + 1] = stc.hull({ points = model.box_vertices(min, max), name = tostring(index) })
+    end
+  )
   return shapes
 end
 
@@ -112,7 +115,9 @@ function model.fields(random, kind)
   end
   local rows, columns, holes = random:integer(2, 6), random:integer(2, 6), {}
   for cell = 1, (rows - 1) * (columns - 1) - 1 do
-    if random:chance(0.15) then holes[#holes + 1] = { math.floor(cell / (columns - 1)) + 1, cell % (columns - 1) + 1 } end
+    if random:chance(0.15) then
+      holes[#holes + 1] = { math.floor(cell / (columns - 1)) + 1, cell % (columns - 1) + 1 }
+    end
   end
   return {
     heights = surface_model.heights(rows, columns, function() return random:number(-0.5, 0.5) end),

@@ -7,6 +7,7 @@
 #include "binding/runtime/arguments.h"
 #include "shape/cone.h"
 #include "shape/obb.h"
+#include "shape/solid.h"
 
 #include <stdio.h>
 
@@ -204,9 +205,16 @@ static int l_cylinder(lua_State *L) {
     return stc_finish_shape(L, &shape);
 }
 
+/* core.is_solid(shape) -> whether it has an inside, without the cost of get_params */
+static int l_is_solid(lua_State *L) {
+    lua_pushboolean(L, stc_is_solid(&stc_read_shape(L, 1, "argument 'shape'")->shape));
+    return 1;
+}
+
 const luaL_Reg stc_shape_constructors[] = {
     {"sphere", l_sphere}, {"aabb", l_aabb},       {"plane", l_plane},
     {"obb", l_obb},       {"capsule", l_capsule}, {"cylinder", l_cylinder},
     {"hull", stc_l_hull}, {"mesh", stc_l_mesh},   {"heightfield", stc_l_heightfield},
-    {"cone", l_cone},     {"grid", stc_l_grid},   {NULL, NULL},
+    {"cone", l_cone},     {"grid", stc_l_grid},   {"is_solid", l_is_solid},
+    {NULL, NULL},
 };

@@ -61,12 +61,23 @@
 ---@field vertices number[]|stc.Vec[]
 ---@field indices? integer[] three a triangle, counted from 1; without them, every three vertices are a triangle
 ---@field materials? (stc.Material|false)[] one a triangle; false for the shape's own
+---@field solid? boolean whether what the mesh encloses is inside it; it must be closed
 
 ---@class stc.HeightfieldFields: stc.ShapeFields
 ---@field heights number[][] `heights[row][column]`; columns run along +x and rows along +z
 ---@field spacing? number|number[]|{ x: number, z: number } 1 by default
 ---@field origin? stc.Vec
 ---@field basis? stc.Vec[] three axes, as `get_params` gives for a turned heightfield
+---@field solid? boolean whether all below the surface is inside it
+---@field holes? [integer, integer][] the row and column of each cell that is not there
+
+---@class stc.GridFields: stc.ShapeFields
+---@field size stc.Vec three counts of cells
+---@field cell_size? number|stc.Vec 1 by default
+---@field origin? stc.Vec the low corner of the first cell
+---@field cells? integer[]|string a value from 0 (empty) to 255 for each cell, x fastest and z slowest
+---@field palette? table<integer, stc.Shape> for a value that is no full block, an `stc.aabb` within the unit cube
+---@field basis? stc.Vec[] three axes, as `get_params` gives for a turned grid
 
 ---@class stc.ShapeDefinition
 ---@field name string
@@ -88,6 +99,7 @@ function Collider:get_collision(other) end
 ---@return number x, number y, number z
 ---@return number nx, number ny, number nz
 ---@return stc.Shape own_shape, stc.Shape other_shape
+---@return integer? own_triangle, integer? other_triangle
 function Collider:get_contact(other) end
 
 ---The move that takes this one out of `other`; zeros if they are apart.
@@ -99,7 +111,7 @@ function Collider:get_separation(other) end
 ---@return [stc.Shape, stc.Shape][] pairs each with this one's shape first
 function Collider:get_touching_shapes(other) end
 
----The gap, 0 if they touch, then the nearest point on each. A body with no shapes gives nil.
+---The gap, 0 if they touch, then the nearest point on each. A body with no shapes, or an empty grid, gives nil.
 ---@param other stc.Collider
 ---@return number distance
 ---@return number ax, number ay, number az
@@ -129,7 +141,7 @@ function Shape:get_type() end
 ---@return string?
 function Shape:get_name() end
 
----That triangle's material, else the shape's, else nil.
+---That triangle's material, else the shape's, else nil. A cell's is its value.
 ---@param triangle? integer as a hit, a contact or a ground gives it
 ---@return stc.Material?
 function Shape:get_material(triangle) end
@@ -155,3 +167,60 @@ function Shape:get_transformed_copy(position, scale, orientation) end
 ---@param orientation? stc.Quat
 ---@return self
 function Shape:apply_transform(local_shape, position, scale, orientation) end
+
+---For a grid: a cell's value, and 0 outside it.
+---@param i integer
+---@param j integer
+---@param k integer
+---@return integer value
+function Shape:get_cell(i, j, k) end
+
+---For a grid. The edit shows in every body and copy that shares it.
+---@param i integer
+---@param j integer
+---@param k integer
+---@param value integer 0 (empty) to 255
+---@return self
+function Shape:set_cell(i, j, k, value) end
+
+---For a grid: sets the box of cells between two corners, both included.
+---@param i1 integer
+---@param j1 integer
+---@param k1 integer
+---@param i2 integer
+---@param j2 integer
+---@param k2 integer
+---@param value integer 0 (empty) to 255
+---@return self
+function Shape:fill(i1, j1, k1, i2, j2, k2, value) end
+
+---For a grid: the cell with that index.
+---@param index integer the `triangle` of a hit, a contact or a ground
+---@return integer i, integer j, integer k
+function Shape:locate(index) end
+
+---For a heightfield: one sample, before any transform.
+---@param row integer
+---@param column integer
+---@return number y
+function Shape:get_height(row, column) end
+
+---For a heightfield. The edit shows in every body and copy that shares it.
+---@param row integer
+---@param column integer
+---@param y number
+---@return self
+function Shape:set_height(row, column, y) end
+
+---For a heightfield: whether the cell on the +x, +z side of that sample is not there.
+---@param row integer
+---@param column integer
+---@return boolean
+function Shape:is_hole(row, column) end
+
+---For a heightfield. The edit shows in every body and copy that shares it.
+---@param row integer
+---@param column integer
+---@param on boolean
+---@return self
+function Shape:set_hole(row, column, on) end
