@@ -101,7 +101,7 @@ $(BUILD)/obj/compile-command: FORCE
 	@$(call require,$(hash)include <lua.h>, \
 	  cannot find lua.h. Install Lua's headers (liblua5.4-dev or libluajit-5.1-dev) or set LUA_INCDIR.)
 	@$(call require,$(hash)include "binding/runtime/compat.h", \
-	  $(LUA_INCDIR) is not LuaJIT or Lua 5.1$(comma) 5.3$(comma) 5.4 or 5.5. Give luarocks '--lua-version 5.4'.)
+	  $(LUA_INCDIR) is not LuaJIT or Lua 5.1$(comma) 5.3$(comma) 5.4 or 5.5. Set LUA_INCDIR$(comma) or luarocks' --lua-version.)
 	@$(call record,$(COMPILE))
 
 $(BUILD)/obj/link-command: FORCE

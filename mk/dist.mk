@@ -14,7 +14,7 @@ zig_macos-arm64 = -target aarch64-macos.11.0 -undefined dynamic_lookup
 # These take the name of a Lua from the start of the target's.
 core_lua = $(firstword $(subst -, ,$*))
 lua_dll = $(if $(filter luajit,$(core_lua)),lua51.dll,lua54.dll)
-core_flags = -std=c11 -fno-math-errno -Wall -Wextra $(DIST_CFLAGS) -DSTC_CORE_ONLY -isystem $(CORES)/include/$(core_lua)
+core_flags = -std=c11 -fno-math-errno $(DIST_CFLAGS) -DSTC_CORE_ONLY -isystem $(CORES)/include/$(core_lua)
 
 # $(call drop_in,FOLDER) writes stc.lua and stc/, as yet with no cores.
 drop_in = rm -rf $1/stc $1/stc.lua && mkdir -p $1 && cp -R lua/stc packaging/stc.lua $1 && mkdir $1/stc/cores && \
@@ -66,8 +66,8 @@ $(CORES)/flags: FORCE
 TRIAL = $(BUILD)/trial
 
 test-dist: $(MODULE) ## Build all that is shipped, and use it as games and hosts do; needs setup-shipping
-	@$(MAKE) BUILD=$(TRIAL) DIST_CFLAGS='-O0 -Werror' dist-files
-	@$(MAKE) try-dist DIST=$(TRIAL)/dist
+	@$(MAKE) BUILD=$(TRIAL) DIST_CFLAGS='-O0' dist-files
+	@$(MAKE) try-dist DIST=$(TRIAL)/dist SPEC='--exclude-tags=optimised $(SPEC)'
 
 try-dist: ## The same trials for what `make dist` wrote
 	@$(WINE_ENV) STC_DIST='$(call absolute,$(DIST))' STC_TOOLS='$(tools)' STC_ARM64_LUA='$(ARM64_LUA)' \

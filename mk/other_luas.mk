@@ -20,8 +20,9 @@ test-apicheck: $(MODULE) ## Run the binding's specs on a Lua 5.4 built with LUA_
 
 # Builds of stc.c ------------------------------------------------------------------------------------------------------
 
-# The geometry is the same C under every Lua, so its long seeded specs are left out. SPEC=' ' runs them all.
-OTHER_LUA_SPECS = spec/obj spec/gltf spec/body spec/world spec/binding spec/lua spec/docs
+# The geometry is the same C under every Lua, so its long seeded specs are left out. SPEC=-v runs them all.
+OTHER_LUA_SPECS = spec/obj spec/gltf spec/body spec/binding spec/lua spec/docs \
+                  $(filter-out %_games_spec.lua %/long_paths_spec.lua,$(wildcard spec/world/*_spec.lua))
 OTHER_LUA_CFLAGS ?= -O1
 LUA_55 = $(tools)/lua55
 

@@ -22,7 +22,7 @@ dependencies = { "lua >= 5.1, ~= 5.2, < 5.6" }
 -- No header is named, since the Makefile looks for it and can say which package to install.
 external_dependencies = { CGLM = {}, JSMN = {} }
 
-local join_sources = [[mkdir build.rock 2> NUL & ]]
+local join_sources = [[echo Joining the sources & mkdir build.rock 2> NUL & ]]
   .. [["$(LUA)" packaging/amalgamate.lua build.rock/stc.c "$(CGLM_INCDIR)" "$(JSMN_INCDIR)" && ]]
 
 build = {
@@ -47,8 +47,8 @@ build = {
       build_command = join_sources
         .. [[$(CC) $(CFLAGS) /std:c11 /LD /DSTC_CORE_ONLY /I"$(LUA_INCDIR)" /Fobuild.rock\stc.obj]]
         .. [[ /Febuild.rock\core.dll build.rock\stc.c "$(LUA_LIBDIR)/$(LUALIB)"]],
-      install_command = [[xcopy /e /i /q /y lua "$(LUADIR)" && xcopy /q /y *.md "$(PREFIX)"]]
-        .. [[ && xcopy /q /y LICENSE "$(PREFIX)"]],
+      install_command = [[echo Copying & xcopy /e /i /q /y lua "$(LUADIR)"]]
+        .. [[ && xcopy /q /y *.md "$(PREFIX)" && xcopy /q /y LICENSE "$(PREFIX)"]],
       install = { lib = { ["stc.core"] = "build.rock/core.dll" } },
     },
     mingw32 = {

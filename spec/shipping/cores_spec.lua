@@ -32,12 +32,12 @@ for lua, lua_dll in pairs { luajit = "lua51.dll", lua54 = "lua54.dll" } do
     end)
 
     it(macos .. " exports one function, and leaves only Lua's for the host to supply", function()
-      local headers, symbols = inspect("llvm-objdump --macho --private-headers", macos), inspect("llvm-nm -m", macos)
+      local headers, imports = inspect("llvm-objdump --macho --private-headers", macos), inspect("llvm-objdump --macho --bind --lazy-bind", macos)
       assert.matches(processor == "x64" and "X86_64" or "ARM64", headers)
       assert.same({ "/usr/lib/libSystem.B.dylib" }, all(headers, "LC_LOAD_DYLIB.-name (%S+)"))
       assert.same({ "_luaopen_stc_core" }, all(inspect("llvm-objdump --macho --exports-trie", macos), "0x%x+%s+(_%a%S+)"))
-      assert.matches("_lua_settop (dynamically looked up)", symbols, 1, true)
-      for _, name in ipairs(all(symbols, "(%S+) %(dynamically looked up%)")) do
+      assert.matches("flat%-namespace%s+_lua_settop", imports)
+      for _, name in ipairs(all(imports, "flat%-namespace%s+(%S+)")) do
         assert.matches("^_luaL?_", name)
       end
       if processor == "arm64" then assert.matches("LC_CODE_SIGNATURE", headers) end

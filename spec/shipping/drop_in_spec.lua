@@ -5,7 +5,9 @@ local shipped = require("spec.support.shipped")
 
 local function events_of(command, prepare)
   local program = ("package.path = package.path .. %q\n"):format(";" .. lfs.currentdir() .. "/?.lua")
-  return shipped.run(program .. manual.read("spec/native/events.lua"), command .. " main.lua", prepare)
+  local text = shipped.run(program .. manual.read("spec/native/events.lua"), command .. " main.lua", prepare)
+  -- LuaJIT and C round the last digit of one number in different ways.
+  return (text:gsub("%d+%.%d+", function(digits) return ("%a"):format(tonumber(digits)) end))
 end
 
 describe("the drop-in folder", function()
@@ -26,7 +28,8 @@ describe("the drop-in folder", function()
         assert.equal("works\n", shipped.run(shipped.program("lib.stc"), "mv main.lua my* && cd my* && " .. command, prepare))
       end)
 
-      it("gives the events of a build by make, to the bit", function()
+      -- Unoptimised, mingw-w64 takes square roots on the x87, which rounds twice.
+      it("gives the events of a build by make, to the bit" .. (lua:find("windows") and " #optimised" or ""), function()
         assert.is_true(#events_of_make > 1e4 and events_of(shipped.LUAS[lua], shipped.drop_into) == events_of_make)
       end)
 

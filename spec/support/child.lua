@@ -61,12 +61,21 @@ function child.remove_all(path)
   assert(lfs.rmdir(path))
 end
 
-local SCRIPT = child.is_windows
-    and 'cd /d %s && set "LUA_PATH=%s" && set "LUA_CPATH=%s" && (%s) 2>&1 < NUL && echo status 0'
-  or 'cd %s && export LUA_PATH=%s LUA_CPATH=%s && { %s; } 2>&1 < /dev/null; echo "status $?"'
-
-local function search_path(paths)
-  return child.is_windows and child.absolute(paths) or child.quote(child.absolute(paths))
+local function execute(folder, command)
+  local paths, libraries = child.absolute(package.path), child.absolute(package.cpath)
+  if child.is_windows then
+    local script = 'cd /d "%s" && set "LUA_PATH=%s" && set "LUA_CPATH=%s" && %s < NUL > printed.txt 2>&1'
+    local result = os.execute(script:format(folder, paths, libraries, command))
+    local file = assert(io.open(folder .. "/printed.txt"))
+    local output = file:read("*a")
+    file:close()
+    return result == true or result == 0, output
+  end
+  local script = 'cd %s && export LUA_PATH=%s LUA_CPATH=%s && { %s; } 2>&1 < /dev/null; echo "status $?"'
+  local pipe = assert(io.popen(script:format(child.quote(folder), child.quote(paths), child.quote(libraries), command)))
+  local output, status = pipe:read("*a"):match("^(.*)status (%d+)\n$")
+  pipe:close()
+  return status == "0", output
 end
 
 -- Runs a command in a new folder that holds one file, and what `prepare(folder)` adds. It must succeed.
@@ -78,15 +87,9 @@ function child.run(file_name, code, command, prepare)
   file:write(code)
   file:close()
   if prepare then prepare(folder) end
-
-  local script = SCRIPT:format(child.quote(folder), search_path(package.path), search_path(package.cpath), command)
-  local pipe = assert(io.popen(script))
-  local text = pipe:read("*a")
-  pipe:close()
+  local succeeded, output = execute(folder, command)
   child.remove_all(folder)
-
-  local output, status = text:match("^(.*)status (%d+)%s*$")
-  assert.equal("0", status, text)
+  assert.is_true(succeeded, output)
   return output
 end
 
