@@ -5,6 +5,25 @@
 /* The first stretch of a walk is this much longer than the median way that recent searches had to go. */
 #define STRETCH_MARGIN 2.0f
 
+static void visit_lanes(const StcNode *four, const void *probe, StcMeasure *measure, StcSearch *search) {
+    StcF4 nearness;
+    uint32_t lanes = measure(probe, four, stc_walk_limit(search), &nearness) & ((1u << four->count) - 1);
+    for (; lanes; lanes &= lanes - 1) search->visit(search, four->child[stc_lowest_bit(lanes)]);
+}
+
+/* Tiles of solid terrain are many, and unbounded only downwards. */
+static STC_NOINLINE void look_at_unbounded(const StcItems *items, const void *probe, StcMeasure *measure,
+                                           StcSearch *search) {
+    for (uint32_t next = 0; next < items->count;) {
+        StcNode four = {0};
+        for (; four.count < 4 && next < items->count; next++) {
+            stc_set_lane_box(&four, four.count, &items->items[next].box);
+            four.child[four.count++] = items->items[next].id;
+        }
+        visit_lanes(&four, probe, measure, search);
+    }
+}
+
 static void look_among(const StcBroad *broad, const void *probe, StcMeasure *measure, StcSearch *search) {
     for (uint32_t next = 0; next < search->among_count;) {
         StcNode four = {0};
@@ -14,9 +33,7 @@ static void look_among(const StcBroad *broad, const void *probe, StcMeasure *mea
             stc_set_lane_box(&four, four.count, &box);
             four.child[four.count++] = search->among[next];
         }
-        StcF4 nearness;
-        uint32_t lanes = measure(probe, &four, stc_walk_limit(search), &nearness) & ((1u << four.count) - 1);
-        for (; lanes; lanes &= lanes - 1) search->visit(search, four.child[stc_lowest_bit(lanes)]);
+        visit_lanes(&four, probe, measure, search);
     }
 }
 
@@ -39,7 +56,8 @@ STC_INLINE bool walk_groups(StcBroad *broad, const void *probe, StcMeasure *meas
         if (search->choosy && !group->wanted) continue;
         if (!stc_index_update(broad, group)) return false;
         const StcItems *unbounded = &group->unbounded.items;
-        for (uint32_t j = 0; j < unbounded->count; j++) search->visit(search, unbounded->items[j].id);
+        if (unbounded->count == 1) search->visit(search, unbounded->items[0].id);
+        if (unbounded->count > 1) look_at_unbounded(unbounded, probe, measure, search);
         const StcTree *trees[] = {&group->resting, &group->index.tree};
         for (size_t t = 0; t < STC_COUNT_OF(trees); t++) {
             if (trees[t]->leaves > 0) stc_walk_tree(trees[t], probe, measure, stretch, search);

@@ -91,27 +91,33 @@ static void push_contact(lua_State *L, const StcContact *contact) {
     stc_push_vec(L, contact->normal);
 }
 
+static int push_triangles(lua_State *L, StcTrianglePair triangles) {
+    stc_push_triangle(L, &(StcHit){.triangle = triangles.a});
+    return 1 + stc_push_triangle(L, &(StcHit){.triangle = triangles.b});
+}
+
 int stc_l_get_contact(lua_State *L) {
     int results = stc_push_impact_contact(L);
     if (results > 0) return results;
     StcContact contact;
     StcShapePair lone;
+    StcTrianglePair triangles = {0, 0};
     if (find_lone_shapes(L, &lone)) {
-        if (!stc_contact(lone.a, lone.b, &contact)) return push_nil(L);
+        if (!stc_contact_and_triangles(lone.a, lone.b, &contact, &triangles)) return push_nil(L);
         push_contact(L, &contact);
         stc_push_local_shape(L, 1, 0);
         stc_push_local_shape(L, 2, 0);
-        return 9;
+        return 9 + push_triangles(L, triangles);
     }
     check_both(L);
     Question question;
     begin_measurement(L, &question);
     StcPartPair parts;
-    if (!stc_bodies_contact(question.a, question.b, &contact, &parts)) return push_nil(L);
+    if (!stc_bodies_contact_and_triangles(question.a, question.b, &contact, &parts, &triangles)) return push_nil(L);
     push_contact(L, &contact);
     stc_call_push_shape(&question.call, question.a, parts.a);
     stc_call_push_shape(&question.call, question.b, parts.b);
-    return 9;
+    return 9 + push_triangles(L, triangles);
 }
 
 static int l_get_separation(lua_State *L) {

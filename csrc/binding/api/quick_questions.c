@@ -47,6 +47,10 @@ STC_INLINE void end_bare_query(lua_State *L, const StcHooks *hooks) {
     if (STC_UNLIKELY(hooks->status != STC_OK)) stc_raise_out_of_memory(L);
 }
 
+STC_INLINE void peek_push_triangle(lua_State *L, uint32_t triangle) {
+    stc_peek_push_tagged(L, &(int64_t){triangle}, triangle ? STC_LUA_TAG_INTEGER : STC_LUA_TAG_NIL);
+}
+
 static int return_body_hit(lua_State *L, const StcWorld *world, const StcBodyHit *hit) {
     const StcBody *body = stc_slot(world, hit->slot)->body;
     if (stc_has_block(body)) return stc_push_body_hit(L, hit);
@@ -56,7 +60,7 @@ static int return_body_hit(lua_State *L, const StcWorld *world, const StcBodyHit
     peek_push_vec(L, hit->hit.point);
     peek_push_vec(L, hit->hit.normal);
     stc_peek_push(L, stc_peek_user_value(pushed, STC_BODY_VALUE_SHAPES));
-    stc_peek_push_tagged(L, &(int64_t){hit->hit.triangle}, hit->hit.triangle ? STC_LUA_TAG_INTEGER : STC_LUA_TAG_NIL);
+    peek_push_triangle(L, hit->hit.triangle);
     return STC_HIT_FIELDS;
 }
 
@@ -121,11 +125,14 @@ int stc_l_quick_get_contact(lua_State *L) {
     const StcBody *b = a ? lone_body(L, 2) : NULL;
     if (!b) return stc_l_get_contact(L);
     StcContact contact;
-    if (!stc_contact(&a->only.world, &b->only.world, &contact)) return return_nil(L);
+    StcTrianglePair triangles;
+    if (!stc_contact_and_triangles(&a->only.world, &b->only.world, &contact, &triangles)) return return_nil(L);
     stc_peek_push_number(L, contact.depth);
     peek_push_vec(L, contact.point);
     peek_push_vec(L, contact.normal);
     stc_peek_push_user_value(L, 1, STC_BODY_VALUE_SHAPES);
     stc_peek_push_user_value(L, 2, STC_BODY_VALUE_SHAPES);
-    return 9;
+    peek_push_triangle(L, triangles.a);
+    peek_push_triangle(L, triangles.b);
+    return 11;
 }
