@@ -25,7 +25,8 @@ uint32_t stc_find_list(const StcIdLists *set, StcIdSpan ids) {
 uint32_t stc_add_list(StcAllocator *allocator, StcIdLists *set, StcIdSpan ids) {
     uint64_t hash = hash_of_list(ids);
     StcIdList list = {.count = ids.count, .next = stc_map_get(&set->first_by_hash, hash) + 1};
-    if (!stc_array_make_room(allocator, &set->lists, 1) || !stc_map_make_room(allocator, &set->first_by_hash, 1)) return STC_NONE;
+    if (!stc_array_make_room(allocator, &set->lists, 1) || !stc_map_make_room(allocator, &set->first_by_hash, 1))
+        return STC_NONE;
     uint32_t *items = list.few;
     if (ids.count > 2) items = list.many = stc_allocate(allocator, ids.count, sizeof *items);
     if (!items) return STC_NONE;

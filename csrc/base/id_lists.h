@@ -1,4 +1,5 @@
-/* Lists of ids, each kept once under an id of its own, so that equal lists have equal ids. A zeroed set is an empty one. */
+/* Lists of ids, each kept once under an id of its own, so that equal lists have equal ids. A zeroed set is an empty
+ * one. */
 #pragma once
 
 #include "base/array.h"
@@ -25,7 +26,9 @@ typedef struct {
     size_t weight;       /* the lists and their items, counted together */
 } StcIdLists;
 
-static inline bool stc_list_exists(const StcIdLists *set, uint32_t id) { return set->lists.items[id].count != STC_NONE; }
+static inline bool stc_list_exists(const StcIdLists *set, uint32_t id) {
+    return set->lists.items[id].count != STC_NONE;
+}
 
 /* It lasts until the next list is added. */
 static inline StcIdSpan stc_list_of(const StcIdLists *set, uint32_t id) {

@@ -7,11 +7,13 @@
  * when out of memory. */
 bool stc_update_groups(StcWorld *world);
 
-/* merge.c: from the sorted `found` and the old pairs to `next_pairs`, `exits` and `retags`. False when out of memory. */
+/* merge.c: from the sorted `found` and the old pairs to `next_pairs`, `exits` and `retags`. False when out of memory.
+ */
 bool stc_merge_pairs(StcWorld *world);
 
 static inline bool stc_pair_has_changed(const StcWorld *world, const StcPair *pair) {
-    return stc_broad_has_changed(&world->derived.broad, pair->a) || stc_broad_has_changed(&world->derived.broad, pair->b);
+    return stc_broad_has_changed(&world->derived.broad, pair->a) ||
+           stc_broad_has_changed(&world->derived.broad, pair->b);
 }
 
 /* long_paths.c: adds to `candidates` what lies along such paths. */

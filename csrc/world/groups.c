@@ -5,7 +5,8 @@
 #include "world/kinds.h"
 #include "world/marks.h"
 
-/* Where the crossings would grow with the square of the groups, all that a selector with more groups matches share one. */
+/* Where the crossings would grow with the square of the groups, all that a selector with more groups matches share one.
+ */
 enum { MOST_GROUPS_OF_SELECTOR = 8, CROSSINGS_FOR_EACH = 4, FEW_CROSSINGS = 1024 };
 
 static uint32_t end_of_run(const StcKeyedList *list, uint32_t first) {
@@ -14,9 +15,13 @@ static uint32_t end_of_run(const StcKeyedList *list, uint32_t first) {
     return end;
 }
 
-static StcKind *kind_at(const StcWorld *world, uint32_t at) { return &world->rules.kinds.items[world->scratch.grouping.kinds.items[at].a]; }
+static StcKind *kind_at(const StcWorld *world, uint32_t at) {
+    return &world->rules.kinds.items[world->scratch.grouping.kinds.items[at].a];
+}
 
-static StcIdSpan selectors_of(const StcWorld *world, const StcKind *kind) { return stc_list_of(&world->rules.classes, kind->class_id); }
+static StcIdSpan selectors_of(const StcWorld *world, const StcKind *kind) {
+    return stc_list_of(&world->rules.classes, kind->class_id);
+}
 
 static bool list_kinds(StcWorld *world) {
     StcRuleTable *table = &world->rules;
@@ -95,7 +100,8 @@ static bool merge_wide_selectors(StcWorld *world) {
         StcIdSpan selectors = selectors_of(world, kind_at(world, at));
         for (uint32_t i = 0; i < selectors.count; i++) {
             const StcSelectorFacts *selector = &grouping->selectors.items[selectors.items[i]];
-            if (selector->signature != 0 && selector->run_count > MOST_GROUPS_OF_SELECTOR) grouping->kinds.items[at].key = 1;
+            if (selector->signature != 0 && selector->run_count > MOST_GROUPS_OF_SELECTOR)
+                grouping->kinds.items[at].key = 1;
         }
     }
     return find_runs(world);
@@ -142,7 +148,8 @@ static bool assign_groups(StcWorld *world) {
     uint32_t runs = 1; /* there is always one for kinds without rules */
     for (uint32_t first = 0; first < kinds->count; first = end_of_run(kinds, first)) runs++;
     uint32_t most = broad->groups.count + runs, unowned = 0;
-    if (!stc_array_reserve(&world->allocator, &grouping->owners, most) || !stc_array_reserve(&world->allocator, &broad->groups, most)) {
+    if (!stc_array_reserve(&world->allocator, &grouping->owners, most) ||
+        !stc_array_reserve(&world->allocator, &broad->groups, most)) {
         return false;
     }
     uint32_t *owners = grouping->owners.items, highest = 0;
@@ -179,7 +186,8 @@ static bool list_crossings(StcWorld *world) {
     list->count = crossings->count = 0;
     for (uint32_t rule = 0; rule < table->rules.count; rule++) {
         if (!stc_rule_exists(&table->rules.items[rule])) continue;
-        const StcSelectorFacts *low = &facts[table->rules.items[rule].low], *high = &facts[table->rules.items[rule].high];
+        const StcSelectorFacts *low = &facts[table->rules.items[rule].low],
+                               *high = &facts[table->rules.items[rule].high];
         for (uint32_t i = 0; i < low->run_count; i++) {
             for (uint32_t j = 0; j < high->run_count; j++) {
                 uint32_t a = group_of_selector(world, low, i), b = group_of_selector(world, high, j);
@@ -189,7 +197,8 @@ static bool list_crossings(StcWorld *world) {
     }
     if (!stc_sort_keyed(&world->allocator, list, &world->scratch.sort_spare)) return false;
     for (uint32_t i = 0; i < list->count; i = end_of_run(list, i)) {
-        if (!stc_array_push(&world->allocator, crossings, (StcIdPair){list->items[i].a, list->items[i].b})) return false;
+        if (!stc_array_push(&world->allocator, crossings, (StcIdPair){list->items[i].a, list->items[i].b}))
+            return false;
     }
     return true;
 }

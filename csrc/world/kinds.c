@@ -3,7 +3,8 @@
 uint32_t stc_require_kind(StcAllocator *allocator, StcRuleTable *table, StcIdSpan names) {
     uint32_t kind = stc_find_list(&table->kind_lists, names);
     if (kind != STC_NONE) return kind;
-    if (!stc_array_make_room(allocator, &table->kinds, 1) || !stc_array_make_room(allocator, &table->new_kinds, 1)) return STC_NONE;
+    if (!stc_array_make_room(allocator, &table->kinds, 1) || !stc_array_make_room(allocator, &table->new_kinds, 1))
+        return STC_NONE;
     kind = stc_add_list(allocator, &table->kind_lists, names);
     if (kind == STC_NONE) return STC_NONE;
     table->kinds.count = table->kind_lists.lists.count;
@@ -80,7 +81,8 @@ static void mention(StcRuleTable *table, uint32_t *first, uint32_t selector) {
 static void index_selector(StcRuleTable *table, uint32_t selector) {
     StcIdSpan names = needed_names(stc_list_of(&table->selectors, selector));
     if (!names.items) mention(table, &table->first_unnamed, selector);
-    for (uint32_t i = 0; i < names.count; i++) mention(table, &table->names.items[names.items[i]].first_mention, selector);
+    for (uint32_t i = 0; i < names.count; i++)
+        mention(table, &table->names.items[names.items[i]].first_mention, selector);
     table->selectors_version++;
     table->needs_groups = true;
 }

@@ -9,10 +9,14 @@ uint32_t stc_new_name(StcAllocator *allocator, StcRuleTable *table, bool is_tag)
 /* Keeps a name for as long as the table lasts. */
 static inline void stc_declare_name(StcRuleTable *table, uint32_t name) { table->names.items[name].declared = true; }
 
-static inline uint32_t stc_plain_kind(const StcRuleTable *table, uint32_t type) { return table->names.items[type].plain_kind; }
+static inline uint32_t stc_plain_kind(const StcRuleTable *table, uint32_t type) {
+    return table->names.items[type].plain_kind;
+}
 
 /* Its type, and then its tags in order. */
-static inline StcIdSpan stc_names_of_kind(const StcRuleTable *table, uint32_t kind) { return stc_list_of(&table->kind_lists, kind); }
+static inline StcIdSpan stc_names_of_kind(const StcRuleTable *table, uint32_t kind) {
+    return stc_list_of(&table->kind_lists, kind);
+}
 
 uint32_t stc_require_kind(StcAllocator *allocator, StcRuleTable *table, StcIdSpan names);
 

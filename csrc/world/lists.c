@@ -23,7 +23,8 @@ bool stc_world_sort_slots(StcWorld *world, uint32_t first) {
 
 static bool offer_kind(StcWorld *world, StcIdRange selector, uint32_t kind) {
     const StcRuleTable *table = &world->rules;
-    return table->kinds.items[kind].population == 0 || !stc_selector_matches(stc_span_of(world, selector), stc_names_of_kind(table, kind)) ||
+    return table->kinds.items[kind].population == 0 ||
+           !stc_selector_matches(stc_span_of(world, selector), stc_names_of_kind(table, kind)) ||
            stc_array_push(&world->allocator, &world->scratch.query_ids, kind);
 }
 
@@ -32,13 +33,15 @@ static bool offer_kinds(StcWorld *world, StcIdRange selector, uint32_t most) {
     /* A selector begins with its types. */
     uint32_t types = selector.count > 0 ? stc_span_of(world, selector).items[0] : STC_NONE;
     bool ok = types != STC_NONE || table->kinds.count <= most;
-    for (uint32_t kind = 0; ok && types == STC_NONE && kind < table->kinds.count; kind++) ok = offer_kind(world, selector, kind);
+    for (uint32_t kind = 0; ok && types == STC_NONE && kind < table->kinds.count; kind++)
+        ok = offer_kind(world, selector, kind);
     for (uint32_t i = 1; ok && types != STC_NONE && i <= types; i++) {
         uint32_t type = stc_span_of(world, selector).items[i];
         if (type == STC_UNKNOWN_NAME) continue;
         uint32_t kind = stc_plain_kind(table, type);
         ok = offer_kind(world, selector, kind);
-        while (ok && (kind = table->kinds.items[kind].next_of_type) != STC_NONE) ok = most-- > 0 && offer_kind(world, selector, kind);
+        while (ok && (kind = table->kinds.items[kind].next_of_type) != STC_NONE)
+            ok = most-- > 0 && offer_kind(world, selector, kind);
     }
     return ok;
 }
@@ -59,11 +62,11 @@ bool stc_world_list_bodies(StcWorld *world, StcIdRange selector) {
     for (uint32_t i = 0; i < kinds.count; i++) {
         const StcKind *kind = &world->rules.kinds.items[ids->items[kinds.first + i]];
         if (!stc_world_make_room_for_ids(world, kind->population)) return false;
-        for (uint32_t slot = kind->first_slot; slot != STC_NONE; slot = stc_slot(world, slot)->next) stc_array_put(ids, slot);
+        for (uint32_t slot = kind->first_slot; slot != STC_NONE; slot = stc_slot(world, slot)->next)
+            stc_array_put(ids, slot);
     }
     /* The slots take the place of the kinds. */
     for (uint32_t i = first; i < ids->count; i++) ids->items[i - kinds.count] = ids->items[i];
     ids->count -= kinds.count;
     return stc_world_sort_slots(world, kinds.first);
 }
-

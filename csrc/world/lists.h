@@ -45,7 +45,9 @@ static inline StcIdSpan stc_world_pop_ids(StcWorld *world, uint32_t first) {
 StcIdRange stc_world_sort_ids(StcWorld *world, uint32_t first);
 
 /* Replaces an id that was pushed to keep its place. */
-static inline void stc_world_set_id(StcWorld *world, uint32_t place, uint32_t id) { world->scratch.query_ids.items[place] = id; }
+static inline void stc_world_set_id(StcWorld *world, uint32_t place, uint32_t id) {
+    world->scratch.query_ids.items[place] = id;
+}
 
 static inline StcIdSpan stc_span_of(const StcWorld *world, StcIdRange range) {
     return (StcIdSpan){range.count > 0 ? world->scratch.query_ids.items + range.first : NULL, range.count};
@@ -56,7 +58,8 @@ static inline bool stc_range_has(const StcWorld *world, StcIdRange range, uint32
 }
 
 /* Appends to query_ids, in order, the kinds that have bodies and match a selector on that stack. False, with none
- * appended, when out of memory, or if more than `most` would have to be looked at besides those of no tags that it names. */
+ * appended, when out of memory, or if more than `most` would have to be looked at besides those of no tags that it
+ * names. */
 bool stc_world_list_kinds(StcWorld *world, StcIdRange selector, uint32_t most, StcIdRange *kinds);
 
 /* Appends the slots of the bodies that match it, in the order added. False when out of memory. */

@@ -38,7 +38,8 @@ static STC_NOINLINE void keep_retagged(Merge *merge, StcPair pair) {
     }
     if (later != pair.pairing && (pair.flags & STC_PAIR_ENTERED)) {
         StcRetag retag = {place, stc_common_pairing(&world->allocator, &world->rules, pair.pairing, later), later};
-        merge->had_memory &= retag.common != STC_NONE && stc_array_push(&world->allocator, &world->scratch.retags, retag);
+        merge->had_memory &=
+            retag.common != STC_NONE && stc_array_push(&world->allocator, &world->scratch.retags, retag);
         stc_array_put(&world->scratch.exits, place);
         pair.flags |= STC_PAIR_RETAGGED;
     } else {
@@ -69,7 +70,8 @@ static void carry_over(Merge *merge, StcPair pair) {
 static void start_pair(Merge *merge, StcKeyed found) {
     uint32_t pairing = present_pairing(merge, found.a, found.b);
     if (pairing == STC_NONE) return;
-    stc_array_put(&merge->world->scratch.next_pairs, (StcPair){found.key, found.a, found.b, pairing, STC_PAIR_TOUCHING});
+    stc_array_put(&merge->world->scratch.next_pairs,
+                  (StcPair){found.key, found.a, found.b, pairing, STC_PAIR_TOUCHING});
 }
 
 /* As much as a next check like this one will need too, when the two lists have changed places. Growing in some later,

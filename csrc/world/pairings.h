@@ -24,4 +24,6 @@ static inline const StcPairing *stc_resolve(StcAllocator *allocator, StcRuleTabl
     return record->resolved == table->callbacks_version || stc_resolve_anew(allocator, table, pairing) ? record : NULL;
 }
 
-static inline bool stc_has_matches(const StcPairing *resolved) { return resolved->starts[0] < resolved->starts[STC_PRESENCE + 1]; }
+static inline bool stc_has_matches(const StcPairing *resolved) {
+    return resolved->starts[0] < resolved->starts[STC_PRESENCE + 1];
+}

@@ -4,7 +4,9 @@
 #include "world/world.h"
 
 static inline bool stc_may_be_direct(const StcBody *body) {
-    enum { UNUSUAL = STC_BODY_SCRIPTED | STC_BODY_DISABLED | STC_BODY_CONTINUOUS | STC_BODY_HAS_BLOCK | STC_BODY_PARENT };
+    enum {
+        UNUSUAL = STC_BODY_SCRIPTED | STC_BODY_DISABLED | STC_BODY_CONTINUOUS | STC_BODY_HAS_BLOCK | STC_BODY_PARENT
+    };
     return !(body->flags & UNUSUAL) && body->part_count == 1;
 }
 

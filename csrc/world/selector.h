@@ -1,5 +1,5 @@
-/* A selector as a list of ids. It is a chain of levels, each the `except` of the one before; no level at all matches any
- * body. A level is three sorted lists of names, each after its length: types, tags, and tags that are all needed. A
+/* A selector as a list of ids. It is a chain of levels, each the `except` of the one before; no level at all matches
+ * any body. A level is three sorted lists of names, each after its length: types, tags, and tags that are all needed. A
  * length of STC_NONE stands for a list that was left out. */
 #pragma once
 
@@ -21,7 +21,8 @@ static inline StcSelectorLevel stc_take_level(StcIdSpan *selector) {
     for (int part = 0; part < STC_SELECTOR_PARTS; part++) {
         uint32_t length = *selector->items;
         level.parts[part] = length == STC_NONE ? (StcIdSpan){0} : (StcIdSpan){selector->items + 1, length};
-        *selector = (StcIdSpan){selector->items + 1 + level.parts[part].count, selector->count - 1 - level.parts[part].count};
+        *selector =
+            (StcIdSpan){selector->items + 1 + level.parts[part].count, selector->count - 1 - level.parts[part].count};
     }
     return level;
 }

@@ -25,7 +25,8 @@ describe("a manager stays whole when, at any callback, filter or shape function 
       "walking",
       "rules",
       "families",
-      "rollback", "script_shapes",
+      "rollback",
+      "script_shapes",
       "files",
       "tools",
     }) do

@@ -24,14 +24,12 @@ describe("a search among thousands of bodies finds what a loop would", function(
     for i = 1, 2000 do
       local type = i % 500 == 0 and "gem" or i % 20 == 0 and "key" or "coin"
       local position = type == "key" and random:vec(15, 40) or random:vec(-20, 20)
-      bodies[i] = manager:add(
-        stc.body({
-          type = type,
-          shapes = { random:pick(shapes) },
-          position = position,
-          orientation = random:orientation(),
-        })
-      )
+      bodies[i] = manager:add(stc.body({
+        type = type,
+        shapes = { random:pick(shapes) },
+        position = position,
+        orientation = random:orientation(),
+      }))
     end
     bodies[20]:set_enabled(false)
     settle(manager, 2)

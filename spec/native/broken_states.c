@@ -3,8 +3,8 @@
 #include "world/check.h"
 #include "world/direct.h"
 #include "world/family.h"
-#include "world/kinds.h"
 #include "world/history.h"
+#include "world/kinds.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -97,7 +97,8 @@ static const struct {
     {hide_parent_alone, "hidden"},
     {uncross, "not crossed"},
     {swap_pairs, "out of order"},
-    {save_without_looking, "escaped"}, {lose_exit, "exits"},
+    {save_without_looking, "escaped"},
+    {lose_exit, "exits"},
 };
 
 int main(void) {

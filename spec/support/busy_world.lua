@@ -147,7 +147,11 @@ return function(seed, body_count)
   for _ = 1, body_count do
     world:spawn()
   end
-  for i, sides in ipairs({ { "shot", stc.ANY }, { { tags = "hot" }, { except = { tags = "wet" } } }, { "hero", stc.ANY } }) do
+  for i, sides in ipairs({
+    { "shot", stc.ANY },
+    { { tags = "hot" }, { except = { tags = "wet" } } },
+    { "hero", stc.ANY },
+  }) do
     local callbacks = { enter = world:callback("enter" .. i), exit = world:callback("exit" .. i) }
     manager:listen(sides[1], sides[2], callbacks)
   end
