@@ -70,7 +70,9 @@ typedef STC_ARRAY(StcShapesMet) StcShapesMetList;
 
 /* What the mover wants to know again about how a body stood. */
 typedef struct {
-    float foot, middle;
+    float foot, middle; /* heights above its position */
+    float lowest;       /* of its shapes along the ground's normal, from the point at `foot` */
+    bool was_passing;   /* through a one-way body, or one that `accept` refused */
 } StcFooting;
 
 /* Enough of a body to tell whether its pose or shapes have changed. */
@@ -98,4 +100,5 @@ typedef struct {
     uint32_t round;
     uint64_t walks; /* the world's count then */
     StcPose from, to;
+    bool is_first; /* since its path began anew, so that a turn only aims it */
 } StcRun;

@@ -26,14 +26,16 @@ bool stc_note_run(StcWorld *world, const StcBody *body) {
     StcPose pose = stc_pose_of(&body->transform);
     if (!stc_table_has(&lasting->runs, body->slot)) {
         /* To the bit as if it had had one before it set out, which a restore may bring about. */
-        StcRun first = {body->slot, stc_round(world), lasting->walks, stc_path_start(body, stc_round(world)), pose};
+        StcRun first = {body->slot, stc_round(world), lasting->walks, stc_path_start(body, stc_round(world)), pose,
+                        true};
         if (!stc_table_add(&world->allocator, &lasting->runs, body->slot, first)) return false;
     }
     StcRun *run = stc_table_find(&lasting->runs, body->slot);
     if (!is_same_pose(&run->to, &pose)) {
         bool goes_on = run->round == stc_round(world) && run->walks == lasting->walks;
-        *run = (StcRun){body->slot, stc_round(world), lasting->walks, goes_on ? run->from : run->to, pose};
-        if (stc_began_anew(body, run->round)) run->from.orientation = pose.orientation;
+        bool is_first = goes_on && run->is_first;
+        *run = (StcRun){body->slot, stc_round(world), lasting->walks, goes_on ? run->from : run->to, pose, is_first};
+        if (is_first && stc_began_anew(body, run->round)) run->from.orientation = pose.orientation;
     }
     StcTrack track;
     stc_run_track(world, body->slot, &track);
@@ -59,10 +61,11 @@ void stc_forget_runs(StcWorld *world) {
 bool stc_has_run(const StcRun *run) { return !is_same_pose(&run->from, &run->to); }
 
 bool stc_keep_runs(StcWorld *world) {
-    for (uint32_t i = 0; !world->lasting.keeps_runs && i < world->derived.travellers.count; i++) {
-        const StcBody *body = stc_slot(world, world->derived.travellers.items[i])->body;
-        bool has_run = body && stc_has_path(body) && !(body->flags & STC_BODY_DISABLED) && body->part_count > 0;
-        if (has_run && !stc_note_run(world, body)) return false;
+    bool begins = !world->lasting.keeps_runs && (world->derived.body_flags & STC_BODY_CONTINUOUS);
+    for (uint32_t slot = 0; begins && slot < world->lasting.slots.count; slot++) {
+        const StcBody *body = stc_slot(world, slot)->body;
+        bool runs = body && (body->flags & STC_BODY_CONTINUOUS) && !(body->flags & STC_BODY_DISABLED);
+        if (runs && body->part_count > 0 && !stc_note_run(world, body)) return false;
     }
     world->lasting.keeps_runs = true;
     return true;

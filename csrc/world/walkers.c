@@ -146,11 +146,39 @@ bool stc_still_stands(const StcWorld *world, const StcWalker *walker) {
            looks_the_same(stc_slot(world, walker->ground.b)->body, &walker->ground_look);
 }
 
+static versors ground_orientation(const StcWorld *world, const StcWalker *walker) {
+    return stc_slot(world, walker->ground.b)->body->transform.orientation;
+}
+
 const StcFooting *stc_body_grew_on(const StcBody *body) {
     const StcWalker *walker = body->world ? stc_table_find(&body->world->lasting.walkers, body->slot) : NULL;
-    bool grew = walker && walker->stands && stc_impact_holds(body->world, &walker->ground) &&
-                !has_same_form(body, &walker->own_look);
-    return grew ? &walker->footing : NULL;
+    if (!walker || !walker->stands || !stc_impact_holds(body->world, &walker->ground)) return NULL;
+    bool is_same =
+        has_same_form(body, &walker->own_look) &&
+        stc_same_rotation(ground_orientation(body->world, walker), walker->ground_look.transform.orientation);
+    return is_same ? NULL : &walker->footing;
+}
+
+StcDvec stc_ground_normal_now(const StcBody *body) {
+    const StcWalker *walker = stc_table_find(&body->world->lasting.walkers, body->slot);
+    versors then = walker->ground_look.transform.orientation, now = ground_orientation(body->world, walker);
+    if (stc_same_rotation(then, now)) return walker->ground.normal;
+    return stc_rotate(now, stc_rotate(stc_undo_rotation(then), walker->ground.normal));
+}
+
+bool stc_stays_put(const StcBody *body) {
+    const StcWalker *walker = stc_table_find(&body->world->lasting.walkers, body->slot);
+    return glms_vec3_eqv(body->transform.position, walker->own_look.transform.position);
+}
+
+bool stc_ground_has_moved(const StcBody *body) {
+    const StcWalker *walker = stc_table_find(&body->world->lasting.walkers, body->slot);
+    return !looks_the_same(stc_slot(body->world, walker->ground.b)->body, &walker->ground_look);
+}
+
+double stc_last_foot(const StcBody *body) {
+    const StcWalker *walker = body->world ? stc_table_find(&body->world->lasting.walkers, body->slot) : NULL;
+    return walker ? walker->footing.foot : 0;
 }
 
 void stc_forget_way(StcWorld *world, uint32_t slot) {

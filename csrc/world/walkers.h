@@ -25,9 +25,19 @@ void stc_world_note_walk(StcWorld *world, StcBody *body, const StcDvec *points, 
 StcImpact *stc_world_note_ground(StcWorld *world, const StcBody *body, uint32_t part, const StcBody *ground,
                                  uint32_t ground_part, StcDvec point, StcDvec normal, StcFooting footing);
 
-/* How it last stood, if it has been scaled, turned or given shapes since, and its pairs have not been broken; or NULL.
- */
+/* How it last stood, if it has been scaled, turned or given shapes since, or its ground has turned, and its pairs have
+ * not been broken; or NULL. */
 const StcFooting *stc_body_grew_on(const StcBody *body);
+
+/* For such a body: the normal that it stood on, as its ground is turned now. */
+StcDvec stc_ground_normal_now(const StcBody *body);
+
+/* For such a body: whether it has the position that it stood at, and whether its ground has another pose. */
+bool stc_stays_put(const StcBody *body);
+bool stc_ground_has_moved(const StcBody *body);
+
+/* The height of its foot above its position when it last stood; or 0. */
+double stc_last_foot(const StcBody *body);
 
 /* For the files of this folder. */
 bool stc_still_stands(const StcWorld *world, const StcWalker *walker);

@@ -7,12 +7,14 @@ local getmetatable, begin_update = getmetatable, core.begin_update
 local atan2 = rawget(math, "atan2") or math.atan
 
 local DEFAULT_GRAVITY, STEPS_IN_A_HEIGHT, LIMIT = 20, 6, 1e6
+local EDGE = LIMIT - 1
+local Y = { 0, 1, 0 }
 local OPTIONS = { "filter", "one_way", "up", "lock", "max_slope", "step_height", "snap", "accept", "on_hit" }
 local FIELDS =
   { "body", "gravity", "filter", "one_way", "up", "lock", "max_slope", "step_height", "snap", "accept", "on_hit" }
 
--- A surface whose normal points down by more than this is a ceiling.
-local CEILING = 0.5
+-- How far the normal of a ceiling points down, and that of an overhang.
+local CEILING, OVERHANG = 0.5, 0.01
 
 local KEPT = { "speed", "stuck", "ground", "nx", "ny", "nz", "shape", "triangle" }
 
@@ -43,20 +45,14 @@ local State = { __name = "stc.CharacterState" }
 ---@field package uz number
 ---@field package options table<"standing"|"falling"|"rising"|"riding", stc.MoveOptions>
 ---@field package next_speed number for the end of this update: a ceiling or `on_hit` may change it
+---@field package met_overhang boolean in this update's rise
+---@field package met_wall boolean in this update's ride
 local Character = {}
 local METATABLE = { __name = "stc.Character", __index = Character }
 
 local function is_character(value) return rawequal(getmetatable(value), METATABLE) end
 local function is_state(value) return rawequal(getmetatable(value), State) end
 local function is_within(value, low) return type(value) == "number" and value >= low and value <= LIMIT end
-
----@param body stc.Body
----@return stc.Body
-local function root_of(body)
-  local parent = body:get_parent()
-  if not parent then return body end
-  return root_of(parent)
-end
 
 ---@param options stc.MoveOptions
 ---@param changes table
@@ -73,12 +69,15 @@ end
 local function make_options(self, standing)
   local on_hit, accept = standing.on_hit, standing.accept
   local function watch_for_ceiling(other, x, y, z, nx, ny, nz, shape, triangle)
-    if nx * self.ux + ny * self.uy + nz * self.uz < -CEILING then self.next_speed = math.min(self.next_speed, 0) end
+    local downward = -(nx * self.ux + ny * self.uy + nz * self.uz)
+    if downward > CEILING then self.next_speed = math.min(self.next_speed, 0) end
+    if downward > OVERHANG then self.met_overhang = true end
     if on_hit then on_hit(other, x, y, z, nx, ny, nz, shape, triangle) end
   end
   -- What is ridden has moved already, so it is not in the way.
   local function all_but_ground(other, ...)
-    if self.ground and root_of(other) == root_of(self.ground) then return false end
+    if core.is_ridden(other, self.ground, self.seat) then return false end
+    self.met_wall = true
     return not accept or accept(other, ...)
   end
   self.options = {
@@ -96,12 +95,17 @@ local function ride(self, manager, dx, dy, dz, qx, qy, qz, qw)
   local body, options = self.body, self.options.riding
   local twist = qx * self.ux + qy * self.uy + qz * self.uz
   if twist ~= 0 then body:rotate(2 * atan2(twist, qw), self.ux, self.uy, self.uz) end
+  self.met_wall = false
   local x, y, z = manager:move_by(body, dx, dy, dz, options)
+  if not self.met_wall then return end
   -- A wall that moves with the ground has pushed it a part of that way already.
   local asked = dx * dx + dy * dy + dz * dz
   local excess = asked > 0 and (x * dx + y * dy + z * dz) / asked - 1 or 0
   if excess > 0.01 and excess <= 1.5 then manager:move_by(body, -excess * dx, -excess * dy, -excess * dz, options) end
 end
+
+---The part of a move along one axis that stays in the world, with room for rounding.
+local function within_world(at, way) return math.max(math.min(way, math.max(EDGE - at, 0)), math.min(-EDGE - at, 0)) end
 
 ---Plays one frame at a walking velocity, whose part along `up` is dropped.
 ---@param dt number
@@ -132,16 +136,21 @@ function Character:update(dt, vx, vy, vz)
   local speed, loss, options = self.speed, self.gravity * dt, self.options
   local ux, uy, uz = self.ux, self.uy, self.uz
   local lift = speed - loss / 2 - (vx * ux + vy * uy + vz * uz)
-  self.next_speed = speed - loss
-  local _, _, _, ground, nx, ny, nz, stuck, shape, triangle = manager:move_by(
-    body,
-    (vx + lift * ux) * dt,
-    (vy + lift * uy) * dt,
-    (vz + lift * uz) * dt,
-    speed > 0 and options.rising or stays and options.standing or options.falling
-  )
+  self.next_speed, self.met_overhang = speed - loss, false
+  local mx, my, mz = (vx + lift * ux) * dt, (vy + lift * uy) * dt, (vz + lift * uz) * dt
+  if not stays then
+    -- One that has dropped out of the level comes to rest at the end of the world.
+    local x, y, z = body:get_position()
+    if math.max(math.abs(x + mx), math.abs(y + my), math.abs(z + mz)) > EDGE then
+      mx, my, mz, self.next_speed = within_world(x, mx), within_world(y, my), within_world(z, mz), 0
+    end
+  end
+  local how = speed > 0 and options.rising or stays and options.standing or options.falling
+  local x, y, z, ground, nx, ny, nz, stuck, shape, triangle = manager:move_by(body, mx, my, mz, how)
 
-  speed = self.next_speed
+  -- Steep surfaces that stop a rise between them are a ceiling too.
+  local is_wedged = self.met_overhang and x * ux + y * uy + z * uz < speed * dt / 4
+  speed = is_wedged and self.next_speed == speed - loss and math.min(speed - loss, 0) or self.next_speed
   self.speed, self.stuck, self.ground = (stuck or ground and speed < 0) and 0 or speed, stuck or false, ground or false
   if not ground then return nil end
   self.nx, self.ny, self.nz, self.shape, self.triangle = nx, ny, nz, shape, triangle or false
@@ -213,7 +222,7 @@ end
 function Character:save_state(state)
   check.self(is_character(self), "save_state", "a character", self)
   check.value(state == nil or is_state(state), "save_state", "argument 'state'", "a character's state", state)
-  state = state or setmetatable({ seat = core.new_seat(0) }, State)
+  state = state or setmetatable({ seat = core.new_seat(0, Y) }, State)
   copy_state(self, state)
   return state
 end
@@ -248,7 +257,7 @@ return function(fields)
   local options = with(fields --[[@as stc.MoveOptions]], {})
   check.result(try_options(body, options))
 
-  local ux, uy, uz = core.read_vector("character", "field 'up'", options.up or { 0, 1, 0 })
+  local ux, uy, uz = core.read_vector("character", "field 'up'", options.up or Y)
   local length = math.sqrt(ux * ux + uy * uy + uz * uz)
   options.up = options.up and { ux, uy, uz }
   options.lock = options.lock and { core.read_vector("character", "field 'lock'", options.lock) }
@@ -256,9 +265,10 @@ return function(fields)
   options.step_height = options.step_height or height / STEPS_IN_A_HEIGHT
   options.snap = options.snap or options.step_height
 
-  local self = setmetatable({ body = body, gravity = gravity, seat = core.new_seat(height) }, METATABLE)
+  local seat = core.new_seat(height, { ux, uy, uz })
+  local self = setmetatable({ body = body, gravity = gravity, seat = seat }, METATABLE)
   self.ux, self.uy, self.uz = ux / length, uy / length, uz / length
-  self.speed, self.next_speed, self.stuck = 0, 0, false
+  self.speed, self.next_speed, self.stuck, self.met_overhang, self.met_wall = 0, 0, false, false, false
   self.ground, self.nx, self.ny, self.nz, self.shape, self.triangle = false, 0, 0, 0, false, false
   make_options(self, options)
   return self

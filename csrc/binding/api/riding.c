@@ -5,6 +5,8 @@
 #include "binding/runtime/arguments.h"
 #include "binding/script/call.h"
 #include "narrow/convex.h"
+#include "world/family.h"
+#include "world/walkers.h"
 
 enum { RIDER = 1, RIDDEN, RIDE_SEAT, RIDE_DT, RIDE_VELOCITY };
 
@@ -12,11 +14,18 @@ enum { RIDER = 1, RIDDEN, RIDE_SEAT, RIDE_DT, RIDE_VELOCITY };
 
 /* Where things were when a rider last rode. Positions are as they would be with no `shift`. */
 typedef struct {
-    StcDvec rider, position;
-    versors orientation;
-    vec3s scale;
+    StcDvec rider;
+    StcPose ground, root; /* `root` is that of the ground's family */
+    double way;           /* that the rider was about to walk */
+} Places;
+
+typedef struct {
+    Places places;
     double height; /* of the rider */
-    double way;    /* that it was about to walk */
+    StcDvec up;
+    StcDvec owed;       /* what float32 has kept from its rides so far, which would add up to a drift */
+    StcDvec foot, ride; /* of the ride under way: the point of the world that is taken along, and how far */
+    bool root_rides;    /* whether it is the ground's whole family that has moved so */
 } Seat;
 
 static Seat *read_seat(lua_State *L, int index) {
@@ -25,30 +34,48 @@ static Seat *read_seat(lua_State *L, int index) {
     return seat;
 }
 
-static Seat seat_now(const StcBody *rider, const StcBody *ground, double height) {
-    const StcTransform *pose = &ground->transform;
-    StcDvec shifted = rider->world ? rider->world->lasting.shifted : stc_dvec(0, 0, 0);
-    return (Seat){stc_sub(stc_widen(rider->transform.position), shifted),
-                  stc_sub(stc_widen(pose->position), shifted),
-                  pose->orientation,
-                  pose->scale,
-                  height,
-                  0};
+static StcDvec shift_of(const StcBody *rider) {
+    return rider->world ? rider->world->lasting.shifted : stc_dvec(0, 0, 0);
 }
 
-/* Pushes the way and the turn that keep the rider where it is on its ground, unless that has not moved. */
-static int push_ride(lua_State *L, const Seat *before, const Seat *now) {
-    versors from = before->orientation, back = {{-from.x, -from.y, -from.z, from.w}}, turn = {{0, 0, 0, 1}};
-    StcDvec way = stc_sub(now->position, before->position);
-    if (!stc_same_rotation(from, now->orientation) || !glms_vec3_eqv(before->scale, now->scale)) {
-        StcDvec arm = stc_sub(now->rider, before->position), local = stc_rotate(back, arm);
-        for (int k = 0; k < 3; k++) local.raw[k] *= (double)now->scale.raw[k] / before->scale.raw[k];
-        way = stc_add(way, stc_sub(stc_rotate(now->orientation, local), arm));
-        turn = stc_compose_rotations(now->orientation, back);
-    } else if (stc_is_zero(way)) {
-        return 0;
-    }
-    stc_push_vec(L, way);
+static StcPose unshifted_pose(const StcBody *body, StcDvec shifted) {
+    return (StcPose){stc_sub(stc_widen(body->transform.position), shifted), body->transform.orientation};
+}
+
+static Places places_now(const StcBody *rider, const StcBody *ground) {
+    StcDvec shifted = shift_of(rider);
+    return (Places){unshifted_pose(rider, shifted).position, unshifted_pose(ground, shifted),
+                    unshifted_pose(stc_root_of(ground), shifted), 0};
+}
+
+/* How far a body takes a point that it holds fast. */
+static StcDvec way_held(StcDvec point, const StcPose *from, const StcPose *to) {
+    StcDvec way = stc_sub(to->position, from->position), arm = stc_sub(point, from->position);
+    if (stc_same_rotation(from->orientation, to->orientation)) return way;
+    StcDvec turned = stc_rotate(to->orientation, stc_rotate(stc_undo_rotation(from->orientation), arm));
+    return stc_add(way, stc_sub(turned, arm));
+}
+
+/* A smaller difference is left to freeing. */
+static bool is_like_ride(const Seat *seat, StcDvec way) {
+    return stc_length(stc_sub(way, seat->ride)) <= seat->height / 100;
+}
+
+/* Pushes the way and the turn that keep the rider's foot where it is on its ground, unless that has not moved. */
+static int push_ride(lua_State *L, const StcBody *rider, Seat *seat, const Places *now) {
+    const StcPose *from = &seat->places.ground, *to = &now->ground;
+    bool has_turned = !stc_same_rotation(from->orientation, to->orientation);
+    if (!has_turned && stc_is_zero(stc_sub(to->position, from->position))) return 0;
+    StcDvec foot = stc_add_scaled(now->rider, seat->up, stc_last_foot(rider));
+    seat->foot = stc_add(foot, shift_of(rider));
+    seat->ride = way_held(foot, from, to);
+    seat->root_rides = is_like_ride(seat, way_held(foot, &seat->places.root, &now->root));
+
+    versors turn = {{0, 0, 0, 1}};
+    if (has_turned) turn = stc_compose_rotations(to->orientation, stc_undo_rotation(from->orientation));
+    StcDvec start = stc_widen(rider->transform.position), end = stc_add(stc_add(start, seat->owed), seat->ride);
+    seat->owed = stc_sub(end, stc_widen(stc_to_float(end)));
+    stc_push_vec(L, stc_sub(stc_widen(stc_to_float(end)), start));
     for (int k = 0; k < 4; k++) lua_pushnumber(L, turn.raw[k]);
     return 7;
 }
@@ -70,30 +97,46 @@ static int l_begin_update(lua_State *L) {
     stc_get_value(L, RIDER, STC_BODY_VALUE_MANAGER);
     if (!ground || ground->world != rider->world || (ground->flags & STC_BODY_DISABLED)) return 1;
 
-    Seat *seat = read_seat(L, RIDE_SEAT), now = seat_now(rider, ground, seat->height);
-    double reach = seat->height + 3 * seat->way;
-    if (stc_length_sq(stc_sub(now.rider, seat->rider)) > reach * reach) return 1;
+    Seat *seat = read_seat(L, RIDE_SEAT);
+    Places now = places_now(rider, ground);
+    double reach = seat->height + 3 * seat->places.way;
+    if (stc_length_sq(stc_sub(now.rider, seat->places.rider)) > reach * reach) return 1;
     lua_pushboolean(L, true);
     now.way = (double)fastest * dt;
-    int results = 2 + push_ride(L, seat, &now);
-    *seat = now;
+    int results = 2 + push_ride(L, rider, seat, &now);
+    seat->places = now;
     return results;
+}
+
+/* core.is_ridden(other, ground, seat) -> whether `other` is a part of what the ride under way follows */
+static int l_is_ridden(lua_State *L) {
+    const StcBody *other = stc_read_body(L, 1, "argument 'other'"), *ground = stc_to_body(L, RIDDEN);
+    const Seat *seat = read_seat(L, RIDE_SEAT);
+    bool is_ridden = ground && (seat->root_rides ? stc_root_of(other) == stc_root_of(ground)
+                                                 : stc_is_ancestor_or_self(ground, other));
+    /* A door on a ship has a way of its own. */
+    if (is_ridden && other != ground && other->world && stc_table_has(&other->world->lasting.runs, other->slot)) {
+        const StcRun *run = stc_table_find(&other->world->lasting.runs, other->slot);
+        is_ridden = is_like_ride(seat, way_held(seat->foot, &run->from, &run->to));
+    }
+    lua_pushboolean(L, is_ridden);
+    return 1;
 }
 
 /* core.take_seat(body, ground, seat) notes where the two are. */
 static int l_take_seat(lua_State *L) {
     const StcBody *rider = stc_read_body(L, RIDER, "argument 'body'");
     const StcBody *ground = stc_read_body(L, RIDDEN, "argument 'ground'");
-    Seat *seat = read_seat(L, RIDE_SEAT);
-    *seat = seat_now(rider, ground, seat->height);
+    read_seat(L, RIDE_SEAT)->places = places_now(rider, ground);
     return 0;
 }
 
-/* core.new_seat(height) -> seat */
+/* core.new_seat(height, up) -> seat */
 static int l_new_seat(lua_State *L) {
     double height = stc_read_finite(L, 1, "argument 'height'");
+    StcDvec up = stc_read_direction(L, 2, "argument 'up'");
     Seat *seat = stc_new_userdata(L, sizeof *seat, 0);
-    *seat = (Seat){.orientation = {{0, 0, 0, 1}}, .scale = {{1, 1, 1}}, .height = height};
+    *seat = (Seat){.height = height, .up = up};
     luaL_newmetatable(L, SEAT_TYPE);
     lua_setmetatable(L, -2);
     return 1;
@@ -126,6 +169,10 @@ static int l_get_height(lua_State *L) {
     return 1;
 }
 
-const luaL_Reg stc_riding_functions[] = {{"begin_update", l_begin_update}, {"take_seat", l_take_seat},
-                                         {"new_seat", l_new_seat},         {"copy_seat", l_copy_seat},
-                                         {"get_height", l_get_height},     {NULL, NULL}};
+const luaL_Reg stc_riding_functions[] = {{"begin_update", l_begin_update},
+                                         {"take_seat", l_take_seat},
+                                         {"new_seat", l_new_seat},
+                                         {"copy_seat", l_copy_seat},
+                                         {"get_height", l_get_height},
+                                         {"is_ridden", l_is_ridden},
+                                         {NULL, NULL}};

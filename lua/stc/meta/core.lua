@@ -161,7 +161,8 @@ function api.add_collision_test(type_a, type_b, test) end
 ---@field pack_bytes fun(bytes: string): string
 ---@field begin_update fun(body: stc.Body, ground: stc.Body|false, seat: userdata, ...: any): ...
 ---@field take_seat fun(body: stc.Body, ground: stc.Body, seat: userdata)
----@field new_seat fun(height: number): userdata
+---@field new_seat fun(height: number, up: stc.Vec): userdata
+---@field is_ridden fun(other: stc.Body, ground: stc.Body|false, seat: userdata): boolean
 ---@field copy_seat fun(from: userdata, to: userdata)
 ---@field get_height fun(body: stc.Body, up: stc.Vec): number
 ---@field get_ffi_setters fun(): table, lightuserdata, lightuserdata
