@@ -18,7 +18,8 @@ local function call(body, method, ...)
   assert(result == body)
 end
 
-local shapes = { stc.sphere{ radius = 1 }, stc.obb{ half_extents = { 1, 2, 0.5 } }, stc.capsule{ radius = 1, height = 4 } }
+local shapes =
+  { stc.sphere{ radius = 1 }, stc.obb{ half_extents = { 1, 2, 0.5 } }, stc.capsule{ radius = 1, height = 4 } }
 local bodies, state = {}, 1
 local function random(size)
   state = state * 48271 % 2147483647
@@ -33,7 +34,9 @@ manager:on_enter(0, 0, function() end)
 for frame = 1, 60 do
   for i, body in ipairs(bodies) do
     local angle, length = random(3), (frame + i) % 5 == 0 and 3 or 1
-    if (frame + i) % 3 == 0 then call(body, "set_position", random(9), math.floor(random(9)), random(frame == 9 and 1e6 or 9)) end
+    if (frame + i) % 3 == 0 then
+      call(body, "set_position", random(9), math.floor(random(9)), random(frame == 9 and 1e6 or 9))
+    end
     call(body, "set_orientation", 0, length * math.sin(angle), 0, length * math.cos(angle))
     if frame < 9 or frame > 12 then call(body, "translate", random(1), 0, random(1)) end
     call(body, "set_velocity", (frame + i) % 4 == 0 and 0 or random(1), 0, 0)
@@ -50,7 +53,8 @@ local impostor = newproxy and newproxy(true) or io.stdout
 if newproxy then getmetatable(impostor).__metatable = getmetatable(body) end
 local wrong = {
   { body, 0 / 0, 0, 0, 1 }, { body, 0, math.huge, 0, 1 }, { body, 0, 0, "1", 1 }, { body, 1, 2 }, { body, 1e39, 0, 0 },
-  { manager, 0, 0, 0, 1 }, { impostor, 0, 0, 0, 1 }, { setmetatable({}, getmetatable(body)), 0, 0, 0, 1 }, { 0, 0, 0, 1 },
+  { manager, 0, 0, 0, 1 }, { impostor, 0, 0, 0, 1 }, { setmetatable({}, getmetatable(body)), 0, 0, 0, 1 },
+  { 0, 0, 0, 1 },
 }
 local function refuse(method, arguments)
   local ok, message

@@ -21,7 +21,8 @@ describe("a misspelt method", function()
   end)
 
   it("is told from a field that a script merely looks for", function()
-    for _, key in ipairs({ "x", "hp", "name", "type", "data", "position", "rotation", "scale", "_clone", "", 1, true }) do
+    local keys = { "x", "hp", "name", "type", "data", "position", "rotation", "scale", "_clone", "", 1, true }
+    for _, key in ipairs(keys) do
       assert.is_nil(body[key])
       assert.is_nil(manager[key])
       assert.is_nil(shape[key])

@@ -16,7 +16,10 @@ describe("a path", function()
     return stage:add(name or "shot", "shot", x, { continuous = true, shapes = { ball(0.125) } })
   end
 
-  local function unplaced() return stc.body({ name = "shot", type = "shot", continuous = true, shapes = { ball(1) } }) end
+  local function unplaced()
+    local fields = { name = "shot", type = "shot", continuous = true, shapes = { ball(1) } }
+    return stc.body(fields)
+  end
 
   -- What `ask(shot, thing)` returns in the enter callback.
   local function ask_on_enter(ask)
@@ -64,7 +67,10 @@ describe("a path", function()
     for name, prepare in pairs({
       ["a position"] = function() return shoot(0) end,
       ["the position that it had"] = function() return manager:add(unplaced()):set_position(0, 0, 0) end,
-      ["a position among its overrides"] = function() return manager:add(unplaced():clone({ position = { 0, 0, 0 } })) end,
+      ["a position among its overrides"] = function()
+        local clone = unplaced():clone({ position = { 0, 0, 0 } })
+        return manager:add(clone)
+      end,
       ["a move"] = function() return manager:add(unplaced()):translate(1, 0, 0) end,
       ["a check"] = function()
         local shot = manager:add(unplaced())
