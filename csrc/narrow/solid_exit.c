@@ -229,5 +229,5 @@ StcSurfaceContact stc_find_way_out(const StcShape *a, const StcShape *solid, Stc
     }
     uint32_t holder = solid->type == STC_GRID ? stc_solid_holder(solid, held) : 0;
     StcTrianglePair triangles = {stc_triangle_near(a, held), holder ? holder : stc_triangle_near(solid, exit.parting)};
-    return (StcSurfaceContact){contact, triangles, .has_sunk = true};
+    return (StcSurfaceContact){.contact = contact, .triangles = triangles};
 }

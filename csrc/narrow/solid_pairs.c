@@ -167,20 +167,17 @@ bool stc_sweep_from_outside(const StcShape *a, const StcPath *path, const StcSha
     return !pair.never_part && stc_sweep_triangles(&pair.a, path, &pair.b, limit, out);
 }
 
-/* The triangles take a shape that is more than half in for one that is leaving. A hull or a cone may be so while its
- * middle is still outside. */
+/* Of a shape that starts well in, no one triangle can tell whether it goes deeper, or against which normal. */
 static bool sinks_further(const StcShape *a, const StcPath *path, const StcShape *solid, StcHit *out) {
-    bool is_lopsided = a->type == STC_HULL || a->type == STC_CONE;
-    if (!is_lopsided && !stc_solid_holder(solid, stc_add(stc_convex_middle(a), path->offset))) return false;
     StcShape start;
     StcSurfaceContact found;
     stc_shape_translate(a, stc_to_float(path->offset), &start);
-    if (!contact_with_solid(&start, solid, &found) || !found.has_sunk) return false;
+    if (!contact_with_solid(&start, solid, &found)) return false;
     StcContact contact = found.contact;
-    if (contact.depth <= 4 * FLT_EPSILON * stc_sum_of_sizes(contact.point) ||
-        stc_dot(contact.normal, path->move) >= -STC_SLIDING_SLOPE * stc_length(path->move)) {
+    StcBox box = stc_shape_bounds(&start);
+    double slight = 1e-4 * glms_vec3_max(stc_box_size(&box)) + 4 * FLT_EPSILON * stc_sum_of_sizes(contact.point);
+    if (contact.depth <= slight || stc_dot(contact.normal, path->move) >= -STC_SLIDING_SLOPE * stc_length(path->move))
         return false;
-    }
     *out = (StcHit){0, stc_add_scaled(contact.point, contact.normal, contact.depth / 2), contact.normal,
                     found.triangles.b};
     return true;

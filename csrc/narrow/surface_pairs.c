@@ -134,7 +134,7 @@ static bool ordered_contact(const StcShape *a, const StcShape *surface, StcSurfa
     StcSurfaceInquiry inquiry = {.question = STC_ASK_CONTACT, .deepest = deepest};
     if (!inquire_contact(&inquiry, a, surface)) return false;
     *out = (StcSurfaceContact){inquiry.contact, inquiry.triangles, outward_of(a, &deepest[0]),
-                               outward_of(surface, &deepest[1]), false};
+                               outward_of(surface, &deepest[1])};
     if (a->type == STC_PLANE) {
         stc_avoid_seams_of_plane(&a->plane, surface, &deepest[1], &out->contact);
     } else {

@@ -8,13 +8,11 @@ typedef struct {
     StcContact contact;
     StcTrianglePair triangles;
     StcDvec outward_a, outward_b; /* the normals of those, where they are a solid's; otherwise zero */
-    bool has_sunk;                /* so far into a solid that its triangles alone did not tell the way out */
 } StcSurfaceContact;
 
 static inline void stc_flip_surface_contact(StcSurfaceContact *found) {
     StcContact contact = {found->contact.depth, found->contact.point, stc_negate(found->contact.normal)};
-    *found = (StcSurfaceContact){
-        contact, {found->triangles.b, found->triangles.a}, found->outward_b, found->outward_a, found->has_sunk};
+    *found = (StcSurfaceContact){contact, {found->triangles.b, found->triangles.a}, found->outward_b, found->outward_a};
 }
 
 bool stc_touch_surface(const StcShape *a, const StcShape *surface);

@@ -3,6 +3,7 @@
  * Taken alone, each triangle of a floor would stop a shape that slides in from the next. So a hit does not count if
  * some plane along the move shows that the triangle never gets deeper into the shape than the surface was at the start.
  */
+#include "narrow/cores.h"
 #include "narrow/surface_convex.h"
 #include "narrow/surface_pairs.h"
 #include "narrow/sweep_sieve.h"
@@ -194,12 +195,18 @@ static void sweep_waiting(Sweep *sweep) {
     }
 }
 
+/* A move can enter a solid only by a face that looks against it. */
+static bool may_be_entered(const Sweep *sweep, const StcTriangle *triangle) {
+    if (sweep->outer_side == 0) return true;
+    StcDvec normal = stc_triangle_normal(triangle);
+    return sweep->outer_side * stc_dot(normal, sweep->move) < -STC_SLIDING_SLOPE * stc_length(sweep->move) ||
+           stc_is_zero(normal);
+}
+
 static bool sift_for_later(void *context, const StcTriangle *triangle) {
     Sweep *sweep = context;
     StcSifting sifting;
-    bool is_left =
-        sweep->outer_side != 0 && sweep->outer_side * stc_dot(stc_triangle_normal(triangle), sweep->move) > 0;
-    if (!is_left && stc_sift_triangle(&sweep->sieve, triangle, sweep->search.cutoff, &sifting)) {
+    if (may_be_entered(sweep, triangle) && stc_sift_triangle(&sweep->sieve, triangle, sweep->search.cutoff, &sifting)) {
         sweep->waiting[sweep->waiting_count++] = (WaitingTriangle){*triangle, sifting};
         if (sweep->waiting_count == MAX_WAITING) sweep_waiting(sweep);
     }

@@ -22,7 +22,7 @@ static StcCellRange all_cells(const StcGrid *grid) {
 
 StcGrid *stc_begin_grid(StcAllocator *allocator, const int32_t size[3], const StcBox palette[STC_CELL_VALUES]) {
     StcGrid head = {{size[0], size[1], size[2]}, STC_FIRST_GRID_LEVEL - 1, .form_count = 1, .has_round_forms = true};
-    for (uint32_t blocks = 0; blocks != 1 || head.top_level < STC_CHUNK_LEVEL;) {
+    for (uint32_t blocks = 0; blocks != 1 || head.top_level < STC_LEAP_LEVEL;) {
         uint32_t level = ++head.top_level;
         head.first_block[level + 1] = stc_block_index(&head, level, all_cells(&head).high) + 1;
         blocks = head.first_block[level + 1] - head.first_block[level];

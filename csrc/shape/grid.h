@@ -12,13 +12,16 @@
 
 enum { STC_GRID_LEVELS = 21, STC_FIRST_GRID_LEVEL = 2, STC_CELL_VALUES = 256 };
 
+/* The level of the least blocks that a ray crosses in one go. */
+enum { STC_LEAP_LEVEL = 4 };
+
 /* What a cell or a block holds. A slab has both. */
 enum { STC_HAS_SOLID = 1, STC_HAS_AIR = 2 };
 
 /* The head of one block. The forms follow it, then the cells, x fastest, and then the bytes of the blocks. */
 typedef struct {
     int32_t size[3];
-    uint32_t top_level;                        /* has one block; 3 or more */
+    uint32_t top_level;                        /* has one block; STC_LEAP_LEVEL or more */
     uint32_t first_block[STC_GRID_LEVELS + 1]; /* by level; the one above the top holds their count */
     uint32_t form_count;
     bool has_round_forms; /* all are whole 256ths of a cell, and none is flat */

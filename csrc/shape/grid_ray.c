@@ -8,6 +8,11 @@
 /* A share of a cell by which a ray may miss an open patch, so that none slips in where two cells meet. */
 #define PATCH_SLACK 1e-9
 
+/* A run counts fractions in ticks. Each of its steps may lose one, so crossings nearer than this are told apart
+ * exactly. */
+#define TICKS_IN_A_RAY 0x1p44
+enum { LONGEST_RUN = 48, DOUBTFUL_TICKS = 4 * LONGEST_RUN };
+
 typedef struct {
     const StcGrid *grid;
     StcDvec from, delta; /* in the grid's space */
@@ -21,7 +26,7 @@ static double crossing_of(const GridCast *cast, int axis, double plane) {
     return (plane - cast->from.raw[axis]) / cast->delta.raw[axis];
 }
 
-static int32_t step_along(const GridCast *cast, int axis) { return cast->delta.raw[axis] > 0 ? 1 : -1; }
+static int32_t step_along(const GridCast *cast, int axis) { return 2 * (cast->delta.raw[axis] > 0) - 1; }
 
 static double exit_from(const GridCast *cast, int axis, int32_t at) {
     return cast->delta.raw[axis] == 0 ? INFINITY : crossing_of(cast, axis, at + (cast->delta.raw[axis] > 0));
@@ -41,7 +46,7 @@ static bool is_open_at(const GridCast *cast, StcCell cell, int face, double frac
     return false;
 }
 
-static bool take_hit(GridCast *cast, StcCell cell, int face, double fraction) {
+STC_INLINE bool take_hit(GridCast *cast, StcCell cell, int face, double fraction) {
     if (cast->face >= 0 && fraction == cast->fraction) return true;
     cast->fraction = fraction;
     cast->face = face;
@@ -79,7 +84,7 @@ static STC_NOINLINE bool enter_form(GridCast *cast, StcCell cell) {
 }
 
 /* The cell between `low` and `high` that the ray is in at that fraction; on a plane, the one that it is leaving. */
-static int32_t cell_along(const GridCast *cast, int axis, double fraction, int32_t low, int32_t high) {
+STC_INLINE int32_t cell_along(const GridCast *cast, int axis, double fraction, int32_t low, int32_t high) {
     double position = cast->from.raw[axis] + cast->delta.raw[axis] * fraction;
     int32_t at = (int32_t)stc_clamp(position, low, high), step = step_along(cast, axis);
     if (fabs(position - at - 0.5) < 0.499) return at;
@@ -87,50 +92,94 @@ static int32_t cell_along(const GridCast *cast, int axis, double fraction, int32
     return at != (step > 0 ? high : low) && exit_from(cast, axis, at) < fraction ? at + step : at;
 }
 
-typedef struct {
-    StcCell cell;
-    double exits[3];
-} GridPlace;
-
 /* Goes to the ray's last cell in the largest block round it that has only these contents. False if it ends there. */
-static bool cross_block(const GridCast *cast, uint8_t contents, GridPlace *place) {
+static STC_NOINLINE bool cross_block(const GridCast *cast, uint8_t contents, StcCell *cell) {
     const StcGrid *grid = cast->grid;
-    uint32_t level = STC_CHUNK_LEVEL;
-    while (level < grid->top_level && stc_block_contents(grid, level + 1, place->cell) == contents) level++;
-    StcCellRange ahead = stc_block_range(grid, level, place->cell);
-    double exits[3], leave = INFINITY;
+    uint32_t level = STC_LEAP_LEVEL;
+    while (level < grid->top_level && stc_block_contents(grid, level + 1, *cell) == contents) level++;
+    StcCellRange ahead = stc_block_range(grid, level, *cell);
+    double leave = INFINITY;
     for (int k = 0; k < 3; k++) {
         bool rises = cast->delta.raw[k] > 0;
-        (rises ? &ahead.low : &ahead.high)->at[k] = place->cell.at[k];
-        exits[k] = exit_from(cast, k, rises ? ahead.high.at[k] : ahead.low.at[k]);
-        leave = stc_min(leave, exits[k]);
+        (rises ? &ahead.low : &ahead.high)->at[k] = cell->at[k];
+        leave = stc_min(leave, exit_from(cast, k, rises ? ahead.high.at[k] : ahead.low.at[k]));
     }
     if (leave > cast->fraction) return false;
     for (int k = 0; k < 3; k++) {
-        if (exits[k] == leave) {
-            place->cell.at[k] = cast->delta.raw[k] > 0 ? ahead.high.at[k] : ahead.low.at[k];
-            place->exits[k] = leave;
-        } else if (cast->delta.raw[k] != 0) {
-            place->cell.at[k] = cell_along(cast, k, leave, ahead.low.at[k], ahead.high.at[k]);
-            place->exits[k] = exit_from(cast, k, place->cell.at[k]);
-        }
+        if (cast->delta.raw[k] != 0) cell->at[k] = cell_along(cast, k, leave, ahead.low.at[k], ahead.high.at[k]);
     }
     return true;
 }
 
-/* Steps through an edge or a corner, where the ray grazes the cells that it does not enter. */
-static STC_NOINLINE void step_across_edge(GridCast *cast, unsigned axes, GridPlace *place) {
-    StcCell start = place->cell;
-    for (unsigned some = 1; some <= axes; some++) {
-        if (some & ~axes) continue;
-        for (int k = 0; k < 3; k++) place->cell.at[k] = start.at[k] + (some >> k & 1 ? step_along(cast, k) : 0);
-        if (some != axes) enter_form(cast, place->cell);
+STC_INLINE int64_t least_tick(int64_t a, int64_t b) { return a < b ? a : b; }
+STC_INLINE int64_t most_tick(int64_t a, int64_t b) { return a > b ? a : b; }
+STC_INLINE int64_t ticks_of(double fraction) { return (int64_t)(stc_min(fraction, 2) * TICKS_IN_A_RAY); }
+
+/* Most of a ray's way: steps from one empty cell to the next, in whole numbers and with no branch to guess. It stops
+ * short of any crossing whose turn is in doubt. True if the ray has hit or ended. */
+STC_INLINE bool run_through_air(GridCast *cast, StcCell *cell) {
+    const StcGrid *grid = cast->grid;
+    const int64_t strides[3] = {1, grid->size[0], (int64_t)grid->size[0] * grid->size[1]};
+    int64_t next[3], period[3], jump[3], count[3] = {0, 0, 0}, end = ticks_of(cast->fraction), stop = end;
+    for (int k = 0; k < 3; k++) {
+        double per_cell = 1 / fabs(cast->delta.raw[k]), from = cast->from.raw[k];
+        int rises = cast->delta.raw[k] > 0;
+        /* With no move along this axis these are infinite or NaN, which both count as never. */
+        next[k] = ticks_of(fabs(cell->at[k] + rises - from) * per_cell);
+        stop = least_tick(stop, ticks_of(fabs(grid->size[k] * rises - from) * per_cell));
+        period[k] = ticks_of(per_cell);
+        jump[k] = strides[k] * (2 * rises - 1);
     }
-    for (int k = 0; k < 3; k++) place->exits[k] = exit_from(cast, k, place->cell.at[k]);
+    if (least_tick(least_tick(next[0], next[1]), next[2]) < DOUBTFUL_TICKS) return false;
+    const uint8_t *value = stc_grid_cells(grid) + stc_cell_index(grid, *cell);
+    int64_t now = 0;
+    int axis = -1;
+    for (int steps = 0; steps < LONGEST_RUN; steps++) {
+        int64_t low = least_tick(next[0], next[1]);
+        now = least_tick(low, next[2]);
+        int64_t second = least_tick(most_tick(next[0], next[1]), most_tick(low, next[2]));
+        if (least_tick(second, stop) - now < DOUBTFUL_TICKS) break;
+        int64_t x = -(int64_t)(next[0] == now), y = -(int64_t)(next[1] == now), z = ~(x | y);
+        value += (jump[0] & x) + (jump[1] & y) + (jump[2] & z);
+        if (*value) {
+            axis = (int)((y & 1) | (z & 2));
+            break;
+        }
+        next[0] += period[0] & x;
+        next[1] += period[1] & y;
+        next[2] += period[2] & z;
+        count[0] -= x;
+        count[1] -= y;
+        count[2] -= z;
+    }
+    if (now > end + DOUBTFUL_TICKS) return true;
+    bool hits = axis >= 0 && stc_is_full(grid, *value);
+    for (int k = 0; k < 3; k++) cell->at[k] += (int32_t)(count[k] + (hits & (k == axis))) * step_along(cast, k);
+    if (!hits) return false;
+    double fraction = crossing_of(cast, axis, cell->at[axis] + (cast->delta.raw[axis] < 0));
+    return take_hit(cast, *cell, face_met_along(cast, axis), fraction);
+}
+
+/* One exact step. Through an edge or a corner, the ray grazes the cells that it does not enter. Returns its fraction.
+ */
+static STC_NOINLINE double step_to_next_cell(GridCast *cast, bool leaves_full_cell, StcCell *cell) {
+    StcCell start = *cell;
+    double exits[3];
+    for (int k = 0; k < 3; k++) exits[k] = exit_from(cast, k, start.at[k]);
+    double fraction = stc_min(stc_min(exits[0], exits[1]), exits[2]);
+    if (fraction > cast->fraction) return fraction;
+    if (leaves_full_cell) cast->solid_until = fraction;
+    unsigned axes = 0;
+    for (int k = 0; k < 3; k++) axes |= (unsigned)(exits[k] == fraction) << k;
+    for (unsigned some = axes & -axes;; some = (some - axes) & axes) {
+        for (int k = 0; k < 3; k++) cell->at[k] = start.at[k] + (int32_t)(some >> k & 1) * step_along(cast, k);
+        if (some == axes) return fraction;
+        enter_form(cast, *cell);
+    }
 }
 
 /* `lower` has a bit for each axis along which the ray runs on a plane, and is to be taken as just below it. */
-static bool enter_grid(const GridCast *cast, unsigned lower, GridPlace *out) {
+STC_INLINE bool enter_grid(const GridCast *cast, unsigned lower, StcCell *out) {
     const int32_t *size = cast->grid->size;
     double enter = 0, leave = cast->fraction;
     for (int k = 0; k < 3; k++) {
@@ -138,53 +187,31 @@ static bool enter_grid(const GridCast *cast, unsigned lower, GridPlace *out) {
         if (from >= 0 && from <= size[k]) continue;
         if (delta == 0 || (from < 0) != (delta > 0)) return false;
         enter = stc_max(enter, crossing_of(cast, k, delta > 0 ? 0 : size[k]));
-        leave = stc_min(leave, crossing_of(cast, k, delta > 0 ? size[k] : 0));
     }
+    for (int k = 0; k < 3 && enter > 0; k++)
+        leave = stc_min(leave, exit_from(cast, k, cast->delta.raw[k] > 0 ? size[k] - 1 : 0));
     if (enter > leave) return false;
     for (int k = 0; k < 3; k++) {
-        out->cell.at[k] = cast->delta.raw[k] == 0 ? (int32_t)cast->from.raw[k] - (int32_t)(lower >> k & 1)
-                                                  : cell_along(cast, k, enter, 0, size[k] - 1);
-        out->exits[k] = exit_from(cast, k, out->cell.at[k]);
-        if (out->exits[k] < enter) return false;
+        out->at[k] = cast->delta.raw[k] == 0 ? (int32_t)cast->from.raw[k] - (int32_t)(lower >> k & 1)
+                                             : cell_along(cast, k, enter, 0, size[k] - 1);
     }
-    return stc_grid_has(cast->grid, out->cell);
+    return true;
 }
 
 static void follow_cells(GridCast *cast, unsigned lower) {
     const StcGrid *grid = cast->grid;
-    GridPlace place;
-    if (!enter_grid(cast, lower, &place)) return;
+    StcCell cell;
+    if (!enter_grid(cast, lower, &cell)) return;
     cast->solid_until = 0;
-    double entered = 0;
-    int through = -1; /* the axis of a step out of an empty cell */
-    for (bool is_new_chunk = true; stc_grid_has(grid, place.cell);) {
-        uint8_t value = stc_grid_cells(grid)[stc_cell_index(grid, place.cell)];
+    for (double entered = 0; entered <= cast->fraction && stc_grid_has(grid, cell);) {
+        uint8_t value = stc_grid_cells(grid)[stc_cell_index(grid, cell)];
         bool is_full = stc_is_full(grid, value);
-        if (is_full && through >= 0 && entered > cast->solid_until) {
-            take_hit(cast, place.cell, face_met_along(cast, through), entered);
+        if (value && !(is_full && entered > 0 && entered == cast->solid_until) && enter_form(cast, cell)) return;
+        uint8_t contents = stc_block_contents(grid, STC_LEAP_LEVEL, cell);
+        if (contents != (STC_HAS_AIR | STC_HAS_SOLID) ? !cross_block(cast, contents, &cell)
+                                                      : !value && run_through_air(cast, &cell))
             return;
-        }
-        if (value && !(is_full && entered > 0 && entered == cast->solid_until) && enter_form(cast, place.cell)) return;
-        uint8_t contents = is_new_chunk ? stc_block_contents(grid, STC_CHUNK_LEVEL, place.cell) : 0;
-        if ((contents == STC_HAS_AIR || contents == STC_HAS_SOLID) && !cross_block(cast, contents, &place)) return;
-
-        const double *exits = place.exits;
-        entered = stc_min(stc_min(exits[0], exits[1]), exits[2]);
-        if (entered > cast->fraction) return;
-        if (is_full) cast->solid_until = entered;
-        unsigned axes =
-            (exits[0] == entered) | (unsigned)(exits[1] == entered) << 1 | (unsigned)(exits[2] == entered) << 2;
-        if (STC_UNLIKELY(axes & (axes - 1))) {
-            step_across_edge(cast, axes, &place);
-            through = -1;
-            is_new_chunk = true;
-            continue;
-        }
-        int axis = (int)(axes >> 1);
-        int32_t before = place.cell.at[axis], after = place.cell.at[axis] += step_along(cast, axis);
-        place.exits[axis] = exit_from(cast, axis, after);
-        through = value ? -1 : axis;
-        is_new_chunk = (uint32_t)(before ^ after) >= STC_CHUNK_SIDE;
+        entered = step_to_next_cell(cast, is_full, &cell);
     }
 }
 
@@ -205,7 +232,7 @@ static bool fills_octant(const GridCast *cast, unsigned octant, StcCell *cell) {
 }
 
 /* A ray that starts on the surface hits if all is solid just ahead of it, and an open face there looks against it. */
-static bool starts_inwards(GridCast *cast) {
+static STC_NOINLINE bool starts_inwards(GridCast *cast) {
     unsigned rising = 0, moving = 0, filled = 0;
     for (int k = 0; k < 3; k++) {
         if (!(cast->from.raw[k] >= 0 && cast->from.raw[k] <= cast->grid->size[k])) return false;
@@ -229,10 +256,14 @@ static bool starts_inwards(GridCast *cast) {
 }
 
 static void cast_through_grid(GridCast *cast) {
-    if (starts_inwards(cast)) return;
-    unsigned on_planes = 0;
-    for (int k = 0; k < 3; k++)
-        on_planes |= (unsigned)(cast->delta.raw[k] == 0 && cast->from.raw[k] == floor(cast->from.raw[k])) << k;
+    unsigned on_planes = 0, still = 0;
+    for (int k = 0; k < 3; k++) {
+        double from = cast->from.raw[k];
+        on_planes |= (unsigned)((int32_t)stc_clamp(from, 0, STC_MAX_GRID_SIDE) == from) << k;
+        still |= (unsigned)(cast->delta.raw[k] == 0) << k;
+    }
+    if ((on_planes || cast->grid->form_count > 1) && starts_inwards(cast)) return;
+    on_planes &= still;
     for (unsigned lower = 0; lower <= on_planes; lower++) {
         if (!(lower & ~on_planes)) follow_cells(cast, lower);
     }
@@ -253,7 +284,7 @@ static bool has_exact_planes(const GridCast *cast, const StcInstance *instance) 
 static void put_point_on_face(const GridCast *cast, const StcInstance *instance, StcHit *hit) {
     const StcBox *form = stc_form_of(cast->grid, stc_cell_value(cast->grid, cast->cell));
     int axis = cast->face / 2;
-    double plane = cast->cell.at[axis] + (double)(cast->face % 2 ? form->max : form->min).raw[axis];
+    double plane = cast->cell.at[axis] + (double)(cast->face % 2 ? &form->max : &form->min)->raw[axis];
     hit->point.raw[axis] = instance->origin.raw[axis] + instance->basis[axis].raw[axis] * plane;
 }
 
@@ -280,7 +311,7 @@ bool stc_grid_raycast(const StcShape *shape, const StcRay *ray, double limit, St
     *out = (StcHit){fabs(cast.fraction), stc_add_scaled(ray->from, ray->delta, cast.fraction), stc_dvec(0, 0, 0),
                     stc_cell_index(cast.grid, cast.cell) + 1};
     if (is_upright) {
-        out->normal.raw[axis] = ray->delta.raw[axis] > 0 ? -1 : 1;
+        out->normal.raw[axis] = -copysign(1, ray->delta.raw[axis]);
     } else {
         StcDvec outward = stc_scale(inverse.rows.columns[axis], -step_along(&cast, axis));
         out->normal = stc_add(out->normal, stc_unit_or(outward, stc_dvec(0, 1, 0)));

@@ -51,8 +51,8 @@ typedef struct {
 /* Most levels are: their geometry's space is the world's. */
 static inline bool stc_is_identity(const StcInstance *instance) {
     const vec3s *basis = instance->basis;
-    return stc_is_origin(instance->origin) & stc_is_diagonal(instance) & (basis[0].x == 1) & (basis[1].y == 1) &
-           (basis[2].z == 1);
+    bool is_diagonal = stc_is_diagonal(instance);
+    return stc_is_origin(instance->origin) & is_diagonal & (basis[0].x == 1) & (basis[1].y == 1) & (basis[2].z == 1);
 }
 
 StcSurface stc_open_surface(const StcShape *shape);

@@ -88,7 +88,7 @@ for seed, kind in ipairs({ "grid", "heightfield", "mesh" }) do
         expect.numbers({ entries[1][1] }, fraction)
         assert.near(1, dot({ nx, ny, nz }, { entries[1][5], entries[1][6], entries[1][7] }), TOLERANCE)
         assert.equal(entries[1][8]:get_name(), tostring(triangle))
-        assert.near(0, solid:raycast({ x, y, z }, to), TOLERANCE)
+        assert.near(0, solid:raycast({ x, y, z }, add({ x, y, z }, way, 1)), TOLERANCE)
         assert.is_nil(solid:raycast({ x, y, z }, add({ x, y, z }, way, -1e-5)))
       end)
     end)
