@@ -4,9 +4,11 @@
 
 enum { MAX_PUSHES = STC_MAX_BOUNDS, MAX_EXITS = 64 };
 
-/* How many times the depth of the overlap a push may be: out of a wedge, and along a direction that no surface gave. */
+/* How many times the depth of the overlap a push may be: out of a wedge, along a direction that no surface gave, and
+ * along one that is not up when that depth is sure. */
 #define WEDGE_DEPTHS 3
 #define ASIDE_DEPTHS 2
+#define SURE_DEPTHS 1.25
 
 typedef struct {
     StcDvec origin; /* the body's offset before */
@@ -127,10 +129,8 @@ static bool leave_along(StcMover *mover, const Escape *escape, StcDvec heading, 
            !first_crossed(mover, escape->origin, *out) && keeps_its_side(mover, escape, *out);
 }
 
-/* Whether the way out of an obstacle leads across a seam, so that the overlap is deeper than it seems. That takes one
- * which reaches to the body's middle. */
+/* Whether the way out of an obstacle leads across a seam, so that the overlap is deeper than it seems. */
 static bool exit_is_buried(const StcMover *mover, const StcObstacle *deepest) {
-    if (-deepest->known.gap < 0.9 * stc_half_width(mover, deepest)) return false;
     StcDvec exit = deepest->known.normal;
     for (uint32_t i = 0; i < mover->scratch->obstacles.count && !deepest->plane; i++) {
         const StcObstacle *other = &mover->scratch->obstacles.items[i];
@@ -149,8 +149,15 @@ static bool exit_is_buried(const StcMover *mover, const StcObstacle *deepest) {
 static double depth_of_overlap(const StcMover *mover, const StcObstacle *deepest) {
     bool is_locked_in = stc_length(stc_unlocked_part(mover, deepest->known.normal)) < 1.0 / ASIDE_DEPTHS;
     if (is_locked_in && !(mover->is_flat && stc_is_walkable(mover, deepest->known.normal))) return mover->size;
-    return exit_is_buried(mover, deepest) ? stc_max(-deepest->known.gap, (mover->head - mover->foot) / ASIDE_DEPTHS)
-                                          : -deepest->known.gap;
+
+    /* A way out is buried only if the obstacle reaches to the body's middle, or a pointed foot is caught in a seam. */
+    double depth = -deepest->known.gap, cosine = stc_mover_height(mover, deepest->known.normal);
+    double hidden = (mover->head - mover->foot) / ASIDE_DEPTHS;
+    if (depth < 0.9 * stc_half_width(mover, deepest)) {
+        if (stc_part_against(mover, deepest)->convex.radius > 0 || cosine < STC_BEARING) return depth;
+        hidden = stc_min(hidden, depth / cosine);
+    }
+    return hidden > depth && exit_is_buried(mover, deepest) ? hidden : depth;
 }
 
 bool stc_leave_overlaps(StcMover *mover, const StcObstacle *deepest, StcDvec from, StcDvec *out) {
@@ -166,11 +173,12 @@ bool stc_leave_overlaps(StcMover *mover, const StcObstacle *deepest, StcDvec fro
                                 deepest->known.normal, up};
     const uint32_t count = sizeof headings / sizeof *headings;
 
+    double aside = (depth > -deepest->known.gap ? ASIDE_DEPTHS : SURE_DEPTHS) * depth;
     StcDvec best, other;
     bool found = push_out(mover, &escape, &best);
     /* Up comes last, and wins a tie: a body that is half in a floor belongs on top of it. */
     for (uint32_t i = found ? count - 1 : 0; i < count; i++) {
-        double limit = found ? stc_length(stc_sub(best, from)) : ASIDE_DEPTHS * depth;
+        double limit = found ? stc_length(stc_sub(best, from)) : i < count - 1 ? aside : ASIDE_DEPTHS * depth;
         if (!leave_along(mover, &escape, headings[i], limit, &other)) continue;
         found = true;
         best = other;

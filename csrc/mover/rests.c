@@ -61,6 +61,9 @@ static void collect_rests(StcMover *mover) {
         StcObstacle *obstacle = &scratch->obstacles.items[i];
         if (obstacle->refused || stc_gap_bound(&obstacle->known, mover->rested_at) > touching) continue;
         stc_measure(&scratch->parts.items[obstacle->id.own], mover->rested_at, obstacle, &obstacle->known);
+        /* It may yet be met as ground, so it must not be refused for the side that is near now. */
+        if (obstacle->is_one_way && obstacle->known.gap > 0 && !stc_is_walkable(mover, obstacle->known.normal))
+            continue;
         if (obstacle->known.gap > touching || (stc_asks_about_all(mover) && !stc_blocks(mover, obstacle))) continue;
         add_rest(mover, i);
     }

@@ -1,5 +1,6 @@
 /* Stepping: up, across and down. Whether a ledge is taken depends on the ledge and the body alone, never on how much of
  * the move is left, so neither on the pace nor on the angle. */
+#include "mover/bounds.h"
 #include "mover/state.h"
 
 enum { MOST_LIPS = 3 };
@@ -7,6 +8,7 @@ enum { MOST_LIPS = 3 };
 typedef struct {
     const StcMoverContact *riser;
     StcDvec inward;  /* level and unit */
+    StcDvec onward;  /* a way that it can go, which leads one unit inward */
     StcDvec stopped; /* where the body ends without a step */
     double highest;  /* that it may land on */
 
@@ -43,17 +45,19 @@ static void lift_over(StcMover *mover, Step *step, double height) {
 
 static double way_in(const Step *step, StcDvec from, StcDvec to) { return stc_dot(stc_sub(to, from), step->inward); }
 
+static StcDvec wall_facing(const StcMover *mover, const StcMoverContact *contact) {
+    StcDvec outward = stc_level_part(mover, contact->hit.normal);
+    bool is_steep = !stc_is_walkable(mover, contact->hit.normal) && stc_length(outward) >= STC_BEARING;
+    return is_steep ? stc_unit_or(outward, outward) : stc_dvec(0, 0, 0);
+}
+
+/* A wall at an angle leaves room, to slide along it. */
 static bool has_room_ahead(StcMover *mover, const Step *step) {
     StcMoverContact ahead;
     double way = way_in(step, step->top, step->riser->at) + mover->tolerance.resting;
-    return !stc_mover_cast(mover, step->top, stc_scale(step->inward, way), &ahead) || ahead.is_ground;
-}
-
-static bool cross_and_land(StcMover *mover, Step *step) {
-    stc_slide(mover, step->top, stc_add(step->top, stc_level_part(mover, stc_sub(step->target, step->top))), NULL,
-              &step->across);
-    double reach = stc_mover_height(mover, stc_sub(step->across.at, step->below)) + mover->options.step_height;
-    return stc_land(mover, step->across.at, reach, &step->landing);
+    if (!stc_mover_cast(mover, step->top, stc_scale(step->inward, way), &ahead) || ahead.is_ground) return true;
+    StcDvec outward = wall_facing(mover, &ahead);
+    return !stc_is_zero(outward) && -stc_dot(outward, step->inward) < STC_ALIKE;
 }
 
 /* The least way in that gives the body a hold on the edge. */
@@ -63,12 +67,30 @@ static double foothold(const StcMover *mover, const Step *step) {
     return stc_max(into_skin, step->riser->radius * STC_BEARING * STC_BEARING);
 }
 
+static void slide_across(StcMover *mover, Step *step) {
+    stc_slide(mover, step->top, stc_add(step->top, stc_level_part(mover, stc_sub(step->target, step->top))), NULL,
+              &step->across);
+}
+
+static bool cross_and_land(StcMover *mover, Step *step) {
+    slide_across(mover, step);
+    /* A wall at an angle takes a share of the way in, and the hold is needed whole. */
+    double lacking = foothold(mover, step) - way_in(step, step->riser->at, step->across.at);
+    if (step->across.count > 0 && lacking > mover->tolerance.give && !step->riser->is_ground) {
+        double facing = stc_dot(wall_facing(mover, &step->across.contacts[0]), step->inward);
+        step->target = stc_add_scaled(step->target, step->inward, lacking / stc_max(1 - facing * facing, 0.1));
+        slide_across(mover, step);
+    }
+    double reach = stc_mover_height(mover, stc_sub(step->across.at, step->below)) + mover->options.step_height;
+    return stc_land(mover, step->across.at, reach, &step->landing);
+}
+
 static bool try_step(StcMover *mover, Step *step, double height, StcDvec target) {
     lift_over(mover, step, height);
     if (!has_room_ahead(mover, step)) return false;
     step->target = target;
     double lacking = foothold(mover, step) - way_in(step, step->riser->at, target);
-    if (lacking > 0 && !step->riser->is_ground) step->target = stc_add_scaled(target, step->inward, lacking);
+    if (lacking > 0 && !step->riser->is_ground) step->target = stc_add_scaled(target, step->onward, lacking);
     if (!cross_and_land(mover, step)) return false;
 
     StcDvec at = step->landing.at;
@@ -91,7 +113,8 @@ static bool step_over(StcMover *mover, Step *step, double rise, StcDvec target) 
     if (!is_ledge && stc_mover_height(mover, riser->hit.normal) >= STC_BEARING) return false;
 
     double height = stc_base_of_ledge(mover, riser) + rise;
-    Step higher = {.riser = riser, .inward = step->inward, .stopped = stepped ? step->landing.at : step->stopped};
+    Step higher = {.riser = riser, .inward = step->inward, .onward = step->onward};
+    higher.stopped = stepped ? step->landing.at : step->stopped;
     higher.highest = height + mover->tolerance.skin / 2 + mover->tolerance.rounding;
     if (stc_mover_height(mover, riser->hit.point) > higher.highest || !try_step(mover, &higher, height, target))
         return stepped;
@@ -108,24 +131,46 @@ static void note_step(StcMover *mover, const Step *step) {
     stc_note_contacts(mover, &step->landing, 1);
 }
 
+/* What the other walls of the slide would leave of a move, were the riser not there. */
+static StcDvec along_other_walls(const StcMover *mover, const StcSlide *blocked, StcDvec inward, StcDvec move) {
+    StcBounds bounds;
+    bounds.count = 0;
+    for (uint32_t i = 0; i < blocked->count; i++) {
+        StcDvec outward = wall_facing(mover, &blocked->contacts[i]);
+        if (-stc_dot(outward, inward) < STC_ALIKE) stc_add_bound(&bounds, outward, 0);
+    }
+    StcDvec left;
+    return stc_nearest_within(&bounds, move, (StcLeeway){mover->tolerance.give / 4, 0}, &left) ? left : move;
+}
+
+/* A wall may lead the body onto a ledge that its move does not head for, or leave it too little of that for a hold. */
+static bool step_towards(StcMover *mover, const StcSlide *blocked, Step *step, double rise, StcDvec target) {
+    double give = mover->tolerance.give;
+    StcDvec denied = stc_level_part(mover, stc_sub(target, blocked->at));
+    if (stc_dot(denied, step->inward) > give && step_over(mover, step, rise, target)) return true;
+    StcDvec left = along_other_walls(mover, blocked, step->inward, denied), lost = stc_sub(denied, left);
+    if (stc_dot(left, step->inward) <= give || stc_length(lost) <= give) return false;
+    step->onward = stc_scale(left, 1 / stc_max(stc_dot(left, step->inward), stc_length(left) / 10));
+    return step_over(mover, step, rise, stc_sub(target, lost));
+}
+
 bool stc_step_up(StcMover *mover, const StcSlide *blocked, StcDvec *target, StcMoverContact *landing) {
     StcDvec denied = stc_level_part(mover, stc_sub(*target, blocked->at));
     if (!blocked->met_ground || stc_length_sq(denied) <= mover->tolerance.give * mover->tolerance.give) return false;
     bool stood = false;
     for (uint32_t i = 0; i < blocked->count; i++) {
         const StcMoverContact *riser = &blocked->contacts[i];
-        StcDvec outward = stc_level_part(mover, riser->hit.normal);
+        StcDvec outward = wall_facing(mover, riser);
         stood |= riser->is_ground;
-        if (stc_is_walkable(mover, riser->hit.normal) || stc_length(outward) < STC_BEARING) continue;
+        if (stc_is_zero(outward)) continue;
         Step step;
         step.riser = riser;
-        step.inward = stc_negate(stc_unit_or(outward, outward));
+        step.inward = step.onward = stc_negate(outward);
         step.stopped = blocked->at;
-        if (stc_dot(denied, step.inward) <= mover->tolerance.give) continue;
 
         /* A ledge met on the way down is measured from the ground. */
         double fall = stood ? 0 : stc_max(stc_mover_height(mover, stc_sub(riser->at, blocked->at)), 0);
-        if (!step_over(mover, &step, mover->options.step_height - fall, *target)) continue;
+        if (!step_towards(mover, blocked, &step, mover->options.step_height - fall, *target)) continue;
         stc_note_contacts(mover, blocked->contacts, i);
         note_step(mover, &step);
         *target = step.target;
