@@ -8,7 +8,7 @@ local stc = require "stc"
 local part = { names = { "among_20k", "among_200k" } }
 
 local RESTING = { among_20k = 20000, among_200k = 200000 }
-local FRAMES, TURNS = 9, 10
+local WARMUP, FRAMES, TURNS = 20, 9, 10
 
 local function build(s, count)
   local manager = crowd.manager("ball", "box")
@@ -38,6 +38,10 @@ local function add_row(sheet, name, options)
   local heap, frame = measure.heap(), 0
   local manager, play = build(Builder.new(options.seed, options.scale), RESTING[name])
   local function bytes() return measure.heap() + manager:get_stats().bytes - heap end
+  for _ = 1, WARMUP do
+    frame = frame + 1
+    play(frame)
+  end
   local alone_ms = best_ms(function()
     for _ = 1, FRAMES do
       frame = frame + 1
