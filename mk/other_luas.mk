@@ -32,17 +32,19 @@ setup-shipping: setup-other-luas setup-dist setup-windows setup-arm64 ## Install
 	@sh .ci/install love
 	@[ -x "$(tools)/lua-32-bits/lua" ] || CC='$(CC)' sh .ci/lua_variant "$(tools)/lua-32-bits" -DLUA_32BITS=1
 
-# Debian has no 5.5, and so no LuaFileSystem for it, which busted needs.
+# Debian has no 5.5, and so no LuaFileSystem for it. busted's libraries assign to loop variables, which 5.5 forbids.
 setup-other-luas:
 	@sh .ci/install base other-luas
 	@[ -x "$(LUA_55)/bin/lua" ] || micromamba create -q -y -p "$(LUA_55)" -c conda-forge lua=5.5.0
 	@[ -f "$(LUA_55)/lfs.so" ] || { sh .ci/sources "$(LUA_55)" lua-filesystem && cd "$(LUA_55)" && \
 	  sed 's/<= 504/<= 505/' lua-filesystem/src/lfs.c | $(CC) -shared -fPIC -Iinclude -Ilua-filesystem/src -o lfs.so -x c -; }
+	@[ -d "$(LUA_55)/busted" ] || { cp -RL $(BUSTED_FOLDER) "$(LUA_55)/busted" && cd "$(LUA_55)/busted" && \
+	  sed -i -E 's/^\s*for (\w+)\b.* in .* do$$/& local \1 = \1/' pl/*.lua busted/modules/files/*.lua; }
 
 test-other-luas: test-lua5.1 test-lua5.3 test-lua5.5 ## Run the specs on Lua 5.1, 5.3 and 5.5, each with a build of stc.c
 
 other_headers = $(if $(filter 5.5,$*),"$(LUA_55)/include",/usr/include/lua$*)
-other_lua = $(if $(filter 5.5,$*),LUA_PATH="$(STAND_INS)/?.lua;$$($(LUA) -e 'io.write(package.path)')" \
+other_lua = $(if $(filter 5.5,$*),LUA_PATH="$(STAND_INS)/?.lua;$(LUA_55)/busted/?.lua;$(LUA_55)/busted/?/init.lua" \
               LUA_CPATH="$(LUA_55)/?.so" "$(LUA_55)/bin/lua",lua$*)
 STAND_INS = $(CURDIR)/spec/support/stand_ins
 

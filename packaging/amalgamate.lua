@@ -71,8 +71,7 @@ local function add_file(name, is_certain)
   if is_in[name] or is_open[name] then return end
   local is_library = is_library_header(name)
   local text = is_library and read_library_header(name) or try_to_read("csrc/" .. name) or read(name)
-  local guard = text:find("\n#pragma once\n") or text:find("^#pragma once\n")
-  guard = guard and "STC_HAS_" .. name:upper():gsub("%W", "_")
+  local guard = ("\n" .. text):find("\n#pragma once\n") and "STC_HAS_" .. name:upper():gsub("%W", "_")
   is_in[name], is_open[name] = is_certain, true
   add("\n/* ---- " .. name .. " ---- */")
   if guard then add("#ifndef " .. guard .. "\n#define " .. guard) end

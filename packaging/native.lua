@@ -9,7 +9,7 @@ if not (package and package.loadlib) then error("stc: this Lua cannot load C mod
 
 local jit = rawget(_G, "jit")
 local engine = rawget(_G, "love") or rawget(_G, "lovr")
-local game_files = type(engine) == "table" and engine.filesystem or nil
+local game_files = type(engine) == "table" and engine.filesystem ---@type any
 local is_windows = package.config:sub(1, 1) == "\\"
 local extension = is_windows and ".dll" or ".so"
 local is_luajit = tostring(_G.next):find("builtin") ~= nil -- a host may hide `jit`
@@ -116,7 +116,9 @@ local function load_core(path)
 end
 
 local stem, problems = own_folder() .. "cores/" .. lua_name .. "-", ""
-for _, system in ipairs { "own", (table.unpack or unpack)(likely_systems()) } do
+local systems = likely_systems()
+for i = 0, #systems do
+  local system = systems[i] or "own"
   local open, problem = load_core(stem .. system .. extension)
   if open then return open() end
   if problem then problems = problems .. "\n  " .. lua_name .. "-" .. system .. ": " .. problem end

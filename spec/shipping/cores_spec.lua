@@ -3,7 +3,9 @@ local child = require("spec.support.child")
 local manual = require("spec.support.manual")
 local shipped = require("spec.support.shipped")
 
-local function inspect(command, core) return shipped.run("", command .. " " .. child.quote(shipped.path("stc/cores/" .. core))) end
+local function inspect(command, core)
+  return shipped.run("", command .. " " .. child.quote(shipped.path("stc/cores/" .. core)))
+end
 
 local function all(text, pattern)
   local found = {}
@@ -23,7 +25,10 @@ for lua, lua_dll in pairs { luajit = "lua51.dll", lua54 = "lua54.dll" } do
       assert.matches(format, headers:match("file format (%S+)"), 1, true)
       assert.same({ "luaopen_stc_core" }, all(inspect("llvm-nm -D --defined-only", linux), " %u (%S+)"))
       for _, library in ipairs(all(headers, "NEEDED%s+(%S+)")) do
-        assert.is_truthy((" libc.so.6 libm.so.6 libdl.so.2 libpthread.so.0 ld-linux-aarch64.so.1"):find(library, 1, true), library)
+        assert.is_truthy(
+          (" libc.so.6 libm.so.6 libdl.so.2 libpthread.so.0 ld-linux-aarch64.so.1"):find(library, 1, true),
+          library
+        )
       end
       assert.matches("GLIBC_2", headers)
       for _, minor in ipairs(all(headers, "GLIBC_2%.(%d+)")) do
@@ -32,10 +37,15 @@ for lua, lua_dll in pairs { luajit = "lua51.dll", lua54 = "lua54.dll" } do
     end)
 
     it(macos .. " exports one function, and leaves only Lua's for the host to supply", function()
-      local headers, imports = inspect("llvm-objdump --macho --private-headers", macos), inspect("llvm-objdump --macho --bind --lazy-bind", macos)
+      local headers, imports =
+        inspect("llvm-objdump --macho --private-headers", macos),
+        inspect("llvm-objdump --macho --bind --lazy-bind", macos)
       assert.matches(processor == "x64" and "X86_64" or "ARM64", headers)
       assert.same({ "/usr/lib/libSystem.B.dylib" }, all(headers, "LC_LOAD_DYLIB.-name (%S+)"))
-      assert.same({ "_luaopen_stc_core" }, all(inspect("llvm-objdump --macho --exports-trie", macos), "0x%x+%s+(_%a%S+)"))
+      assert.same(
+        { "_luaopen_stc_core" },
+        all(inspect("llvm-objdump --macho --exports-trie", macos), "0x%x+%s+(_%a%S+)")
+      )
       assert.matches("flat%-namespace%s+_lua_settop", imports)
       for _, name in ipairs(all(imports, "flat%-namespace%s+(%S+)")) do
         assert.matches("^_luaL?_", name)
@@ -63,9 +73,16 @@ describe("a core in the wrong Lua gives an error:", function()
     for _, lua in ipairs(luas) do
       it(core .. " in " .. lua, function()
         local function copy(folder) child.copy_all(shipped.path("stc/cores/" .. core), folder .. "/stc.so") end
-        local output = shipped.run('package.cpath = "./?.so" print(pcall(require, "stc.core"))', shipped.LUAS[lua] .. " main.lua", copy)
+        local output = shipped.run(
+          'package.cpath = "./?.so" print(pcall(require, "stc.core"))',
+          shipped.LUAS[lua] .. " main.lua",
+          copy
+        )
         assert.matches("^false\t", output)
-        assert.is_truthy(output:find("error loading") or output:find("version mismatch") or output:find("numeric types"), output)
+        assert.is_truthy(
+          output:find("error loading") or output:find("version mismatch") or output:find("numeric types"),
+          output
+        )
       end)
     end
   end

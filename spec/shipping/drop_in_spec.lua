@@ -11,10 +11,12 @@ local function events_of(command, prepare)
 end
 
 describe("the drop-in folder", function()
-  local events_of_make = events_of(("LUA_PATH=%s LUA_CPATH=%s lua5.4"):format(
-    child.quote(child.absolute("lua/?.lua;lua/?/init.lua")),
-    child.quote(child.absolute(package.cpath))
-  ))
+  local events_of_make = events_of(
+    ("LUA_PATH=%s LUA_CPATH=%s lua5.4"):format(
+      child.quote(child.absolute("lua/?.lua;lua/?/init.lua")),
+      child.quote(child.absolute(package.cpath))
+    )
+  )
 
   for _, lua in ipairs { "luajit", "lua54", "lua54_arm64", "luajit_windows", "lua54_windows" } do
     describe("on " .. lua, function()
@@ -25,17 +27,29 @@ describe("the drop-in folder", function()
           assert(lfs.mkdir(folder .. "/my gäme 日本"))
           shipped.drop_into(folder .. "/my gäme 日本/lib")
         end
-        assert.equal("works\n", shipped.run(shipped.program("lib.stc"), "mv main.lua my* && cd my* && " .. command, prepare))
+        assert.equal(
+          "works\n",
+          shipped.run(shipped.program("lib.stc"), "mv main.lua my* && cd my* && " .. command, prepare)
+        )
       end)
 
       -- Unoptimised, mingw-w64 takes square roots on the x87, which rounds twice.
-      it("gives the events of a build by make, to the bit" .. (lua:find("windows") and " #optimised" or ""), function()
-        assert.is_true(#events_of_make > 1e4 and events_of(shipped.LUAS[lua], shipped.drop_into) == events_of_make)
-      end)
+      it(
+        "gives the events of a build by make, to the bit" .. (lua:find("windows") and " #optimised" or ""),
+        function()
+          assert.is_true(#events_of_make > 1e4 and events_of(shipped.LUAS[lua], shipped.drop_into) == events_of_make)
+        end
+      )
 
-      it("can be called by a finalizer as the process exits", function()
-        assert.equal("survived\n", shipped.run(manual.read("spec/support/late_finalizer.lua"), command, shipped.drop_into))
-      end)
+      it(
+        "can be called by a finalizer as the process exits",
+        function()
+          assert.equal(
+            "survived\n",
+            shipped.run(manual.read("spec/support/late_finalizer.lua"), command, shipped.drop_into)
+          )
+        end
+      )
     end)
   end
 
@@ -58,7 +72,8 @@ describe("the drop-in folder", function()
     local build = message:match("\n  (cc .- %-lm)"):gsub("FOLDER_OF_LUA_H", "/usr/include/lua5.3")
     local commands = "cp %s . && %s -O0 && lua5.3 main.lua && mv stc/cores/lua53-own.so stc/cores/luajit-own.so"
       .. " && rm stc/cores/luajit-linux* && ! luajit main.lua"
-    local output = shipped.run(shipped.program("stc"), commands:format(child.quote(shipped.path("stc.c")), build), shipped.drop_into)
+    local output =
+      shipped.run(shipped.program("stc"), commands:format(child.quote(shipped.path("stc.c")), build), shipped.drop_into)
     assert.matches("^works\n.*no core for LuaJIT on linux%-x64.*luajit%-own: .*undefined symbol", output)
   end)
 end)
@@ -82,7 +97,9 @@ describe("stc.c", function()
   end)
 
   it("as a library exports luaopen_stc alone, and can be called by a finalizer as the process exits", function()
-    local build = "cc -shared -fPIC -I/usr/include/luajit-2.1 " .. child.quote(shipped.path("stc.c")) .. " -o stc.so -lm"
+    local build = "cc -shared -fPIC -I/usr/include/luajit-2.1 "
+      .. child.quote(shipped.path("stc.c"))
+      .. " -o stc.so -lm"
     local program = manual.read("spec/support/late_finalizer.lua") .. shipped.program("stc")
     local output = shipped.run(program, build .. " && nm -D --defined-only -j stc.so && luajit main.lua")
     assert.equal("luaopen_stc\nworks\nsurvived\n", output)

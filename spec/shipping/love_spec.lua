@@ -38,22 +38,36 @@ local function play(commands)
 end
 
 describe("a LÖVE game", function()
-  it("in a folder loads the core where it is", function()
-    assert.equal("works\n", play('play game && [ ! -e "$copies" ]'))
-  end)
+  it(
+    "in a folder loads the core where it is",
+    function() assert.equal("works\n", play('play game && [ ! -e "$copies" ]')) end
+  )
 
   it("in an archive copies the core once", function()
-    local commands = 'play game.love && first=$(ls -i "$copies") && play game.love && [ "$first" = "$(ls -i "$copies")" ]'
+    local commands =
+      'play game.love && first=$(ls -i "$copies") && play game.love && [ "$first" = "$(ls -i "$copies")" ]'
     assert.equal("works\nworks\n1\n", play(commands .. ' && ls "$copies" | wc -l'))
   end)
 
-  it("works when fused with LÖVE", function()
-    assert.equal("works\n", play('cat "$(command -v love)" game.love > fused && chmod +x fused && rm -r game* && ./fused'))
-  end)
+  it(
+    "works when fused with LÖVE",
+    function()
+      assert.equal(
+        "works\n",
+        play('cat "$(command -v love)" game.love > fused && chmod +x fused && rm -r game* && ./fused')
+      )
+    end
+  )
 
-  it("replaces a copy that was cut short", function()
-    assert.equal("works\nworks\n1\n", play('play game.love && truncate -s 5000 "$copies"/* && play game.love && ls "$copies" | wc -l'))
-  end)
+  it(
+    "replaces a copy that was cut short",
+    function()
+      assert.equal(
+        "works\nworks\n1\n",
+        play('play game.love && truncate -s 5000 "$copies"/* && play game.love && ls "$copies" | wc -l')
+      )
+    end
+  )
 
   it("runs on while a newer version starts", function()
     local commands = [[
@@ -66,13 +80,17 @@ describe("a LÖVE game", function()
     assert.equal("works\nworks\n0\n", play(commands))
   end)
 
-  it("starts six times at once", function()
-    assert.equal(("works\n"):rep(6), play("for _ in 1 2 3 4 5 6; do play game.love & done; wait"))
-  end)
+  it(
+    "starts six times at once",
+    function() assert.equal(("works\n"):rep(6), play("for _ in 1 2 3 4 5 6; do play game.love & done; wait")) end
+  )
 
-  it("says why if it cannot write the core", function()
-    assert.matches("cannot copy it to the save directory", play('touch "$XDG_DATA_HOME" && ! play game.love'))
-  end)
+  it(
+    "says why if it cannot write the core",
+    function()
+      assert.matches("cannot copy it to the save directory", play('touch "$XDG_DATA_HOME" && ! play game.love'))
+    end
+  )
 
   -- There is no LÖVE for wine here, so a table stands in for love.filesystem, and the copy is there already.
   it("on Windows loads the copy from a save directory of any name", function()
@@ -88,11 +106,15 @@ describe("a LÖVE game", function()
       package.path = "./?.lua"
       setmetatable(love.filesystem, { __index = function(_, name) error(name) end })
     ]]
-    local output = shipped.run(program .. shipped.program("stc"), shipped.LUAS.luajit_windows .. " main.lua", function(folder)
-      shipped.drop_into(folder)
-      assert(lfs.mkdir(folder .. "/säve 日本") and lfs.mkdir(folder .. "/säve 日本/stc-cores"))
-      child.copy_all(shipped.path("stc/cores/luajit-windows-x64.dll"), folder .. "/säve 日本/stc-cores/copy.dll")
-    end)
+    local output = shipped.run(
+      program .. shipped.program("stc"),
+      shipped.LUAS.luajit_windows .. " main.lua",
+      function(folder)
+        shipped.drop_into(folder)
+        assert(lfs.mkdir(folder .. "/säve 日本") and lfs.mkdir(folder .. "/säve 日本/stc-cores"))
+        child.copy_all(shipped.path("stc/cores/luajit-windows-x64.dll"), folder .. "/säve 日本/stc-cores/copy.dll")
+      end
+    )
     assert.equal("works\n", output)
   end)
 end)
