@@ -54,4 +54,4 @@ test-lua%: $(BUILD)/lua%/stc.so
 .PRECIOUS: $(BUILD)/lua%/stc.so
 $(BUILD)/lua%/stc.so: $(BUILD)/lua%/stc.c
 	@echo "  CC   $<"
-	@$(CC) -std=c11 $(OTHER_LUA_CFLAGS) $(WARNINGS) -Werror -isystem $(other_headers) -fPIC $(LIBFLAG) -o $@ $< -lm
+	@$(CC) -std=c11 $(OTHER_LUA_CFLAGS) $(WARNINGS) -isystem $(other_headers) -fPIC $(LIBFLAG) -o $@ $< -lm

@@ -41,5 +41,5 @@ test-windows-rock:
 
 $(WINDOWS)/%/stc/core.dll: $(WINDOWS)/stc.c
 	@mkdir -p $(@D) && echo "  CC   $@"
-	@sh packaging/windows_core $@ $(lua_dll) -std=c11 -fno-math-errno $(WINDOWS_CFLAGS) -Wall -Wextra -Werror \
+	@sh packaging/windows_core $@ $(lua_dll) -std=c11 -fno-math-errno $(WINDOWS_CFLAGS) -Wall -Wextra \
 	  -DSTC_CORE_ONLY -isystem $(if $(filter luajit,$*),$(LUAJIT_INCDIR),"$(WINDOWS_TOOLS)/lua54") $<
