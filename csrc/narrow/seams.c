@@ -202,13 +202,13 @@ static bool is_within_depth(const Stretch *stretch, const StcContact *contact) {
     return !stc_is_surface(stretch->shape) || touches_surface(ball_at(contact->point, contact->depth), stretch->shape);
 }
 
-void stc_avoid_seams(const StcShape *shape_a, const StcShape *surface, const StcConvex pair[2], StcContact *contact) {
+bool stc_avoid_seams(const StcShape *shape_a, const StcShape *surface, const StcConvex pair[2], StcContact *contact) {
     /* While the cores are apart, the way is that from the nearest point of the whole surface. */
-    if (contact->depth < pair[0].radius * (1 - 1e-4)) return;
+    if (contact->depth < pair[0].radius * (1 - 1e-4)) return true;
     Stretch a, b;
     begin_stretch(&a, shape_a, &pair[0]);
     begin_stretch(&b, surface, &pair[1]);
-    if (!stc_is_surface(shape_a) && fabs(stc_dot(contact->normal, b.face_normal)) > 1 - 1e-14) return;
+    if (!stc_is_surface(shape_a) && fabs(stc_dot(contact->normal, b.face_normal)) > 1 - 1e-14) return true;
 
     StcContact way = *contact, off_plane = {.depth = INFINITY};
     int growth = 0;
@@ -222,7 +222,7 @@ void stc_avoid_seams(const StcShape *shape_a, const StcShape *surface, const Stc
     bool through =
         leads_through(&b, &a, way.normal, way.depth) || leads_through(&a, &b, stc_negate(way.normal), way.depth);
     if (growth == 0 && off_plane.depth == INFINITY) {
-        if (!through) return;
+        if (!through) return true;
         off_plane = way_off_planes(&a, &b, contact->point);
     }
     bool fails = through || growth == MAX_GROWTH || way.depth >= off_plane.depth * (1 - 1e-6);
@@ -230,6 +230,7 @@ void stc_avoid_seams(const StcShape *shape_a, const StcShape *surface, const Stc
     shorten_way(shape_a, surface, contact, &way);
     if (!is_within_depth(&a, &way) || !is_within_depth(&b, &way)) way.point = contact->point;
     *contact = way;
+    return !through;
 }
 
 void stc_avoid_seams_of_plane(const StcPlane *plane, const StcShape *surface, const StcConvex *face,

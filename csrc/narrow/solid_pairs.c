@@ -144,13 +144,14 @@ static bool contact_with_solid(const StcShape *a, const StcShape *solid, StcSurf
     if (a->type == STC_PLANE) return stc_contact_surface(&pair.a, &pair.b, out);
     bool is_sunk = stc_is_bounded_convex(a) && find_held_point(a, solid, &held);
     if (!is_sunk && stc_contact_surface(&pair.a, &pair.b, out)) {
-        if (!leads_inwards(out)) return true;
+        if (!leads_inwards(out) && !out->may_be_long) return true;
         StcGap gap = {.on_b = out->contact.point};
         stc_gap_surface(&pair.a, &pair.b, INFINITY, &gap);
-        held = gap.on_b;
-    } else if (!is_sunk && !find_shared_point(&pair, &held)) {
-        return false;
+        StcSurfaceContact other = stc_find_way_out(a, solid, gap.on_b);
+        if (leads_inwards(out) || (other.contact.depth > 0 && other.contact.depth < out->contact.depth)) *out = other;
+        return true;
     }
+    if (!is_sunk && !find_shared_point(&pair, &held)) return false;
     *out = stc_find_way_out(a, solid, held);
     return true;
 }
@@ -178,8 +179,8 @@ static bool sinks_further(const StcShape *a, const StcPath *path, const StcShape
     double slight = 1e-4 * glms_vec3_max(stc_box_size(&box)) + 4 * FLT_EPSILON * stc_sum_of_sizes(contact.point);
     if (contact.depth <= slight || stc_dot(contact.normal, path->move) >= -STC_SLIDING_SLOPE * stc_length(path->move))
         return false;
-    *out = (StcHit){0, stc_add_scaled(contact.point, contact.normal, contact.depth / 2), contact.normal,
-                    found.triangles.b};
+    StcDvec parting = stc_add_scaled(contact.point, contact.normal, contact.depth / 2);
+    *out = (StcHit){0, stc_find_nearest_triangle(solid, parting).point, contact.normal, found.triangles.b};
     return true;
 }
 

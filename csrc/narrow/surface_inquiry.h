@@ -25,8 +25,9 @@ bool stc_inquire(StcSurfaceInquiry *inquiry, const StcConvex *a, const StcConvex
 void stc_inquire_convex(StcSurfaceInquiry *inquiry, const StcShape *convex, const StcShape *shape);
 void stc_inquire_surfaces(StcSurfaceInquiry *inquiry, const StcShape *a, const StcShape *b);
 
-/* seams.c. These turn the contact of a surface's deepest triangle into one that does not lead into its neighbours. */
-void stc_avoid_seams(const StcShape *shape_a, const StcShape *surface, const StcConvex pair[2], StcContact *contact);
+/* seams.c. These turn the contact of a surface's deepest triangle into one that does not lead into its neighbours. The
+ * first returns false if it had to give up a way that leads through one. */
+bool stc_avoid_seams(const StcShape *shape_a, const StcShape *surface, const StcConvex pair[2], StcContact *contact);
 void stc_avoid_seams_of_plane(const StcPlane *plane, const StcShape *surface, const StcConvex *face,
                               StcContact *contact);
 

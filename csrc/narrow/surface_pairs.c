@@ -4,6 +4,8 @@
 #include "narrow/surface_inquiry.h"
 #include "shape/solid.h"
 
+#include <string.h>
+
 /* How squarely a triangle faces along the unit `normal`; 0 for any other set. */
 static double facing_of(const StcConvex *piece, StcDvec normal) {
     if (piece->kind != STC_CORE_TRIANGLE) return 0;
@@ -134,11 +136,11 @@ static bool ordered_contact(const StcShape *a, const StcShape *surface, StcSurfa
     StcSurfaceInquiry inquiry = {.question = STC_ASK_CONTACT, .deepest = deepest};
     if (!inquire_contact(&inquiry, a, surface)) return false;
     *out = (StcSurfaceContact){inquiry.contact, inquiry.triangles, outward_of(a, &deepest[0]),
-                               outward_of(surface, &deepest[1])};
+                               outward_of(surface, &deepest[1]), false};
     if (a->type == STC_PLANE) {
         stc_avoid_seams_of_plane(&a->plane, surface, &deepest[1], &out->contact);
     } else {
-        stc_avoid_seams(a, surface, deepest, &out->contact);
+        out->may_be_long = !stc_avoid_seams(a, surface, deepest, &out->contact);
     }
     return true;
 }
@@ -147,7 +149,17 @@ bool stc_is_greater_surface(const StcShape *a, const StcShape *b) {
     StcSurface first = stc_open_surface(a), second = stc_open_surface(b);
     StcBox box_a = first.kind->whole(first.geometry).box, box_b = second.kind->whole(second.geometry).box;
     float area_a = stc_box_area(&box_a), area_b = stc_box_area(&box_b);
-    return area_a != area_b ? area_a > area_b : stc_comes_before(first.origin, second.origin);
+    if (area_a != area_b) return area_a > area_b;
+    for (int i = 0; i < 4; i++) {
+        StcDvec of_a = i ? first.basis.columns[i - 1] : first.origin,
+                of_b = i ? second.basis.columns[i - 1] : second.origin;
+        if (!stc_is_zero(stc_sub(of_a, of_b))) return stc_comes_before(of_a, of_b);
+    }
+    /* Two layers of one map differ in nothing but what they hold. */
+    StcContents in_a = first.kind->contents(first.geometry.block), in_b = second.kind->contents(second.geometry.block);
+    if (in_a.size != in_b.size) return in_a.size > in_b.size;
+    int order = memcmp(in_a.bytes, in_b.bytes, in_a.size);
+    return order != 0 ? order > 0 : a->instance.solid > b->instance.solid;
 }
 
 bool stc_contact_surface(const StcShape *a, const StcShape *surface, StcSurfaceContact *out) {

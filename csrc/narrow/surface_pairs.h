@@ -8,11 +8,13 @@ typedef struct {
     StcContact contact;
     StcTrianglePair triangles;
     StcDvec outward_a, outward_b; /* the normals of those, where they are a solid's; otherwise zero */
+    bool may_be_long;             /* a shorter way was given up, since it takes a middle through a triangle */
 } StcSurfaceContact;
 
 static inline void stc_flip_surface_contact(StcSurfaceContact *found) {
     StcContact contact = {found->contact.depth, found->contact.point, stc_negate(found->contact.normal)};
-    *found = (StcSurfaceContact){contact, {found->triangles.b, found->triangles.a}, found->outward_b, found->outward_a};
+    *found = (StcSurfaceContact){
+        contact, {found->triangles.b, found->triangles.a}, found->outward_b, found->outward_a, found->may_be_long};
 }
 
 bool stc_touch_surface(const StcShape *a, const StcShape *surface);

@@ -262,4 +262,10 @@ static uint32_t grid_holder(const void *geometry, StcDvec point) {
     return holds ? index + 1 : 0;
 }
 
-const StcSurfaceKind stc_grid_kind = {grid_whole, grid_split, grid_leaf_triangles, NULL, grid_visit_box, grid_holder};
+static StcContents grid_contents(const void *geometry) {
+    const StcGrid *grid = geometry;
+    return (StcContents){grid + 1, stc_grid_size(grid) - sizeof *grid};
+}
+
+const StcSurfaceKind stc_grid_kind = {grid_whole,     grid_split,  grid_leaf_triangles, NULL,
+                                      grid_visit_box, grid_holder, grid_contents};

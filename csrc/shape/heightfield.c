@@ -387,9 +387,14 @@ static void heightfield_draw(const StcShape *shape, StcLineSink *sink, void *con
     }
 }
 
-static const StcSurfaceKind heightfield_kind = {heightfield_whole,          heightfield_split,
-                                                heightfield_leaf_triangles, heightfield_part_vertices,
-                                                heightfield_visit_box,      stc_heightfield_holder};
+static StcContents heightfield_contents(const void *geometry) {
+    const StcHeightfield *field = geometry;
+    return (StcContents){stc_heights(field), stc_heightfield_size(field) - sizeof *field};
+}
+
+static const StcSurfaceKind heightfield_kind = {
+    heightfield_whole,     heightfield_split,      heightfield_leaf_triangles, heightfield_part_vertices,
+    heightfield_visit_box, stc_heightfield_holder, heightfield_contents};
 
 const StcShapeType stc_heightfield_type = {
     .transform = stc_transform_instance,

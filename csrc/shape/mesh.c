@@ -164,8 +164,14 @@ static void mesh_draw(const StcShape *shape, StcLineSink *sink, void *context) {
     }
 }
 
-const StcSurfaceKind stc_mesh_kind = {mesh_whole,         mesh_split,     mesh_leaf_triangles,
-                                      mesh_part_vertices, mesh_visit_box, stc_mesh_holder};
+static StcContents mesh_contents(const void *geometry) {
+    const StcMesh *mesh = geometry;
+    return (StcContents){stc_mesh_vertices(mesh),
+                         mesh->vertex_count * sizeof(vec3s) + mesh->index_count * sizeof(uint32_t)};
+}
+
+const StcSurfaceKind stc_mesh_kind = {mesh_whole,     mesh_split,      mesh_leaf_triangles, mesh_part_vertices,
+                                      mesh_visit_box, stc_mesh_holder, mesh_contents};
 
 const StcShapeType stc_mesh_type = {
     .transform = stc_transform_instance,

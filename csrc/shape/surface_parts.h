@@ -24,6 +24,11 @@ typedef struct {
     float depth;
 } StcGeometry;
 
+typedef struct {
+    const void *bytes;
+    size_t size;
+} StcContents;
+
 /* What a kind of surface tells of its geometry, all in the geometry's space. */
 typedef struct StcSurfaceKind {
     StcSurfaceNode (*whole)(StcGeometry geometry);
@@ -37,6 +42,8 @@ typedef struct StcSurfaceKind {
     bool (*visit_box)(StcGeometry geometry, const StcBox *box, StcTriangleVisitor *visit, void *context);
     /* As stc_solid_holder. */
     uint32_t (*holder)(const void *geometry, StcDvec point);
+    /* Its vertices, heights or cells. */
+    StcContents (*contents)(const void *geometry);
 } StcSurfaceKind;
 
 /* A surface shape, unpacked for a search. */
