@@ -130,7 +130,10 @@ void stc_plan_move(const StcQuery *query, StcMoverScratch *scratch, StcDvec move
     stc_finish_trail(&mover, at, out);
     double foot = mover.foot - stc_mover_height(&mover, start);
     out->position = stc_add(start, at);
-    out->footing = (StcFooting){(float)foot, (float)(foot + (mover.head - mover.foot) / 2)};
+    bool is_on_slope = out->grounded && stc_mover_height(&mover, out->ground.normal) < 1;
+    double lowest = is_on_slope ? stc_lowest_along(&mover, out->ground.normal, foot) : 0;
+    out->footing = (StcFooting){(float)foot, (float)(foot + (mover.head - mover.foot) / 2), (float)lowest,
+                                scratch->passed.count + scratch->refused.count > 0};
     if (scratch->obstacles.capacity > MOST_OBSTACLES_KEPT) {
         stc_array_free(&query->world->allocator, &scratch->obstacles);
     }

@@ -237,8 +237,9 @@ StcDvec stc_widen_gaps(StcMover *mover, const StcObstacle *nearest, StcDvec from
 
 /* sunk.c */
 
-/* Where the body comes out of a terrain that it has sunk in. Its rests at `from` were just found. */
-bool stc_rise_from_terrain(StcMover *mover, StcDvec from, StcDvec *out);
+/* Where the body comes out of a terrain that it has sunk in. Its rests at `from` were just found. An overlap that seems
+ * shallow is left to a push, unless that has failed. */
+bool stc_rise_from_terrain(StcMover *mover, StcDvec from, bool push_failed, StcDvec *out);
 
 /* free.c */
 
@@ -246,6 +247,9 @@ typedef enum { STC_WAS_FREE, STC_FREED, STC_STUCK } StcFreedom;
 
 /* Takes the body out of what it overlaps and, if there is room, a skin away. Leaves its rests found. */
 StcFreedom stc_free_body(StcMover *mover, StcDvec from, StcDvec *out);
+
+/* The least of the body along `normal`, from the point that is `height` above its position. */
+double stc_lowest_along(const StcMover *mover, StcDvec normal, double height);
 
 /* Where a body that has changed since it stood on ground begins its move. False if it has no room there. */
 bool stc_regain_footing(StcMover *mover, const StcFooting *footing, StcDvec *out);

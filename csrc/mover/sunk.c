@@ -49,7 +49,7 @@ static bool belongs_beneath(StcMover *mover, StcDvec from, StcDvec down, double 
     return stc_land(mover, from, stc_length(stc_sub(beneath, from)) + mover->head - mover->foot, &ground);
 }
 
-bool stc_rise_from_terrain(StcMover *mover, StcDvec from, StcDvec *out) {
+bool stc_rise_from_terrain(StcMover *mover, StcDvec from, bool push_failed, StcDvec *out) {
     const StcObstacle *deepest = deepest_in_terrain(mover, from);
     if (!deepest) return false;
     const StcShape *field = shape_of_obstacle(mover, deepest);
@@ -60,7 +60,7 @@ bool stc_rise_from_terrain(StcMover *mover, StcDvec from, StcDvec *out) {
     heading = stc_unit_or(heading, heading);
     double depth = depth_of_centres(mover, field, from, heading, reach);
     bool is_shallow = depth == 0 && -deepest->known.gap < 0.9 * stc_half_width(mover, deepest);
-    if (is_shallow && stc_dot(deepest->known.normal, axis) > STC_BEARING) return false;
+    if (is_shallow && !push_failed && stc_dot(deepest->known.normal, axis) > STC_BEARING) return false;
     if (!is_within_outline(field, stc_add(stc_part_against(mover, deepest)->home, from), axis, reach)) return false;
 
     stc_mover_focus(mover, (StcFocus){STC_SEE_ONLY, deepest->id.surface.slot, deepest->id.surface.part});
