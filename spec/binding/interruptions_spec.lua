@@ -141,7 +141,7 @@ describe("a finalized manager", function()
   end)
 
   it("may be finalized by the collector while a filter of its own runs", function()
-    local mode = not jit and collectgarbage("incremental")
+    local mode = _VERSION >= "Lua 5.4" and collectgarbage("incremental")
     collectgarbage()
     collectgarbage("stop")
     finally(function()

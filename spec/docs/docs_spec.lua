@@ -52,12 +52,15 @@ describe("the manual", function()
     end
   end)
 
-  it("has a C host that compiles and runs", function()
+  -- A build of stc.c has the host of docs/shipping.md instead: see spec/shipping.
+  local module, entry = child.library()
+  if entry ~= "luaopen_stc_core" then return end
+
+  it("has a C host that compiles and runs #unix", function()
     local host
     for _, block in ipairs((manual.parse("docs/recipes.md"))) do
       host = block.language == "c" and block or host
     end
-    local module = child.absolute(assert(package.searchpath("stc.core", package.cpath)))
     -- A module built with sanitizers needs their runtime in the host, but the compiler must run without it.
     -- The linker's remarks about that runtime are not the host's output.
     local compile = "(unset LD_PRELOAD; cc -Wall -Wextra -Werror host.c %s $(pkg-config --cflags --libs %s) -o host"

@@ -273,11 +273,12 @@ describe("load_obj", function()
 
   it("returns a message for a missing file or a directory", function()
     assert.same({ nil, path .. ".obj: No such file or directory" }, { stc.load_obj(path .. ".obj") })
-    assert.same({ nil, "spec: Is a directory" }, { stc.load_obj("spec") })
+    local cause = package.config:sub(1, 1) == "/" and "Is a directory" or "Permission denied"
+    assert.same({ nil, "spec: " .. cause }, { stc.load_obj("spec") })
   end)
 
   it(
-    "refuses an endless device",
+    "refuses an endless device #unix",
     function() assert.matches("^/dev/zero:1: not a text file", select(2, stc.load_obj("/dev/zero"))) end
   )
 
