@@ -1,6 +1,5 @@
 /* Making shapes that own a block of geometry, and stc.hull. */
 #include "binding/api/constructors.h"
-#include "binding/api/quick_items.h"
 #include "binding/object/shape_object.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/scratch.h"
@@ -18,15 +17,12 @@ static const char *label_item(char label[LABEL_SIZE], const char *field, uint32_
 
 static void read_flat_points(lua_State *L, int list, const char *field, vec3s *points, uint32_t count) {
     char label[LABEL_SIZE];
-    bool peeks = stc_runtime(L)->peeks;
     for (uint32_t i = 0; i < 3 * count; i++) {
-        double number = stc_item_or_nan(L, peeks, list, i + 1);
         /* Millions of numbers pass here, so only a bad one gets a label. */
-        if (!(fabs(number) <= STC_MAX_COORDINATE)) {
-            (void)lua_rawgeti(L, list, i + 1);
-            stc_read_coordinate(L, -1, label_item(label, field, i + 1));
-        }
-        points[i / 3].raw[i % 3] = (float)number;
+        double number = lua_rawgeti(L, list, i + 1) == LUA_TNUMBER ? lua_tonumber(L, -1) : INFINITY;
+        bool good = fabs(number) <= STC_MAX_COORDINATE;
+        points[i / 3].raw[i % 3] = good ? (float)number : stc_read_coordinate(L, -1, label_item(label, field, i + 1));
+        lua_pop(L, 1);
     }
 }
 

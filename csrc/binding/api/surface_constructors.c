@@ -1,7 +1,6 @@
 /* stc.mesh and stc.heightfield, and their get_params. */
 #include "binding/api/constructors.h"
 #include "binding/api/materials.h"
-#include "binding/api/quick_items.h"
 #include "binding/object/body_parts.h"
 #include "binding/runtime/arguments.h"
 #include "binding/runtime/scratch.h"
@@ -16,10 +15,10 @@ static bool top_within(lua_State *L, double least, double most, double *out) {
     return lua_type(L, -1) == LUA_TNUMBER && *out >= least && *out <= most;
 }
 
-STC_INLINE uint32_t read_index(lua_State *L, bool peeks, int list, uint32_t position, uint32_t vertex_count) {
-    double index = stc_item_or_nan(L, peeks, list, position);
+/* Leaves it on the stack. */
+static uint32_t read_index(lua_State *L, int list, uint32_t position, uint32_t vertex_count) {
+    double index = lua_rawgeti(L, list, position) == LUA_TNUMBER ? lua_tonumber(L, -1) : -1;
     if (!(index >= 1 && index <= vertex_count) || (uint32_t)index != index) {
-        (void)lua_rawgeti(L, list, position);
         int value = lua_gettop(L);
         const char *hint = index == 0 ? " (indices count from 1)" : "";
         const char *what = lua_pushfstring(L, "field 'indices[%d]'", (int)position);
@@ -45,8 +44,9 @@ static uint32_t *read_triangles(lua_State *L, StcAllocator *scratch, StcMeshSour
     source->triangle_count = count / 3;
     if (!indices) return NULL;
     uint32_t *list = stc_allocate_or_raise(L, scratch, count, sizeof *list);
-    bool peeks = stc_runtime(L)->peeks;
-    for (uint32_t i = 0; i < count; i++) list[i] = read_index(L, peeks, indices, i + 1, source->vertex_count);
+    for (uint32_t first = 0; first < count; first += 3, lua_pop(L, 3)) {
+        for (uint32_t i = first; i < first + 3; i++) list[i] = read_index(L, indices, i + 1, source->vertex_count);
+    }
     return list;
 }
 
