@@ -6,7 +6,14 @@
 #include "narrow/solid_pairs.h"
 #include "narrow/surface_inquiry.h"
 
-enum { MOST_NUDGES = 8, MOST_SHORTCUTS = 8, MOST_HULL_POINTS = 40, EVEN_STRIDES = 16, MOST_STRIDES = 80 };
+enum {
+    MOST_NUDGES = 8,
+    MOST_SHORTCUTS = 8,
+    MOST_HULL_POINTS = 40,
+    MOST_HALVINGS = 5,
+    EVEN_STRIDES = 16,
+    MOST_STRIDES = 80
+};
 
 typedef struct {
     const StcShape *a, *solid;
@@ -179,8 +186,11 @@ static void outgrow_hull(Exit *exit, StcDvec held) {
                 try_way(exit, way.normal, way.depth);
                 return;
             }
-            StcDvec further = stc_add_scaled(own.center, way.normal, exit->length);
-            if (stc_solid_holder(exit->solid, further)) beyond.corner = further;
+            for (int share = MOST_HALVINGS; share >= 0; share--) {
+                StcDvec further = stc_add_scaled(beyond.shape.center, way.normal, exit->length / (1 << share));
+                if (!stc_solid_holder(exit->solid, further)) break;
+                beyond.corner = further;
+            }
         }
         points[hull.cloud.count] = stc_sub(beyond.corner, held);
         hull.reach = stc_max(hull.reach, stc_sum_of_sizes(points[hull.cloud.count++]));
