@@ -128,7 +128,7 @@ void stc_history_free(StcWorld *world) {
     while (history->spent) stc_history_free_spent(world);
     stc_array_free(&world->allocator, &history->base);
     stc_array_free(&world->allocator, &history->dirty);
-    stc_array_free(&world->allocator, &history->plan);
+    stc_array_free(&world->allocator, &history->plan); /* NOLINT(bugprone-sizeof-expression): of pointers */
     stc_array_free(&world->allocator, &history->walkers);
     stc_release(&world->allocator, history, 1, sizeof *history);
     world->history = NULL;

@@ -9,6 +9,7 @@ bool stc_restore_plan(StcWorld *world, const StcState *state) {
     StcHistory *history = world->history;
     stc_history_gather(world);
     history->plan.count = 0;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): of pointers */
     if (!stc_array_reserve(&world->allocator, &history->plan, (size_t)state->records.count + history->dirty.count))
         return false;
     for (uint32_t i = 0; i < state->records.count; i++) stc_array_put(&history->plan, &state->records.items[i]);
