@@ -120,7 +120,7 @@ end
 
 local RACES = { "scenes", "advance", "questions", "gltf" }
 for _, part in ipairs(options.write_docs and RACES or {}) do
-  if not chosen[part] ~= not chosen.scenes then
+  if (chosen[part] == nil) ~= (chosen.scenes == nil) then
     refuse("--write-docs takes all or none of " .. table.concat(RACES, ", ") .. ", as they share the headline")
   end
 end
