@@ -130,7 +130,7 @@ static StcQuery begin_sweep(lua_State *L, StcCall *call, StcManager *manager, co
     return stc_begin_query(call, filter, subject);
 }
 
-int stc_l_sweep(lua_State *L) {
+static int l_sweep(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     int index = 0;
     StcDvec move = take_sweep(L, &index);
@@ -173,7 +173,7 @@ static int return_touching(StcCall *call, const StcFilter *filter, const StcBody
     return 1;
 }
 
-int stc_l_query(lua_State *L) {
+static int l_query(lua_State *L) {
     StcManager *manager = stc_self_manager(L);
     stc_check_subject(L, 2, "argument 'a'");
     int list = push_list(L, 3);
@@ -265,7 +265,7 @@ static int l_fits(lua_State *L) {
 }
 
 const luaL_Reg stc_query_methods[] = {
-    {"raycast", stc_l_raycast}, {"raycast_all", l_raycast_all}, {"sweep", stc_l_sweep}, {"sweep_all", l_sweep_all},
-    {"query", stc_l_query},     {"query_point", l_query_point}, {"nearest", l_nearest}, {"fits", l_fits},
+    {"raycast", stc_l_raycast}, {"raycast_all", l_raycast_all}, {"sweep", l_sweep},     {"sweep_all", l_sweep_all},
+    {"query", l_query},         {"query_point", l_query_point}, {"nearest", l_nearest}, {"fits", l_fits},
     {"move_by", stc_l_move_by}, {"draw", stc_l_draw},           {NULL, NULL},
 };

@@ -96,7 +96,7 @@ static int push_triangles(lua_State *L, StcTrianglePair triangles) {
     return 1 + stc_push_triangle(L, &(StcHit){.triangle = triangles.b});
 }
 
-int stc_l_get_contact(lua_State *L) {
+static int l_get_contact(lua_State *L) {
     int results = stc_push_impact_contact(L);
     if (results > 0) return results;
     StcContact contact;
@@ -234,7 +234,7 @@ static int l_get_bounds(lua_State *L) {
 const luaL_Reg stc_question_methods[] = {
     {"get_bounds", l_get_bounds},
     {"get_collision", l_get_collision},
-    {"get_contact", stc_l_get_contact},
+    {"get_contact", l_get_contact},
     {"get_separation", l_get_separation},
     {"get_touching_shapes", l_get_touching_shapes},
     {"get_distance", l_get_distance},

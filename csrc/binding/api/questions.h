@@ -17,8 +17,3 @@ int stc_push_hit(lua_State *L, const StcHit *hit);
 
 /* Pushes its triangle, or nil. */
 int stc_push_triangle(lua_State *L, const StcHit *hit);
-
-/* These have twins in quick_questions.c. The last two are in manager_queries.c. */
-int stc_l_get_contact(lua_State *L);
-int stc_l_sweep(lua_State *L);
-int stc_l_query(lua_State *L);
