@@ -33,7 +33,7 @@ void stc_read_velocities(lua_State *L, int index, int fields, const StcBody *sou
     }
 }
 
-int stc_l_set_velocity(lua_State *L) {
+static int l_set_velocity(lua_State *L) {
     StcBody *body = stc_self_body_to_change(L);
     give_velocity(L, 1, body, LINEAR_VELOCITY, stc_take_vec(L, &(int){2}, STC_VECTOR_NAMES("velocity", "x", "y", "z")));
     return stc_return_self(L);
@@ -137,7 +137,7 @@ static int l_get_matrix(lua_State *L) {
 
 const luaL_Reg stc_body_motion_methods[] = {
     {"get_velocity", l_get_velocity},
-    {"set_velocity", stc_l_set_velocity},
+    {"set_velocity", l_set_velocity},
     {"get_angular_velocity", l_get_angular_velocity},
     {"set_angular_velocity", l_set_angular_velocity},
     {"look_at", l_look_at},

@@ -8,5 +8,3 @@ extern const luaL_Reg stc_body_motion_methods[], stc_manager_motion_methods[];
 /* Gives the new body at `index` the velocities among its fields, or else those of `source`. `fields` is the index of a
  * table or nil, and `source` may be NULL. */
 void stc_read_velocities(lua_State *L, int index, int fields, const StcBody *source);
-
-int stc_l_set_velocity(lua_State *L);
