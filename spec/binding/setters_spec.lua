@@ -75,7 +75,7 @@ assert(body:get_position() == 9e5)
 
 describe("every way into a setter", function()
   local function play(way)
-    return child.run("calls.lua", CALLS, ("%s calls.lua '%s'"):format(child.quote(child.interpreter()), way))
+    return child.run("calls.lua", CALLS, child.quote(child.interpreter()) .. " calls.lua " .. child.quote(way))
   end
 
   for _, way in ipairs({ "usual", "interpreted", "sandboxed" }) do

@@ -113,6 +113,7 @@ void stc_read_move_options(lua_State *L, int table, StcMoveCall *out) {
     out->on_hit = at[OPTION_ON_HIT];
     if (out->accept) stc_check_function(L, out->accept, "field 'accept'");
     if (out->on_hit) stc_check_function(L, out->on_hit, "field 'on_hit'");
+    if (out->on_hit) stc_check_nesting(L, stc_runtime(L));
     options->accept = out->accept ? ask_accept : NULL;
 
     out->has_one_way = at[OPTION_ONE_WAY] != 0;
