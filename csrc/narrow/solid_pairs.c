@@ -49,12 +49,6 @@ static BoundedPair bound_pair(const StcShape *a, const StcPath *path, const StcS
 
 static const StcPath standing_still = {{{0, 0, 0}}, {{0, 0, 0}}};
 
-StcDvec stc_convex_middle(const StcShape *convex) {
-    StcConvex set;
-    stc_convex_from_shape(convex, stc_dvec(0, 0, 0), &set);
-    return set.center;
-}
-
 typedef struct {
     const StcShape *solid;
     StcDvec point;

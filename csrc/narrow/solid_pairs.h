@@ -28,6 +28,3 @@ double stc_exit_distance(const StcShape *a, const StcShape *solid, StcDvec headi
 
 /* The same up a solid heightfield, or along any `heading` that rises from it. */
 double stc_rise_to_top(const StcShape *a, const StcShape *field, StcDvec heading);
-
-/* A point of a convex shape that lies amid it. */
-StcDvec stc_convex_middle(const StcShape *convex);

@@ -84,7 +84,7 @@ static bool ask_convex(void *context, const StcTriangle *triangle) {
     StcConvex face;
     stc_convex_from_triangle(triangle->corners, &face);
     if (query->inquiry->outer_side != 0) {
-        StcDvec offset = stc_sub(query->convex.center, face.center);
+        StcDvec offset = stc_sub(query->inquiry->middle, face.center);
         double height = query->inquiry->outer_side * stc_dot(offset, stc_triangle_normal(triangle));
         if (height < -1e-12 * stc_sum_of_sizes(offset)) return true;
     }

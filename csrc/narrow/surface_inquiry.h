@@ -12,6 +12,7 @@ typedef struct {
     StcConvex *deepest;               /* for a contact: room for the two pieces that have it */
     StcTrianglePair asked, triangles; /* those that stc_inquire is asked about, and those of the answer */
     double outer_side;                /* unless 0, a convex shape is asked only about triangles that face its middle */
+    StcDvec middle;
     union {
         StcContact contact;
         StcGap gap;

@@ -126,6 +126,7 @@ static bool inquire_contact(StcSurfaceInquiry *inquiry, const StcShape *a, const
     if (!surface->instance.solid || !stc_is_bounded_convex(a)) return inquire(inquiry, a, surface);
     if (!stc_touch_surface(a, surface)) return false;
     inquiry->outer_side = stc_outer_side(surface);
+    inquiry->middle = stc_convex_middle(a);
     if (inquire(inquiry, a, surface)) return true;
     inquiry->outer_side = 0;
     return inquire(inquiry, a, surface);

@@ -1,5 +1,6 @@
 #include "shape/solid.h"
 
+#include "shape/hull.h"
 #include "shape/shape_type.h"
 #include "shape/surface_parts.h"
 
@@ -41,4 +42,19 @@ StcShape stc_cut_off(const StcShape *shape, const StcBox *reach) {
 StcBox stc_finite_bounds(const StcShape *shape) {
     if (shape->type == STC_PLANE) return (StcBox){shape->anchor, shape->anchor};
     return stc_is_bottomless(shape) ? stc_surface_bounds(shape) : stc_shape_bounds(shape);
+}
+
+StcDvec stc_convex_middle(const StcShape *convex) {
+    if (convex->type == STC_AABB)
+        return stc_scale(stc_add(stc_widen(convex->aabb.min), stc_widen(convex->aabb.max)), 0.5);
+    if (convex->type != STC_HULL) return stc_widen(convex->anchor);
+    /* Three directions at right angles, which no face is likely to face. */
+    static const StcDvec askew[3] = {{{2, 3, 6}}, {{3, -6, 2}}, {{6, 2, -3}}};
+    const StcHull *hull = convex->instance.geometry;
+    StcDvec sum = {{0, 0, 0}};
+    for (int i = 0; i < 6; i++) {
+        uint32_t vertex = stc_hull_farthest_vertex(hull, stc_scale(askew[i / 2], i % 2 * 2 - 1));
+        sum = stc_add(sum, stc_widen(stc_hull_vertices(hull)[vertex]));
+    }
+    return stc_instance_to_world(&convex->instance, stc_scale(sum, 1.0 / 6));
 }

@@ -40,3 +40,6 @@ StcShape stc_cut_off(const StcShape *shape, const StcBox *reach);
 
 /* The bounds of a shape, but of a bottomless one only those of its top, and of a plane its point. */
 StcBox stc_finite_bounds(const StcShape *shape);
+
+/* A point amid a bounded convex shape, which turns with it. */
+StcDvec stc_convex_middle(const StcShape *convex);

@@ -109,6 +109,26 @@ describe("a solid mesh", function()
   end)
 end)
 
+describe("explain", function()
+  it("offers solid = true for what lies in a hollow surface, and names an empty grid", function()
+    local function explain(shape)
+      local manager = stc.manager()
+      local a, b = stc.body({ shapes = { shape } }), stc.body({ shapes = { ball(0.5, 0.5, 0.5, 0.1) } })
+      manager:add(a, b)
+      manager:listen(0, 0)
+      return manager:explain(a, b)
+    end
+    local walls = box_vertices({ -1, -1, -1 }, { 2, 2, 2 })
+    assert.matches("solid = true", explain(stc.mesh({ vertices = walls })), 1, true)
+    assert.matches("solid = true", explain(stc.heightfield({ heights = { { 2, 2 }, { 2, 2 } } })), 1, true)
+    assert.not_matches(
+      "solid",
+      explain(stc.mesh({ vertices = box_vertices({ 0, 0, 0 }, { 1, 1, 1 }, walls), solid = true }))
+    )
+    assert.matches("empty grid", explain(stc.grid({ size = { 1, 1, 1 } })))
+  end)
+end)
+
 describe("a heightfield", function()
   local function level(solid)
     local heights = surface_model.heights(4, 4, function() return 1 end)

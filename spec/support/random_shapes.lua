@@ -1,5 +1,6 @@
 -- Seeded shapes and bodies of all built-in types. But for planes, each lies within about 2 units of its own origin.
 local model = require("spec.support.shape_model")
+local solid_model = require("spec.support.solid_model")
 local stc = require("stc")
 
 local random_shapes = {}
@@ -30,6 +31,7 @@ end
 function random_shapes.fields(random, kind)
   if kind == "mesh" then return mesh_fields(random) end
   if kind == "heightfield" then return heightfield_fields(random) end
+  if kind == "grid" then return solid_model.grid_fields(random, 3, 3) end
   local fields = model.random_fields(random, kind)
   if kind == "plane" then fields.solid = random:chance(0.5) end
   return fields
