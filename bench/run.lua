@@ -20,7 +20,7 @@ By default, all parts but scaling are run.
   --write-docs  writes the figures of whole parts into docs/performance.md and README.md]]
 
 local PART_NAMES =
-  { "scenes", "advance", "calls", "questions", "cases", "features", "rollback", "gltf", "memory", "hitches", "scaling" }
+  { "scenes", "advance", "calls", "questions", "cases", "features", "terrain", "rollback", "gltf", "memory", "hitches", "scaling" }
 local parts = {}
 for _, name in ipairs(PART_NAMES) do
   parts[name] = require(name == "questions" and "bench.questions.part" or "bench.parts." .. name)
