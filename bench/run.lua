@@ -19,8 +19,20 @@ By default, all parts but scaling are run.
   --variants    tries every configuration of every peer, not only the fastest known
   --write-docs  writes the figures of whole parts into docs/performance.md and README.md]]
 
-local PART_NAMES =
-  { "scenes", "advance", "calls", "questions", "cases", "features", "terrain", "rollback", "gltf", "memory", "hitches", "scaling" }
+local PART_NAMES = {
+  "scenes",
+  "advance",
+  "calls",
+  "questions",
+  "cases",
+  "features",
+  "terrain",
+  "rollback",
+  "gltf",
+  "memory",
+  "hitches",
+  "scaling",
+}
 local parts = {}
 for _, name in ipairs(PART_NAMES) do
   parts[name] = require(name == "questions" and "bench.questions.part" or "bench.parts." .. name)
