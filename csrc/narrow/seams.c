@@ -193,8 +193,9 @@ static void shorten_way(const StcShape *a, const StcShape *surface, const StcCon
         StcHit hit;
         if (lifted == 0 || !stc_sweep_triangles(a, &back, surface, 1, &hit) || hit.fraction < 1e-4) return;
         double depth = lifted * (1 - hit.fraction) * stc_dot(hit.normal, way->normal);
-        if (depth < first->depth) return;
-        *way = (StcContact){depth, first->point, hit.normal};
+        /* It often comes back to that very way, and then rounding must not decide. */
+        if (depth < first->depth * (1 - 1e-6)) return;
+        *way = (StcContact){stc_max(depth, first->depth), first->point, hit.normal};
     }
 }
 
