@@ -1,5 +1,5 @@
--- Grids and edited terrain: what a cell costs in memory, what an edit adds to a ray, and a grid beside the blocks of its
--- surface as bodies.
+-- Grids and edited terrain: what a cell costs in memory, what an edit adds to a ray, and a grid beside the blocks of
+-- its surface as bodies.
 local Sheet = require "bench.report.sheet"
 local measure = require "bench.measure"
 local new_random = require "spec.support.random"
