@@ -31,7 +31,8 @@ static StcBox reach_of_shape(const StcShape *shape, const StcShape *other, StcPa
     box = stc_box_union(box, stc_finite_bounds(other));
     double sine = stc_length(stc_cross(stc_field_up(shape), stc_field_up(other)));
     double size = stc_length(stc_widen(stc_box_size(&box)));
-    return stc_swept_box(&box, stc_dvec(0, 0, 0), sine > STC_SLIDING_SLOPE ? size / sine : 0);
+    double drop = sine > STC_SLIDING_SLOPE ? stc_min(size / sine, 2 * STC_MAX_COORDINATE) : 0;
+    return stc_swept_box(&box, stc_scale(stc_field_up(shape), -drop), 0);
 }
 
 static BoundedPair bound_pair(const StcShape *a, const StcPath *path, const StcShape *b) {

@@ -4,6 +4,7 @@
  * a ray that goes exactly through an edge is seen to. */
 #include "shape/back_off.h"
 #include "shape/grid.h"
+#include "shape/surface_ray.h"
 
 /* A share of a cell by which a ray may miss an open patch, so that none slips in where two cells meet. */
 #define PATCH_SLACK 1e-9
@@ -288,6 +289,12 @@ static void put_point_on_face(const GridCast *cast, const StcInstance *instance,
     hit->point.raw[axis] = instance->origin.raw[axis] + instance->basis[axis].raw[axis] * plane;
 }
 
+/* With no way into its space, the ray meets its triangles, and needs no walk. */
+static STC_NOINLINE bool cast_at_flattened(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
+    StcBox box = stc_grid_kind.whole((StcGeometry){.block = shape->instance.geometry}).box;
+    return stc_surface_raycast(shape, &(StcProbeTarget){.box = &box}, ray, limit, out);
+}
+
 bool stc_grid_raycast(const StcShape *shape, const StcRay *ray, double limit, StcHit *out) {
     const StcInstance *instance = &shape->instance;
     GridCast cast = {.grid = instance->geometry, .fraction = stc_min(limit, 1), .face = -1};
@@ -299,7 +306,7 @@ bool stc_grid_raycast(const StcShape *shape, const StcRay *ray, double limit, St
             cast.delta.raw[k] = ray->delta.raw[k] / instance->basis[k].raw[k];
         }
     } else {
-        if (!stc_invert_instance(instance, &inverse)) return false;
+        if (!stc_invert_surface(instance, &inverse)) return cast_at_flattened(shape, ray, limit, out);
         cast.from = stc_point_to_local(&inverse, ray->from);
         cast.delta = stc_vector_to_local(&inverse, ray->delta);
     }

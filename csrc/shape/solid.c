@@ -13,7 +13,7 @@ uint32_t stc_solid_holder(const StcShape *solid, StcDvec point) {
     StcInverse inverse;
     if (stc_is_diagonal(instance)) {
         for (int k = 0; k < 3; k++) point.raw[k] = (point.raw[k] - instance->origin.raw[k]) / instance->basis[k].raw[k];
-    } else if (stc_invert_instance(instance, &inverse)) {
+    } else if (stc_invert_surface(instance, &inverse)) {
         point = stc_point_to_local(&inverse, point);
     } else {
         return 0;

@@ -32,7 +32,7 @@ static inline StcDvec stc_field_up(const StcShape *field) {
 double stc_outer_side(const StcShape *surface);
 
 /* The number of the cell of a solid that holds the point, or else of a triangle above it; 0 if the point is outside.
- * One on the surface may count as either. */
+ * One on the surface may count as either, and a solid that is all but flat holds none. */
 uint32_t stc_solid_holder(const StcShape *solid, StcDvec point);
 
 /* A bottomless shape as a bounded one, with walls that end well below all of the finite `reach`. Any other as it is. */

@@ -85,7 +85,8 @@ for name, terrain in pairs(TERRAINS) do
       local check, manager = watched(land)
       check()
       local state = manager:save_state()
-      for _, change in ipairs({ check, function() manager:remove(land) end, function() land:remove_shape(shape) end }) do
+      local changes = { check, function() manager:remove(land) end, function() land:remove_shape(shape) end }
+      for _, change in ipairs(changes) do
         change()
         terrain.raise(shape, 6)
         check()
@@ -128,7 +129,10 @@ describe("a path", function()
   local SOLIDS = {
     grid = function() return new_grid():fill(1, 1, 1, 3, 1, 3, 7) end,
     heightfield = function() return new_field(true) end,
-    mesh = function() return stc.mesh({ vertices = solid_model.box_vertices({ 0, 0, 0 }, { 3, 1, 3 }), solid = true }) end,
+    mesh = function()
+      local vertices = solid_model.box_vertices({ 0, 0, 0 }, { 3, 1, 3 })
+      return stc.mesh({ vertices = vertices, solid = true })
+    end,
   }
 
   -- What get_contact gives in the callback, as seen from the shot.

@@ -119,6 +119,15 @@ describe("a ray in a grid", function()
     assert.is_nil(grid:raycast(1, 0.5, 1, 9, 0.5, 1))
   end)
 
+  it("misses a far grid that has been squashed flat at a slant", function()
+    local flat = stc.grid({ size = { 2, 2, 2 } }):fill(1, 1, 1, 2, 2, 2, 1):get_transformed_copy(nil, 1, { 1, 2, 3, 4 })
+    flat = flat:get_transformed_copy(nil, { 1e-30, 1, 1 }):get_transformed_copy({ 0, 1e5, 0 }, 1, { 4, 3, 2, 1 })
+    local random = new_random(1)
+    for _ = 1, 100 do
+      assert.is_nil(flat:raycast(random:vec(-9, 9), random:vec(-9, 9)))
+    end
+  end)
+
   it("does not slip between two cells that share only an edge", function()
     local grid = stc.grid({ size = { 2, 1, 2 }, cells = { 0, 1, 1, 0 } })
     expect.numbers({ 0.5, 1, 0.5, 1 }, grid:raycast(0.5, 0.5, 0.5, 1.5, 0.5, 1.5))

@@ -71,7 +71,8 @@ describe("a solid mesh", function()
       assert.same({ 4, 8 }, entries(stc.mesh(nested:get_params()), 1))
       expect.numbers({ 0.5 }, nested:get_distance(ball(2.5, 0, 0)))
       expect.numbers({ 0.75, 0, 0 }, ball(1.5, 0, 0, 0.25):get_separation(nested))
-      for _, joined in ipairs({ solid_of(random, { 0, 5, 2 }, { 3, 9, 1 }), solid_of(random, { 0, 4, 1 }, { 4, 9, 1 }) }) do
+      local overlapping = solid_of(random, { 0, 5, 2 }, { 3, 9, 1 })
+      for _, joined in ipairs({ overlapping, solid_of(random, { 0, 4, 1 }, { 4, 9, 1 }) }) do
         assert.same({ 0 }, entries(joined, -1))
         for x = 0.5, 8.5 do
           assert.is_true(joined:get_collision(ball(x, 0.1, 0.2)))
