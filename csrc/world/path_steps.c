@@ -5,7 +5,7 @@
 /* A point or a flat shape has no width to step by, so no step is less than this share of the two shapes' sizes. */
 #define LEAST_STEP (1.0 / 2048)
 
-enum { MOST_HALVINGS = 40, MOST_STEPS_ALONG = 1 << 14 };
+enum { MOST_STEP_HALVINGS = 40, MOST_STEPS_ALONG = 1 << 14 };
 
 typedef struct {
     StcHooks *hooks;
@@ -65,7 +65,7 @@ static bool are_near_between(const Stepping *stepping, double from, double to) {
 
 static bool step_between(Stepping *stepping, double from, double to, int halvings) {
     if (stepping->steps_left <= 0 || stepping->hooks->status != STC_OK) return false;
-    bool is_step = to - from <= stepping->step || halvings == MOST_HALVINGS;
+    bool is_step = to - from <= stepping->step || halvings == MOST_STEP_HALVINGS;
     bool near = are_near_between(stepping, is_step ? to : from, to);
     if (near && !is_step) {
         double middle = (from + to) / 2;
