@@ -29,7 +29,7 @@ typedef struct {
     StcDvec point, outward;
 } StcSurfaceNearest;
 
-StcSurfaceNearest stc_find_nearest_triangle(const StcShape *surface, StcDvec point);
+StcSurfaceNearest stc_find_nearest_triangle(const StcShape *shape, StcDvec point);
 
 /* `a` is bounded and convex. */
 bool stc_sweep_surface(const StcShape *a, const StcPath *path, const StcShape *surface, double limit, StcHit *out);

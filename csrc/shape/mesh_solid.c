@@ -84,7 +84,8 @@ static bool list_edges(SolidBuild *build) {
         build->links[t] = 2 * t;
         for (uint32_t i = 0; i < 3 && has_three_corners(&build->triangles[t]); i++) {
             uint32_t from = build->triangles[t].vertices[i], to = build->triangles[t].vertices[(i + 1) % 3];
-            stc_array_put(&build->edges, (StcKeyed){(uint64_t)stc_minu(from, to) << 32 | stc_maxu(from, to), t, i});
+            StcKeyed edge = {(uint64_t)stc_minu(from, to) << 32 | stc_maxu(from, to), t, i};
+            if (!stc_array_push(build->allocator, &build->edges, edge)) return false;
         }
     }
     return stc_sort_keyed(build->allocator, &build->edges, &build->spare);
