@@ -39,6 +39,16 @@ describe("a second argument", function()
     assert.same({ 2, 0 }, { #manager, #a:get_shapes() })
     assert.is_true(manager:remove(a, 0.5, shape))
   end)
+
+  it("is refused by remove_shape, and as a list or stc.ANY after a ray's filter", function()
+    local manager, shape = stc.manager(), stc.sphere({ radius = 1 })
+    local body = stc.body({ shapes = { shape, shape } })
+    expect.error(function() body:remove_shape(shape, shape) end, "remove_shape", "one shape")
+    assert.equal(2, #body:get_shapes())
+    for _, second in ipairs({ { "door", "gate" }, stc.ANY }) do
+      expect.error(function() manager:raycast(0, 0, 0, 1, 0, 0, "wall", second) end, "raycast", "in one list")
+    end
+  end)
 end)
 
 describe("a body's scale of 0", function()

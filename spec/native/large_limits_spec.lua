@@ -91,7 +91,7 @@ describe("past a large limit comes an error", function()
       define("shape" .. i)
     end
     expect.error(function() define("one more") end, "define_shape", "limit of 10000 shape types")
-    assert.equal(stc.HEIGHTFIELD + 1, (select(2, define("shape1"))))
+    assert.equal(stc.GRID + 1, (select(2, define("shape1"))))
   end)
 
   it("16,000,000 bodies in a manager #bodies", function()

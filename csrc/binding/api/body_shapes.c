@@ -26,6 +26,7 @@ static void check_shape_or_name(lua_State *L) {
 static int l_remove_shape(lua_State *L) {
     stc_self_body_to_change(L);
     check_shape_or_name(L);
+    if (stc_to_shape(L, 3)) stc_raise_second(L, "shape");
     uint32_t part = stc_find_part(L, 1, 2);
     if (part != STC_NONE) stc_remove_part(L, 1, part);
     lua_pushboolean(L, part != STC_NONE);

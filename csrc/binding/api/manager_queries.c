@@ -26,12 +26,22 @@ static int push_cast(lua_State *L, bool found, const StcBodyHit *hit) {
     return 1;
 }
 
-/* `raycast(a, b, "wall", "door")` would drop the doors in silence. */
-void stc_refuse_second_type(lua_State *L, int index) {
-    int kind = lua_type(L, index);
-    if (STC_LIKELY(kind != LUA_TSTRING && kind != LUA_TNUMBER)) return;
+static bool is_type_value(int kind) { return kind == LUA_TSTRING || kind == LUA_TNUMBER; }
+
+static _Noreturn void raise_second_type(lua_State *L, int index) {
     stc_raise(L, FILTER_ARGUMENT " is followed by %s: several types go in one list, such as { a, b }",
               stc_describe(L, index));
+}
+
+/* `raycast(a, b, "wall", "door")` would drop the doors in silence, and so it would a list of types there. */
+void stc_refuse_second_type(lua_State *L, int index) {
+    int kind = lua_type(L, index);
+    if (STC_LIKELY(kind <= LUA_TNIL)) return;
+    if (kind == LUA_TTABLE) {
+        kind = lua_rawgeti(L, index, 1);
+        lua_pop(L, 1);
+    }
+    if (is_type_value(kind) || stc_is_any(L, index)) raise_second_type(L, index);
 }
 
 static StcFilter read_query_filter(lua_State *L, int index) {
@@ -48,7 +58,7 @@ static StcFilter read_cast_filter(lua_State *L, int index) {
  */
 static int push_list(lua_State *L, int index) {
     lua_settop(L, index + 1);
-    stc_refuse_second_type(L, index + 1);
+    if (is_type_value(lua_type(L, index + 1))) raise_second_type(L, index + 1);
     return stc_push_out(L, index + 1);
 }
 
