@@ -172,8 +172,15 @@ static bool sinks_further(const StcShape *a, const StcPath *path, const StcShape
     StcContact contact = found.contact;
     StcBox box = stc_shape_bounds(&start);
     double slight = 1e-4 * glms_vec3_max(stc_box_size(&box)) + 4 * FLT_EPSILON * stc_sum_of_sizes(contact.point);
-    if (contact.depth <= slight || stc_dot(contact.normal, path->move) >= -STC_SLIDING_SLOPE * stc_length(path->move))
-        return false;
+    StcRay way = {stc_convex_middle(&start), path->move};
+    /* A point or a flat shape that lies on the surface is through any triangle at once. */
+    if (contact.depth <= slight && !(contact.depth > 0 && stc_solid_holder(solid, way.from))) {
+        if (stc_is_zero(way.delta) || !stc_shape_raycast(solid, &way, stc_min(slight / stc_length(way.delta), 1), out))
+            return false;
+        out->fraction = 0;
+        return true;
+    }
+    if (stc_dot(contact.normal, path->move) >= -STC_SLIDING_SLOPE * stc_length(path->move)) return false;
     StcDvec parting = stc_add_scaled(contact.point, contact.normal, contact.depth / 2);
     *out = (StcHit){0, stc_find_nearest_triangle(solid, parting).point, contact.normal, found.triangles.b};
     return true;

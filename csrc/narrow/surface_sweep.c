@@ -115,7 +115,9 @@ static bool stays_behind(const Sweep *sweep, const StcTriangle *triangle, const 
                          double depth) {
     double rise = stc_dot(normal, sweep->move), length = stc_length(sweep->move);
     double allowed = depth + tolerance_along(sweep, triangle, hit, normal);
-    if (rise >= 0) {
+    /* A shape of no thickness is level with a triangle even as it meets that head-on. */
+    bool is_head_on = hit->fraction > 0 && stc_dot(hit->normal, normal) < -SAME_FACE;
+    if (rise >= 0 && !is_head_on) {
         double bottom = stc_slab_of(&sweep->convex, normal).low + hit->fraction * rise;
         if (top_along(triangle, normal) - bottom <= allowed) return true;
     }

@@ -157,6 +157,16 @@ describe("a block", function()
       end
     end)
 
+    it(name .. " stops a point or a flat shape that starts on it only if that heads in", function()
+      local manager, center = manager_of(stc.body({ shapes = { block } })), { 0, 0.75, 0.25 }
+      for _, flat in ipairs({ point_at(center), stc.aabb({ half_extents = { 0.25, 0, 0.5 }, center = center }) }) do
+        expect.numbers({ 0 }, select(2, manager:sweep(flat, 1, -3, 0)))
+        expect.numbers({ 0, 1, 0 }, select(6, manager:sweep(flat, 1, -3, 0)))
+        assert.is_nil(manager:sweep(flat, 1, 3, 0))
+        assert.is_nil(manager:sweep(flat, 3, 0, 0))
+      end
+    end)
+
     it(name .. " stops a sweep from within just if that goes deeper", function()
       local random, manager = new_random(#name), manager_of(stc.body({ shapes = { block } }))
       for _ = 1, 5 * WORLDS do

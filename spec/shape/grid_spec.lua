@@ -193,6 +193,22 @@ describe("a ray in a grid", function()
   end)
 end)
 
+describe("a point that is swept off a wall", function()
+  it("hits the wall across from it, of a grid or a mesh", function()
+    local walls = solid_model.box_vertices({ 0, 0, 0 }, { 1, 1, 1 }, solid_model.box_vertices({ 2, 0, 0 }, { 3, 1, 1 }))
+    for _, shape in ipairs({ stc.grid({ size = { 3, 1, 1 }, cells = { 1, 0, 1 } }), stc.mesh({ vertices = walls }) }) do
+      local manager = stc.manager()
+      manager:add(stc.body({ shapes = { shape } }))
+      for x, way in pairs({ 4, -4 }) do
+        expect.numbers(
+          { 0.25 },
+          select(2, manager:sweep(stc.sphere({ radius = 0, center = { x, 0.25, 0.5 } }), way, 0, 0))
+        )
+      end
+    end
+  end)
+end)
+
 describe("the seams of a grid's floor", function()
   it("stop no sweep and give no normal, however it is turned", function()
     local random = new_random(3)
