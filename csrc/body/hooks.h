@@ -7,7 +7,8 @@
 /* A script may query, which can move every scratch array of a world: hold indices across a call, not pointers. It
  * cannot change anything. Once `status` is not STC_OK, every hook answers false and asks no one. */
 typedef struct StcHooks {
-    /* Whether one, or an ancestor of it, ignores the other or an ancestor of that. Runs no script, so it is safe while a tree is walked. */
+    /* Whether one, or an ancestor of it, ignores the other or an ancestor of that. Runs no script, so it is safe while
+     * a tree is walked. */
     bool (*ignores)(struct StcHooks *hooks, const StcBody *a, const StcBody *b);
     /* For two parts of which at least one is script-defined. */
     bool (*touch)(struct StcHooks *hooks, const StcBody *a, uint32_t part_a, const StcBody *b, uint32_t part_b);

@@ -75,15 +75,12 @@ describe("a recorded query", function()
     filter.types = "other"
     probe:apply_transform(stc.sphere { radius = 9 }, { 1, 1, 1 })
     local queries = captured()
-    assert.same(
-      {
-        '{ from_inside = true, ignore = <walker>, types = { "crate", 4 } }',
-        "<a function>",
-        "",
-        "{ except = stc.ANY }",
-      },
-      { queries[1].filter, queries[2].filter, queries[3].filter, queries[4].filter }
-    )
+    assert.same({
+      '{ from_inside = true, ignore = <walker>, types = { "crate", 4 } }',
+      "<a function>",
+      "",
+      "{ except = stc.ANY }",
+    }, { queries[1].filter, queries[2].filter, queries[3].filter, queries[4].filter })
     assert.same({ center = { 0, 0, 0 }, radius = 2 }, queries[2].subject.params)
   end)
 
