@@ -68,7 +68,7 @@ static void note_local_change(StcBody *child) {
     if (child->world) child->extra->kin.local_round = stc_round(child->world);
 }
 
-static void update_local(StcBody *child, unsigned changed) {
+static STC_NOINLINE void update_local(StcBody *child, unsigned changed) {
     const StcTransform *parent = &child->extra->kin.parent->transform, *own = &child->transform;
     StcTransform *local = &child->extra->kin.local;
     if (changed & NEW_POSITION) local->position = stc_position_in_parent(parent, own->position);
@@ -77,23 +77,27 @@ static void update_local(StcBody *child, unsigned changed) {
     if (changed) note_local_change(child);
 }
 
-static void restart(StcBody *body, unsigned how) {
+STC_INLINE void restart(StcBody *body, unsigned how) {
     if (how) stc_restart_path(body, how);
     if ((how & STC_TELEPORTED) && body->world) stc_break_pairs(body->world, body->slot);
 }
 
+static STC_NOINLINE void lead_descendants(StcBody *top, unsigned changed, unsigned how) {
+    for (StcBody *body = top; (body = stc_next_descendant(body, top));) {
+        if (changed) follow_parent(body, changed);
+        restart(body, how);
+    }
+}
+
 /* Takes the descendants along. `how` the paths of all begin anew, or 0. */
-static void lead_family(StcBody *top, unsigned changed, unsigned how) {
+STC_INLINE void lead_family(StcBody *top, unsigned changed, unsigned how) {
     stc_note_change(top);
     restart(top, how);
-    for (StcBody *body = top; (changed || how) && (body = stc_next_descendant(body, top));) {
-        if (changed) follow_parent(body, changed);
-        if (how) restart(body, how);
-    }
+    if ((top->flags & STC_BODY_PARENT) && (changed || how)) lead_descendants(top, changed, how);
     stc_validate(top->world);
 }
 
-static void finish_change(StcBody *body, unsigned changed, unsigned how) {
+STC_INLINE void finish_change(StcBody *body, unsigned changed, unsigned how) {
     if (body->flags & STC_BODY_CHILD) update_local(body, changed);
     lead_family(body, changed, how);
 }

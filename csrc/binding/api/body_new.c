@@ -10,25 +10,43 @@
 /* The stack while a body is made. The first two may be nil. */
 enum { NEW_SOURCE = 1, NEW_FIELDS, NEW_BODY };
 
-static bool push_field(lua_State *L, const char *name) {
-    return !lua_isnil(L, NEW_FIELDS) && stc_push_field(L, NEW_FIELDS, name);
+typedef enum {
+    BODY_FIELD_TYPE,
+    BODY_FIELD_SHAPES,
+    BODY_FIELD_POSITION,
+    BODY_FIELD_SCALE,
+    BODY_FIELD_ORIENTATION,
+    BODY_FIELD_DATA,
+    BODY_FIELD_NAME,
+    BODY_FIELD_ENABLED,
+    BODY_FIELD_CONTINUOUS,
+    BODY_FIELD_VELOCITY,
+    BODY_FIELD_ANGULAR_VELOCITY,
+    BODY_FIELD_TAGS,
+} BodyField;
+
+static const char *const body_fields[] = {"type", "shapes",  "position",   "scale",    "orientation",      "data",
+                                          "name", "enabled", "continuous", "velocity", "angular_velocity", "tags",
+                                          NULL};
+
+/* `given` has a bit for each field that may be there: most bodies have few, and looking one up is slow. */
+static bool push_field(lua_State *L, uint32_t given, BodyField field) {
+    return (given >> field & 1) && stc_push_field(L, NEW_FIELDS, body_fields[field]);
 }
 
-static void read_switch(lua_State *L, StcBody *body, const char *name, const char *what, void (*set)(StcBody *, bool)) {
-    if (push_field(L, name)) set(body, stc_read_boolean(L, -1, what));
-}
-
-static void read_pose_and_switches(lua_State *L, StcBody *body) {
-    read_switch(L, body, "enabled", "field 'enabled'", stc_body_set_enabled);
-    read_switch(L, body, "continuous", "field 'continuous'", stc_body_set_continuous);
-    if (push_field(L, "position")) stc_body_place_adrift(body, stc_read_vec(L, -1, "field 'position'"));
-    if (push_field(L, "scale")) stc_body_set_scale(body, stc_read_body_scale(L, -1, "field 'scale'"));
-    if (push_field(L, "orientation")) stc_body_turn(body, stc_read_quat(L, -1, "field 'orientation'"));
+static void read_pose_and_switches(lua_State *L, uint32_t given, StcBody *body) {
+    if (push_field(L, given, BODY_FIELD_ENABLED))
+        stc_body_set_enabled(body, stc_read_boolean(L, -1, "field 'enabled'"));
+    if (push_field(L, given, BODY_FIELD_CONTINUOUS))
+        stc_body_set_continuous(body, stc_read_boolean(L, -1, "field 'continuous'"));
+    if (push_field(L, given, BODY_FIELD_POSITION)) stc_body_place_adrift(body, stc_read_vec(L, -1, "field 'position'"));
+    if (push_field(L, given, BODY_FIELD_SCALE)) stc_body_set_scale(body, stc_read_body_scale(L, -1, "field 'scale'"));
+    if (push_field(L, given, BODY_FIELD_ORIENTATION)) stc_body_turn(body, stc_read_quat(L, -1, "field 'orientation'"));
     lua_settop(L, NEW_BODY);
 }
 
-static void read_values(lua_State *L, bool has_source) {
-    if (push_field(L, "type")) {
+static void read_values(lua_State *L, uint32_t given, bool has_source) {
+    if (push_field(L, given, BODY_FIELD_TYPE)) {
         stc_check_type(L, -1, "field 'type'");
     } else if (has_source) {
         stc_get_value(L, NEW_SOURCE, STC_BODY_VALUE_TYPE);
@@ -37,14 +55,14 @@ static void read_values(lua_State *L, bool has_source) {
     }
     stc_set_body_type(L, NEW_BODY);
 
-    if (push_field(L, "name")) {
+    if (push_field(L, given, BODY_FIELD_NAME)) {
         stc_check_string(L, -1, "field 'name'");
     } else if (has_source) {
         stc_get_extra(L, NEW_SOURCE, STC_EXTRA_NAME);
     }
     if (lua_gettop(L) > NEW_BODY) stc_set_extra(L, NEW_BODY, STC_EXTRA_NAME);
 
-    if (!push_field(L, "data") && has_source) {
+    if (!push_field(L, given, BODY_FIELD_DATA) && has_source) {
         stc_get_value(L, NEW_SOURCE, STC_BODY_VALUE_DATA);
         if (stc_is_plain_table(L, -1)) stc_push_copy(L, -1, false);
     }
@@ -53,11 +71,8 @@ static void read_values(lua_State *L, bool has_source) {
 }
 
 static int make_body(lua_State *L, const char *what, bool is_trial) {
-    static const char *const fields[] = {"type", "shapes",  "position",   "scale",    "orientation",      "data",
-                                         "name", "enabled", "continuous", "velocity", "angular_velocity", "tags",
-                                         NULL};
     lua_settop(L, NEW_FIELDS);
-    if (!lua_isnil(L, NEW_FIELDS)) stc_check_fields(L, NEW_FIELDS, what, fields);
+    uint32_t given = lua_isnil(L, NEW_FIELDS) ? 0 : stc_check_fields(L, NEW_FIELDS, what, body_fields);
     StcBody *body = stc_new_userdata(L, sizeof *body, STC_BODY_VALUES);
     stc_body_init(body);
     lua_pushvalue(L, STC_UP_BODY_META);
@@ -65,15 +80,16 @@ static int make_body(lua_State *L, const char *what, bool is_trial) {
 
     const StcBody *source = stc_to_body(L, NEW_SOURCE);
     if (source) stc_body_take_after(body, source);
-    read_pose_and_switches(L, body);
-    read_values(L, source != NULL);
-    if (push_field(L, "tags") ||
+    read_pose_and_switches(L, given, body);
+    read_values(L, given, source != NULL);
+    if (push_field(L, given, BODY_FIELD_TAGS) ||
         (source && (source->flags & STC_BODY_TAGGED) && stc_push_body_tags(L, NEW_SOURCE) > 0)) {
         stc_add_listed_tags(L, NEW_BODY, NEW_BODY + 1);
     }
     lua_settop(L, NEW_BODY);
-    stc_read_velocities(L, NEW_BODY, NEW_FIELDS, source);
-    if (push_field(L, "shapes")) {
+    if (source || (given & (1u << BODY_FIELD_VELOCITY | 1u << BODY_FIELD_ANGULAR_VELOCITY)))
+        stc_read_velocities(L, NEW_BODY, NEW_FIELDS, source);
+    if (push_field(L, given, BODY_FIELD_SHAPES)) {
         stc_add_listed_shapes(L, NEW_BODY, NEW_BODY + 1);
     } else if (source) {
         stc_copy_shapes(L, NEW_BODY, NEW_SOURCE);

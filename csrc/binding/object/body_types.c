@@ -90,6 +90,11 @@ uint32_t stc_require_body_kind(lua_State *L, int manager, int body) {
     int top = lua_gettop(L);
     uint32_t first = stc_world_clear_stacks(world).ids;
     stc_get_value(L, body, STC_BODY_VALUE_TYPE);
+    if (!(((const StcBody *)lua_touserdata(L, body))->flags & STC_BODY_TAGGED)) {
+        uint32_t type = stc_require_name(L, manager, top + 1, false);
+        lua_pop(L, 1);
+        return stc_plain_kind(&world->rules, type);
+    }
     push_name_id(L, manager, top + 1, false);
     if (stc_get_extra(L, body, STC_EXTRA_TAGS) == LUA_TTABLE) {
         for (lua_pushnil(L); lua_next(L, top + 2); lua_pop(L, 1)) {

@@ -38,12 +38,13 @@ void stc_check_string(lua_State *L, int index, const char *what) {
     if (lua_type(L, index) != LUA_TSTRING) stc_raise_expected(L, index, what, "a string");
 }
 
-static bool is_known(lua_State *L, int key, const char *const *known) {
-    if (lua_type(L, key) != LUA_TSTRING) return false;
-    size_t length = 0;
+/* The bit for its place in `known`, or 0. */
+static uint32_t bit_of_key(lua_State *L, int key, const char *const *known) {
+    if (lua_type(L, key) != LUA_TSTRING) return 0;
+    size_t length = 0, place = 0;
     const char *name = lua_tolstring(L, key, &length);
-    while (*known && (**known != *name || strcmp(*known, name) != 0)) known++;
-    return *known && strlen(name) == length;
+    while (known[place] && (*known[place] != *name || strcmp(known[place], name) != 0)) place++;
+    return known[place] && strlen(name) == length ? UINT32_C(1) << place : 0;
 }
 
 static noreturn void raise_unknown_field(lua_State *L, int table, int key, const char *const *known) {
@@ -62,13 +63,19 @@ static noreturn void raise_unknown_field(lua_State *L, int table, int key, const
     stc_raise(L, "unknown field %s%s", stc_quote(L, key), suggestion);
 }
 
-void stc_check_fields(lua_State *L, int index, const char *what, const char *const *known) {
+uint32_t stc_check_fields(lua_State *L, int index, const char *what, const char *const *known) {
     if (lua_type(L, index) != LUA_TTABLE) stc_raise_expected(L, index, what, "a table");
     stc_check_nesting(L, stc_runtime(L));
     index = lua_absindex(L, index);
+    uint32_t present = 0;
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        if (!is_known(L, -2, known)) raise_unknown_field(L, index, lua_gettop(L) - 1, known);
+        uint32_t bit = bit_of_key(L, -2, known);
+        if (!bit) raise_unknown_field(L, index, lua_gettop(L) - 1, known);
+        present |= bit;
     }
+    if (!lua_getmetatable(L, index)) return present;
+    lua_pop(L, 1);
+    return UINT32_MAX;
 }
 
 bool stc_push_field(lua_State *L, int table, const char *name) {
@@ -78,7 +85,7 @@ bool stc_push_field(lua_State *L, int table, const char *name) {
 }
 
 /* table.pack leaves such a field. */
-static bool is_count_field(lua_State *L, int key) { return is_known(L, key, (const char *const[]){"n", NULL}); }
+static bool is_count_field(lua_State *L, int key) { return bit_of_key(L, key, (const char *const[]){"n", NULL}) != 0; }
 
 uint32_t stc_read_list(lua_State *L, int index, const char *what, uint32_t limit) {
     if (lua_type(L, index) != LUA_TTABLE) stc_raise_expected(L, index, what, "a list");

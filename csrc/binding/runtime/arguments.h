@@ -100,8 +100,9 @@ STC_INLINE bool stc_is_unit_quat(float x, float y, float z, float w) {
     return fabsf((x * x + y * y) + (z * z + w * w) - 1) <= 2 * FLT_EPSILON;
 }
 
-/* Checks that the value is a table whose keys are all in `known`, which ends with NULL. */
-void stc_check_fields(lua_State *L, int index, const char *what, const char *const *known);
+/* Checks that the value is a table whose keys are all in `known`, which has at most 32 and ends with NULL. Returns a
+ * bit for each of those that it may have. */
+uint32_t stc_check_fields(lua_State *L, int index, const char *what, const char *const *known);
 
 /* Pushes table[name] and returns true, or pushes nothing if that is nil. */
 bool stc_push_field(lua_State *L, int table, const char *name);
