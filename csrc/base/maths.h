@@ -38,6 +38,12 @@ static inline StcDvec stc_dvec(double x, double y, double z) { return (StcDvec){
 static inline StcDvec stc_widen(vec3s v) { return stc_dvec(v.x, v.y, v.z); }
 static inline vec3s stc_to_float(StcDvec v) { return stc_vec3((float)v.x, (float)v.y, (float)v.z); }
 
+/* What float32 keeps of it. The vectoriser of gcc 12 takes stc_widen(stc_to_float(v)) for `v`, but for `volatile`. */
+static inline StcDvec stc_as_stored(StcDvec v) {
+    volatile float x = (float)v.x, y = (float)v.y, z = (float)v.z;
+    return stc_dvec(x, y, z);
+}
+
 static inline StcDvec stc_add(StcDvec a, StcDvec b) { return stc_dvec(a.x + b.x, a.y + b.y, a.z + b.z); }
 static inline StcDvec stc_sub(StcDvec a, StcDvec b) { return stc_dvec(a.x - b.x, a.y - b.y, a.z - b.z); }
 static inline StcDvec stc_scale(StcDvec v, double k) { return stc_dvec(v.x * k, v.y * k, v.z * k); }

@@ -50,8 +50,9 @@ STC_INLINE bool walk_groups(StcBroad *broad, const void *probe, StcMeasure *meas
         return true;
     }
     double first_limit = search->limit;
+    uint32_t groups = broad->groups.count;
     float stretch = usual && search->narrows ? stc_minf(STRETCH_MARGIN * *usual / length, INFINITY) : INFINITY;
-    for (uint32_t i = 0; i < broad->groups.count; i++) {
+    for (uint32_t i = 0; i < groups; i++) {
         StcGroup *group = &broad->groups.items[i];
         if (search->choosy && !group->wanted) continue;
         if (!stc_index_update(broad, group)) return false;

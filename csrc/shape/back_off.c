@@ -36,7 +36,7 @@ static STC_NOINLINE bool is_on_solid(const StcShape *shape, StcDvec point, StcDv
         return false;
     }
     const StcShapeType *type = stc_shape_types[shape->type];
-    StcDvec from = stc_widen(stc_to_float(point)), outward = stc_scale(normal, (float)(1e-3 * magnitude + 1e-30));
+    StcDvec from = stc_as_stored(point), outward = stc_scale(normal, (float)(1e-3 * magnitude + 1e-30));
     StcHit hit;
     if (type->raycast(shape, &(StcRay){from, outward}, 1, &hit)) return false;
     if (type->raycast(shape, &(StcRay){from, stc_negate(outward)}, 1, &hit)) return true;

@@ -185,7 +185,7 @@ static void record_body(StcSlotRecord *record, const StcBody *body) {
     record->departure = body->departure;
     record->velocity = body->extra ? body->extra->velocity : glms_vec3_zero();
     record->angular_velocity = body->extra ? body->extra->angular_velocity : glms_vec3_zero();
-    if (!stc_parent_of(body)) return;
+    if (!body->extra || !stc_parent_of(body)) return;
     record->local = body->extra->kin.local;
     record->local_round = body->extra->kin.local_round;
     record->switched_off = body->extra->kin.switched_off;

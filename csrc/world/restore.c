@@ -155,7 +155,7 @@ static void restore_body(StcWorld *world, StcBody *body, const StcSlotRecord *re
     body->start_orientation = record->start_orientation;
     body->departure = record->departure;
     if (body->extra) stc_body_set_velocities(body, record->velocity, record->angular_velocity);
-    if (stc_parent_of(body)) {
+    if (body->extra && stc_parent_of(body)) {
         body->extra->kin.knows_offset = false;
         body->extra->kin.local = record->local;
         body->extra->kin.local_round = record->local_round;

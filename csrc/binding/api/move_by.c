@@ -63,7 +63,7 @@ int stc_l_move_by(lua_State *L) {
     stc_check_move_in_range(L, plan.position);
 
     int room = LUA_MINSTACK + (move.on_hit ? (int)plan.hit_count * (1 + STC_MOVE_HIT_VALUES) : 0);
-    StcDvec gone = stc_sub(stc_widen(stc_to_float(plan.position)), stc_widen(body->transform.position));
+    StcDvec gone = stc_sub(stc_as_stored(plan.position), stc_widen(body->transform.position));
     if (!lua_checkstack(L, room)) stc_raise_out_of_memory(L);
     if (STC_UNLIKELY(manager->is_watched)) {
         stc_log_move(&move.call, &(StcInquiry){.move = way, .filter = lua_istable(L, next) ? next : 0}, &plan);

@@ -74,8 +74,8 @@ static int push_ride(lua_State *L, const StcBody *rider, Seat *seat, const Place
     versors turn = {{0, 0, 0, 1}};
     if (has_turned) turn = stc_compose_rotations(to->orientation, stc_undo_rotation(from->orientation));
     StcDvec start = stc_widen(rider->transform.position), end = stc_add(stc_add(start, seat->owed), seat->ride);
-    seat->owed = stc_sub(end, stc_widen(stc_to_float(end)));
-    stc_push_vec(L, stc_sub(stc_widen(stc_to_float(end)), start));
+    seat->owed = stc_sub(end, stc_as_stored(end));
+    stc_push_vec(L, stc_sub(stc_as_stored(end), start));
     for (int k = 0; k < 4; k++) lua_pushnumber(L, turn.raw[k]);
     return 7;
 }
