@@ -19,6 +19,7 @@ describe("a manager stays whole when, at any callback, filter or shape function 
   local function at_each_point(try, interrupt)
     local points = 0
     for _, chapter in ipairs({
+      "solids",
       "checks",
       "movement",
       "queries",
