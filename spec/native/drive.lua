@@ -4,8 +4,24 @@ local chapters = require("spec.support.tour").chapters
 
 local SEEDS = tonumber(os.getenv("STC_SEEDS")) or 30
 
+-- Writes all that the tour has loaded from Lua files as bytecode, for guest.lua.
+local function compile_modules()
+  local entries, name_of_file = {}, os.tmpname()
+  for name in pairs(package.loaded) do
+    local path = (name:find("^stc") or name:find("^spec%.")) and package.searchpath(name, package.path)
+    local code = path and string.dump(assert(loadfile(path)))
+    if code then entries[#entries + 1] = ("[%q] = { path = %q, code = %q },"):format(name, path, code) end
+  end
+  local file = assert(io.open(name_of_file, "wb"))
+  assert(file:write(string.dump(assert(load("return {" .. table.concat(entries) .. "}")))))
+  assert(file:close())
+  return name_of_file
+end
+
+local MODULES = compile_modules()
+
 local function run(script, ...)
-  local ok, result = pcall(host.run, "spec/native/" .. script .. ".lua", ...)
+  local ok, result = pcall(host.run, "spec/native/guest.lua", MODULES, "spec/native/" .. script .. ".lua", ...)
   if not ok then error(("%s %s: %s"):format(script, table.concat({ ... }, " "), tostring(result)), 0) end
   return result
 end
@@ -83,3 +99,4 @@ for _, argument in ipairs({ ... }) do
   assert(count > 0, argument .. " ran nothing")
   print(("%s on %s: %d states, no fault"):format(argument, jit and "LuaJIT" or _VERSION, count))
 end
+os.remove(MODULES)
