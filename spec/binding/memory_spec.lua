@@ -131,15 +131,20 @@ describe("memory stays flat", function()
     return collectgarbage("count") * 1024 + manager:get_stats().bytes
   end
 
+  -- A leak shows in every stretch, but Lua's own table of strings may happen to double in one.
   local function expect_flat(cycles, cycle)
-    for i = 1, 2000 do
-      cycle(i)
+    local played = 0
+    local function growth_over(count)
+      local before = in_use()
+      for _ = 1, count do
+        played = played + 1
+        cycle(played)
+      end
+      return in_use() - before
     end
-    local before = in_use()
-    for i = 1, cycles do
-      cycle(2000 + i)
-    end
-    local growth = in_use() - before
+    growth_over(2000)
+    local growth = growth_over(cycles)
+    if growth >= 32768 then growth = growth_over(cycles) end
     assert.is_true(growth < 32768, ("grew by %.0f bytes"):format(growth))
   end
 

@@ -1,4 +1,5 @@
 local assert_refused = require("spec.support.script").assert_refused
+local garbage_of = require("spec.support.garbage")
 local stc = require("stc")
 
 local GameObject = stc.GameObject
@@ -195,23 +196,14 @@ describe("a game object", function()
 
   it("makes no garbage in a frame", function()
     local objects = { GameObject:new { body = ball {}, manager = manager }, GameObject:new() }
-    local function kilobytes_made()
-      local before = collectgarbage("count")
+    local function play()
       for i = 1, 2000 do
         local object = objects[i % 2 + 1]
         object:set_position(object:get_position()):translate(1, 0, 0):rotate(1, 0, 1, 0):set_scale(object:get_scale())
         object:teleport(0, 0, 0):set_orientation(object:get_orientation()):synchronize_body():synchronize_node()
       end
-      return collectgarbage("count") - before
     end
-    collectgarbage("stop")
-    finally(function() collectgarbage("restart") end)
-    -- LuaJIT allocates for its traces during the first rounds.
-    local least = math.huge
-    for _ = 1, 5 do
-      least = math.min(least, kilobytes_made())
-    end
-    assert.equal(0, least)
+    assert.equal(0, garbage_of(play))
   end)
 
   it("refuses bad input at the caller's line, and changes nothing", function()

@@ -1,4 +1,5 @@
 local course = require "spec.support.course"
+local garbage_of = require "spec.support.garbage"
 local new_random = require "spec.support.random"
 local stc = require "stc"
 local yard = require "spec.support.yard"
@@ -256,20 +257,15 @@ describe("stc.character", function()
     it("makes no garbage", function()
       local character = new { on_hit = function() end }
       local state = character:save_state()
-      local function garbage()
-        local before = collectgarbage "count"
+      local function frames()
         for frame = 1, 2000 do
           raft:translate(0.001, 0, 0):rotate(0.001, 0, 1, 0)
           if frame % 100 == 0 then character:jump(2) end
           character:update(1 / 60, 0, 0, 0)
           character:save_state(state)
         end
-        return collectgarbage "count" - before
       end
-      collectgarbage "stop"
-      local least = math.min(garbage(), garbage(), garbage())
-      collectgarbage "restart"
-      assert.is_true(least < 8, least .. " KB")
+      assert.equal(0, garbage_of(frames))
     end)
   end)
 

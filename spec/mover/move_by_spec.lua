@@ -1,3 +1,4 @@
+local garbage_of = require "spec.support.garbage"
 local stc = require "stc"
 
 local function box(min_x, min_y, min_z, max_x, max_y, max_z)
@@ -374,18 +375,12 @@ describe("manager:move_by", function()
   it("makes no garbage", function()
     local options =
       { filter = { "floor", "wall" }, step_height = 0.3, accept = function() return true end, on_hit = type }
-    local function garbage()
-      local before = collectgarbage "count"
+    local function play()
       for _ = 1, 2000 do
         manager:move_by(ball, 0.1, -0.1, 0.001, options)
       end
-      return collectgarbage "count" - before
     end
-    collectgarbage "stop"
-    garbage()
-    local kilobytes = garbage()
-    collectgarbage "restart"
-    assert.is_true(kilobytes < 8, kilobytes .. " KB")
+    assert.equal(0, garbage_of(play))
   end)
 
   it("names what is wrong with its arguments, and moves nothing", function()

@@ -1,4 +1,5 @@
 local course = require "spec.support.course"
+local garbage_of = require "spec.support.garbage"
 local new_random = require "spec.support.random"
 local stc = require "stc"
 local yard = require "spec.support.yard"
@@ -183,18 +184,13 @@ describe("manager:separate", function()
   it("makes no garbage", function()
     local a, options = enemy(0), { filter = "solid" }
     local b = enemy(0)
-    local function garbage()
-      local before = collectgarbage "count"
+    local function play()
       for _ = 1, 1000 do
         a:set_position(b:set_position(0, 0.002, 0):get_position())
         manager:separate("enemy", options)
       end
-      return collectgarbage "count" - before
     end
-    collectgarbage "stop"
-    local least = math.min(garbage(), garbage(), garbage())
-    collectgarbage "restart"
-    assert.is_true(least < 8, least .. " KB")
+    assert.equal(0, garbage_of(play))
   end)
 
   it("names what is wrong, and moves nothing", function()

@@ -1,4 +1,5 @@
 local expect = require("spec.support.expect")
+local garbage_of = require("spec.support.garbage")
 local new_random = require("spec.support.random")
 local new_stage = require("spec.support.stage")
 local shape_model = require("spec.support.shape_model")
@@ -188,17 +189,13 @@ describe("casts and lists", function()
       end)
 
       it("makes no garbage", function()
-        local out, least = list(), math.huge
-        collectgarbage("stop")
-        for _ = 1, 5 do
-          local before = collectgarbage("count")
+        local out = list()
+        local function play()
           for _ = 1, 20 do
             list("wall", out)
           end
-          least = math.min(least, collectgarbage("count") - before)
         end
-        collectgarbage("restart")
-        assert.equal(0, least)
+        assert.equal(0, garbage_of(play))
       end)
     end)
   end

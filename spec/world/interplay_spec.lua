@@ -1,4 +1,5 @@
 -- Features that bear on each other. Balls have a radius of 1 unless they say otherwise.
+local garbage_of = require("spec.support.garbage")
 local new_script_ball = require("spec.support.script_ball")
 local new_stage = require("spec.support.stage")
 local stc = require("stc")
@@ -68,16 +69,9 @@ describe("features together", function()
     local far = stage:add("far", "ball", 50, { shapes = { script_ball({ center = { 0, 0, 0 }, radius = 1 }) } })
     assert.same({ far }, manager:query_point(50.5, 0, 0))
     assert.same({}, manager:query_point(50.9, 0.9, 0))
-    local out, QUERIES = {}, 5000
-    collectgarbage("stop")
-    local before = collectgarbage("count")
-    for _ = 1, QUERIES do
-      manager:query_point(0, 0, 0, nil, out)
-    end
-    local bytes = (collectgarbage("count") - before) * 1024
-    collectgarbage("restart")
+    local out = {}
+    assert.equal(0, garbage_of(function() manager:query_point(0, 0, 0, nil, out) end))
     assert.same({ near }, out)
-    assert.is_true(bytes < QUERIES, bytes)
   end)
 
   it("explain names a listener that nearly matches as one rule", function()

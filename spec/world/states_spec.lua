@@ -1,5 +1,6 @@
 -- save_state, restore_state, settle and shift, case by case. Balls have a radius of 1 unless they say otherwise.
 local expect = require("spec.support.expect")
+local garbage_of = require("spec.support.garbage")
 local new_stage = require("spec.support.stage")
 local stc = require("stc")
 
@@ -229,8 +230,8 @@ describe("going back in time", function()
     it("is saved into and restored without garbage", function()
       local pooled, states = stc.body({ shapes = { ball(1) } }), { manager:save_state(), manager:save_state() }
       manager:clear_callbacks():listen("ball", stc.ANY)
-      local function play(frames)
-        for frame = 1, frames do
+      local function play()
+        for frame = 1, 300 do
           manager:save_state(states[1])
           manager:add(pooled):set_position(frame % 3, 0, 0)
           a:set_tag("hot", frame % 2 == 0):translate(0.01, 0, 0)
@@ -239,13 +240,7 @@ describe("going back in time", function()
           manager:restore_state(states[1])
         end
       end
-      play(300)
-      collectgarbage("stop")
-      local before = collectgarbage("count")
-      play(300)
-      local grown = collectgarbage("count") - before
-      collectgarbage("restart")
-      assert.is_true(grown < 2, grown .. " KB")
+      assert.equal(0, garbage_of(play))
     end)
   end)
 
