@@ -143,8 +143,10 @@ struct Sweep : Cast {
 
 static btDbvt *tree(const Input &in) {
     auto *tree = new btDbvt;
-    for (size_t i = 0; i < in.bodies.size(); i++)
-        tree->insert(btDbvtVolume::FromCE(vec(in.bodies[i].at), vec(in.bodies[i].reach())), (void *)i);
+    for (size_t i = 0; i < in.bodies.size(); i++) {
+        btDbvtVolume volume = btDbvtVolume::FromCE(vec(in.bodies[i].at), vec(in.bodies[i].reach()));
+        tree->insert(volume, nullptr)->dataAsInt = (int)i;
+    }
     tree->optimizeTopDown(16);
     return tree;
 }
