@@ -8,17 +8,30 @@ static StcDvec against(StcDvec way) {
     return stc_add(stc_unit_or(stc_negate(way), stc_dvec(0, 1, 0)), stc_dvec(0, 0, 0));
 }
 
-static bool is_solid_round(const StcShape *shape, const StcShape *point) {
+/* A ray and a contact round differently, so a start that one takes to be on the surface may be inside for the other. */
+static bool slips_in(const StcShape *solid, const StcShape *point, const StcRay *ray) {
+    double hair = 4 * FLT_EPSILON * (stc_sum_of_sizes(ray->from) + stc_sum_of_sizes(stc_widen(solid->anchor)));
+    StcGap gap;
+    StcHit hit;
+    if (!stc_gap(point, solid, hair, &gap) || stc_shape_raycast(solid, ray, 1, &hit)) return false;
+    StcShape ahead = *point;
+    ahead.anchor = stc_to_float(stc_add_scaled(ray->from, ray->delta, stc_min(64 * hair / stc_length(ray->delta), 1)));
+    StcContact contact;
+    return stc_contact(&ahead, solid, &contact) && contact.depth > hair;
+}
+
+static bool is_solid_round(const StcShape *shape, const StcShape *point, const StcRay *ray) {
     StcContact contact;
     if (stc_is_solid_surface(shape)) return stc_holds_deeply(shape, point->anchor, 0);
-    return stc_is_solid(shape) && stc_contact(point, shape, &contact) && contact.depth > 0;
+    return stc_is_solid(shape) &&
+           ((stc_contact(point, shape, &contact) && contact.depth > 0) || slips_in(shape, point, ray));
 }
 
 bool stc_ray_starts_inside(const StcBody *body, const StcRay *ray, StcHit *out, uint32_t *part) {
     StcShape point = {.type = STC_SPHERE, .sphere.center = stc_to_float(ray->from)};
     uint32_t first = STC_NONE, next = 0;
     for (StcPartWalk walk = stc_walk_parts(body, (StcBox){point.anchor, point.anchor}); stc_next_part(&walk, &next);) {
-        if (next < first && is_solid_round(stc_body_shape(body, next), &point)) first = next;
+        if (next < first && is_solid_round(stc_body_shape(body, next), &point, ray)) first = next;
     }
     if (first == STC_NONE) return false;
     *out = (StcHit){.point = ray->from, .normal = against(ray->delta)};

@@ -164,7 +164,7 @@ bool stc_leave_overlaps(StcMover *mover, const StcObstacle *deepest, StcDvec fro
     double depth = depth_of_overlap(mover, deepest);
     Escape escape = escape_from(mover, deepest, from);
     escape.enough = -mover->tolerance.noise;
-    escape.limit = WEDGE_DEPTHS * depth + 2 * mover->tolerance.touching;
+    escape.limit = stc_max(WEDGE_DEPTHS * -deepest->known.gap, ASIDE_DEPTHS * depth) + 2 * mover->tolerance.touching;
 
     StcDvec up = mover->options.up;
     StcDvec side = mover->is_locked ? stc_cross(up, mover->options.lock) : stc_unit_perpendicular(up);

@@ -192,11 +192,21 @@ static void shorten_way(const StcShape *a, const StcShape *surface, const StcCon
         StcPath back = {stc_scale(way->normal, lifted), stc_scale(way->normal, -lifted)};
         StcHit hit;
         if (lifted == 0 || !stc_sweep_triangles(a, &back, surface, 1, &hit) || hit.fraction < 1e-4) return;
-        double depth = lifted * (1 - hit.fraction) * stc_dot(hit.normal, way->normal);
+        double along = lifted * (1 - hit.fraction), depth = along * stc_dot(hit.normal, way->normal);
         /* It often comes back to that very way, and then rounding must not decide. */
-        if (depth < first->depth * (1 - 1e-6)) return;
+        if (depth < first->depth * (1 - 1e-6) || i == MAX_RETURNS - 1) {
+            way->depth = stc_max(along, first->depth);
+            return;
+        }
         *way = (StcContact){stc_max(depth, first->depth), first->point, hit.normal};
     }
+}
+
+static bool parts_surfaces(const StcShape *a, const StcShape *surface, const StcContact *way) {
+    double length = way->depth * (1 + 1e-4) + 8 * FLT_EPSILON * stc_sum_of_sizes(way->point);
+    StcShape moved;
+    stc_shape_translate(a, stc_to_float(stc_scale(way->normal, length)), &moved);
+    return !stc_touch_surface(&moved, surface);
 }
 
 static bool is_within_depth(const Stretch *stretch, const StcContact *contact) {
@@ -227,6 +237,9 @@ bool stc_avoid_seams(const StcShape *shape_a, const StcShape *surface, const Stc
         off_plane = way_off_planes(&a, &b, contact->point);
     }
     bool fails = through || growth == MAX_GROWTH || way.depth >= off_plane.depth * (1 - 1e-6);
+    /* The hull of a few of its triangles may get out where the whole of a surface does not. */
+    if (!fails && stc_is_surface(shape_a) && off_plane.depth < INFINITY)
+        fails = !parts_surfaces(shape_a, surface, &way) && parts_surfaces(shape_a, surface, &off_plane);
     if (fails && off_plane.depth < INFINITY) way = off_plane;
     shorten_way(shape_a, surface, contact, &way);
     if (!is_within_depth(&a, &way) || !is_within_depth(&b, &way)) way.point = contact->point;

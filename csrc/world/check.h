@@ -26,6 +26,9 @@ StcEventOutcome stc_world_next_event(StcWorld *world, StcEvent *event);
 /* The same event's next callback, of those that it began with and that still stand. */
 bool stc_world_next_callback(StcWorld *world, StcEvent *event);
 
+/* The bodies of the running event, wherever they are now. Should it fail, the hits on their paths are dropped. */
+void stc_world_name_event(StcWorld *world, const StcBody *a, const StcBody *b);
+
 /* After an event: a slot that one will soon name, and whose memory is likely to be cold. Earlier-added bodies come in
  * order, so it is the later one of a pair. */
 static inline uint32_t stc_world_coming_slot(const StcWorld *world) {

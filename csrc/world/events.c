@@ -139,3 +139,8 @@ StcEventOutcome stc_world_next_event(StcWorld *world, StcEvent *event) {
     lasting->in_event[1] = outcome == STC_EVENT ? event->b : STC_NONE;
     return outcome;
 }
+
+void stc_world_name_event(StcWorld *world, const StcBody *a, const StcBody *b) {
+    if (a->world == world) world->lasting.in_event[0] = a->slot;
+    if (b->world == world) world->lasting.in_event[1] = b->slot;
+}

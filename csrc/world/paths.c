@@ -76,6 +76,15 @@ static void add_link(StcTrack *track, const StcBody *body, const StcBody *above,
     stc_extend_track(track, &from, &to);
 }
 
+/* Straight moves add up to one, which may be none: a body that is attached after its parent's move has not shared it.
+ */
+static void straighten(StcTrack *track) {
+    StcPose home = track->home, from = {stc_track_at(track, 0).position, home.orientation};
+    double rounding = 4 * FLT_EPSILON * (stc_length(home.position) + track->way + track->arm);
+    if (stc_length(stc_sub(from.position, home.position)) <= rounding) from.position = home.position;
+    stc_begin_track(track, &home, &from, &home);
+}
+
 void stc_body_track(const StcBody *body, uint32_t round, StcTrack *track) {
     StcPose home = stc_pose_of(&body->transform), from = home;
     if (!(body->flags & STC_BODY_CONTINUOUS) || !stc_departed_in(body, round)) {
@@ -91,6 +100,7 @@ void stc_body_track(const StcBody *body, uint32_t round, StcTrack *track) {
     const StcWalker *walker = find_bends(links[top], round);
     if (walker) stc_bend_track(track, walker->bends.items, walker->bends.count);
     for (; top > 0; top--) add_link(track, links[top - 1], links[top], round);
+    if (track->link_count > 1 && track->turn == 0 && track->bend_count == 0) straighten(track);
 }
 
 bool stc_child_has_path(const StcBody *body) {

@@ -86,6 +86,16 @@ describe("casts and lists", function()
       end
     end)
 
+    it("lets no ray into a turned box from the points that rounding scatters about its face", function()
+      local random, box = new_random(2), stc.obb({ half_extents = { 0.8, 0.6, 0.7 } })
+      local body = manager:clear():add(stc.body({ shapes = { box } }))
+      for _ = 1, 5000 do
+        local x, y = random:number(-0.5, 0.5), random:number(-0.5, 0.5)
+        body:set_orientation(random:orientation())
+        assert.equal(body, (manager:raycast({ body:to_world(x, y, 0.7) }, { body:to_world(x, y, 0.6) }, INSIDE)))
+      end
+    end)
+
     it("lets a sweep hit what it starts deep in, but not what it rests on", function()
       near:add_shape(stc.sphere({ radius = 1, center = { 0, 9, 0 } }))
       local sunk, resting =

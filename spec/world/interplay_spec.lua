@@ -193,3 +193,37 @@ describe("features together", function()
     end)
   end)
 end)
+
+describe("a path", function()
+  local function ball(type, x, continuous)
+    return stc.body({
+      type = type,
+      position = { x, 0, 0 },
+      continuous = continuous,
+      shapes = { stc.sphere({ radius = 1 }) },
+    })
+  end
+
+  it("loses its hits to an error in the exit of its body, which has been added anew", function()
+    local manager, shot, hits = stc.manager(), ball("shot", 0, true), 0
+    manager:add(shot, ball("gun", 0), ball("wall", 10))
+    manager
+      :on_exit("shot", "gun", function() error("a slip") end)
+      :on_enter("shot", "wall", function() hits = hits + 1 end)
+    manager:check_collisions()
+    manager:remove(shot)
+    manager:add(shot):translate(20, 0, 0)
+    assert.is_false((pcall(manager.check_collisions, manager)))
+    manager:check_collisions()
+    assert.equal(0, hits)
+  end)
+
+  it("is none for a body that is attached after its parent has moved", function()
+    local manager, cart, lamp, met = stc.manager(), ball("cart", 9), ball("lamp", 0, true), {}
+    manager:add(cart, lamp, ball("fog", 0))
+    manager:on_enter("lamp", "fog", function(a, b) met[#met + 1] = a:get_impact(b) or "at rest" end)
+    lamp:attach(cart:translate(1, 2, 3))
+    manager:check_collisions()
+    assert.same({ "at rest" }, met)
+  end)
+end)

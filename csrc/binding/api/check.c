@@ -98,6 +98,14 @@ STC_INLINE StcEventOutcome next_event(lua_State *L, StcManager *manager, StcEven
     return stc_world_next_event(&manager->world, event);
 }
 
+/* An exit names the slots that its bodies had, and one of them may be back in another. */
+static STC_NOINLINE void name_bodies_in_event(lua_State *L, StcManager *manager, const StcEvent *event) {
+    stc_get_slot(L, CHECK_BODIES, event->a);
+    stc_get_slot(L, CHECK_BODIES, event->b);
+    stc_world_name_event(&manager->world, lua_touserdata(L, -2), lua_touserdata(L, -1));
+    lua_pop(L, 2);
+}
+
 static void deliver(lua_State *L, StcManager *manager) {
     manager->check_depth = stack_depth(L, manager->check_depth);
     manager->checking = true;
@@ -105,7 +113,11 @@ static void deliver(lua_State *L, StcManager *manager) {
     stc_set_value(L, CHECK_MANAGER, STC_MANAGER_THREAD);
     StcEventOutcome outcome;
     for (StcEvent event; (outcome = next_event(L, manager, &event)) == STC_EVENT;) {
-        if (STC_UNLIKELY(event.impact)) stc_show_impact(L, manager, event.impact);
+        if (STC_UNLIKELY(event.impact)) {
+            stc_show_impact(L, manager, event.impact);
+        } else if (STC_UNLIKELY(manager->world.scratch.delivered.impact < manager->world.lasting.path_impacts)) {
+            name_bodies_in_event(L, manager, &event);
+        }
         if (STC_UNLIKELY(event.has_more)) {
             call_several(L, manager, &event);
         } else {
