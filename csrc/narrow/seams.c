@@ -2,6 +2,7 @@
  * and the way out of their convex hull is tried, until the surface really ends where the two part. On a flat or convex
  * stretch that is the shortest way there is, however the stretch is cut. In a hollow, the hull fills up what is free,
  * and the way out of the first triangle's plane is shorter. */
+#include "base/array.h"
 #include "narrow/cores.h"
 #include "narrow/surface_convex.h"
 #include "narrow/surface_pairs.h"
@@ -156,10 +157,21 @@ static StcContact way_off_plane(const Stretch *leaver, const Stretch *stretch, S
     return (StcContact){depth, stc_add_scaled(lowest, normal, depth / 2 - convex->radius), normal};
 }
 
+static bool parts_surfaces(const StcShape *a, const StcShape *surface, const StcContact *way) {
+    double length = way->depth * (1 + 1e-4) + 8 * FLT_EPSILON * stc_sum_of_sizes(way->point);
+    StcShape moved;
+    stc_shape_translate(a, stc_to_float(stc_scale(way->normal, length)), &moved);
+    return !stc_touch_surface(&moved, surface);
+}
+
 static StcContact way_off_planes(const Stretch *a, const Stretch *b, StcDvec about) {
-    StcContact off_b = way_off_plane(a, b, about), off_a = way_off_plane(b, a, about);
-    stc_flip_contact(&off_a);
-    return off_a.depth < off_b.depth ? off_a : off_b;
+    StcContact shorter = way_off_plane(a, b, about), longer = way_off_plane(b, a, about);
+    stc_flip_contact(&longer);
+    if (longer.depth < shorter.depth) STC_SWAP(StcContact, longer, shorter);
+    /* The rim of a floor can leave the plane of a crate's far side, and still be in the crate. */
+    bool needs_longer = stc_is_surface(a->shape) && longer.depth < INFINITY &&
+                        !parts_surfaces(a->shape, b->shape, &shorter) && parts_surfaces(a->shape, b->shape, &longer);
+    return needs_longer ? longer : shorter;
 }
 
 /* A point amid the whole shape that turns with it. */
@@ -202,13 +214,6 @@ static void shorten_way(const StcShape *a, const StcShape *surface, const StcCon
     }
 }
 
-static bool parts_surfaces(const StcShape *a, const StcShape *surface, const StcContact *way) {
-    double length = way->depth * (1 + 1e-4) + 8 * FLT_EPSILON * stc_sum_of_sizes(way->point);
-    StcShape moved;
-    stc_shape_translate(a, stc_to_float(stc_scale(way->normal, length)), &moved);
-    return !stc_touch_surface(&moved, surface);
-}
-
 static bool is_within_depth(const Stretch *stretch, const StcContact *contact) {
     return !stc_is_surface(stretch->shape) || touches_surface(ball_at(contact->point, contact->depth), stretch->shape);
 }
@@ -237,9 +242,6 @@ bool stc_avoid_seams(const StcShape *shape_a, const StcShape *surface, const Stc
         off_plane = way_off_planes(&a, &b, contact->point);
     }
     bool fails = through || growth == MAX_GROWTH || way.depth >= off_plane.depth * (1 - 1e-6);
-    /* The hull of a few of its triangles may get out where the whole of a surface does not. */
-    if (!fails && stc_is_surface(shape_a) && off_plane.depth < INFINITY)
-        fails = !parts_surfaces(shape_a, surface, &way) && parts_surfaces(shape_a, surface, &off_plane);
     if (fails && off_plane.depth < INFINITY) way = off_plane;
     shorten_way(shape_a, surface, contact, &way);
     if (!is_within_depth(&a, &way) || !is_within_depth(&b, &way)) way.point = contact->point;

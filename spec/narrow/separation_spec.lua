@@ -101,6 +101,23 @@ describe("the separation from a flat surface", function()
     end
   end)
 
+  it("frees all of a closed mesh whose far side is near its rim", function()
+    -- A turned crate: its lowest corner is 1.41 under the floor, and its highest 1.42 above.
+    local corner, edges = { 0.3, -0.23, 0.02 }, { { 0.13, -1.18, 1.56 }, { 1.16, 0.28, 0.11 }, { -0.43, 1.37, 1.07 } }
+    local params = box_mesh({ 1, 1, 1 }):get_params()
+    local vertices = {}
+    for i = 1, #params.vertices, 3 do
+      local vertex = corner
+      for k = 1, 3 do
+        vertex = add(vertex, edges[k], (params.vertices[i + k - 1] + 1) / 2)
+      end
+      vertices[#vertices + 1] = vertex
+    end
+    local way =
+      { stc.mesh({ vertices = vertices, indices = params.indices }):get_separation(shattered(new_random(1), 2)) }
+    assert.near(0, length(add(way, { 0, 1.41, 0 }, -1)), 1e-3)
+  end)
+
   it("is upward for a ball whose centre is on a seam, and a box that just rests by one", function()
     local floor = stc.heightfield(square_field(8))
     for _, x in ipairs({ 0, 0.25, 0.5, 1 }) do
