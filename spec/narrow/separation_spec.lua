@@ -102,20 +102,12 @@ describe("the separation from a flat surface", function()
   end)
 
   it("frees all of a closed mesh whose far side is near its rim", function()
-    -- A turned crate: its lowest corner is 1.41 under the floor, and its highest 1.42 above.
-    local corner, edges = { 0.3, -0.23, 0.02 }, { { 0.13, -1.18, 1.56 }, { 1.16, 0.28, 0.11 }, { -0.43, 1.37, 1.07 } }
-    local params = box_mesh({ 1, 1, 1 }):get_params()
-    local vertices = {}
-    for i = 1, #params.vertices, 3 do
-      local vertex = corner
-      for k = 1, 3 do
-        vertex = add(vertex, edges[k], (params.vertices[i + k - 1] + 1) / 2)
-      end
-      vertices[#vertices + 1] = vertex
+    local random, floor = new_random(9), shattered(new_random(1), 2)
+    for _ = 1, 300 do
+      local crate = box_mesh(random:vec(0.7, 1))
+      crate = crate:get_transformed_copy({ random:number(-1, 1), 0, random:number(1.5, 2) }, 1, random:orientation())
+      assert.near(select(5, crate:get_bounds()), length({ crate:get_separation(floor) }), 1e-3)
     end
-    local way =
-      { stc.mesh({ vertices = vertices, indices = params.indices }):get_separation(shattered(new_random(1), 2)) }
-    assert.near(0, length(add(way, { 0, 1.41, 0 }, -1)), 1e-3)
   end)
 
   it("is upward for a ball whose centre is on a seam, and a box that just rests by one", function()
