@@ -60,8 +60,7 @@ function CHAPTERS.solids(t)
   local slab = t.step(stc.aabb, { min = { 0, 0, 0 }, max = { 1, 0.5, 1 } })
   local grid = t.step(stc.grid, { size = { 2, 2, 2 }, cells = { 1, 1, 0, 2, 1, 1, 0, 0 }, palette = { [2] = slab } })
   local field = t.step(stc.heightfield, { heights = { { 1, 1, 1 }, { 1, 2, 1 } }, holes = { { 1, 2 } }, solid = true })
-  local mesh =
-    t.step(stc.mesh, { vertices = cloud(4), indices = faces, materials = { 1, 1, "tin", 2 }, solid = true })
+  local mesh = t.step(stc.mesh, { vertices = cloud(4), indices = faces, materials = { 1, 1, "tin", 2 }, solid = true })
   local walker = t.add("walker", "walker", -5)
   t.watch("walker", "solid")
   for i, shape in ipairs({ grid or false, field or false, mesh or false }) do

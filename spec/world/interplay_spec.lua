@@ -195,7 +195,7 @@ describe("features together", function()
 end)
 
 describe("a path", function()
-  local function ball(type, x, continuous)
+  local function sphere_of(type, x, continuous)
     return stc.body({
       type = type,
       position = { x, 0, 0 },
@@ -205,8 +205,8 @@ describe("a path", function()
   end
 
   it("loses its hits to an error in the exit of its body, which has been added anew", function()
-    local manager, shot, hits = stc.manager(), ball("shot", 0, true), 0
-    manager:add(shot, ball("gun", 0), ball("wall", 10))
+    local manager, shot, hits = stc.manager(), sphere_of("shot", 0, true), 0
+    manager:add(shot, sphere_of("gun", 0), sphere_of("wall", 10))
     manager
       :on_exit("shot", "gun", function() error("a slip") end)
       :on_enter("shot", "wall", function() hits = hits + 1 end)
@@ -219,8 +219,8 @@ describe("a path", function()
   end)
 
   it("is none for a body that is attached after its parent has moved", function()
-    local manager, cart, lamp, met = stc.manager(), ball("cart", 9), ball("lamp", 0, true), {}
-    manager:add(cart, lamp, ball("fog", 0))
+    local manager, cart, lamp, met = stc.manager(), sphere_of("cart", 9), sphere_of("lamp", 0, true), {}
+    manager:add(cart, lamp, sphere_of("fog", 0))
     manager:on_enter("lamp", "fog", function(a, b) met[#met + 1] = a:get_impact(b) or "at rest" end)
     lamp:attach(cart:translate(1, 2, 3))
     manager:check_collisions()
