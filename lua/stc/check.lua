@@ -20,13 +20,25 @@ function check.format_number(format, number) return (format:format(number):gsub(
 ---@return string
 function check.quote(text) return (("%q"):format(text):gsub("\\\n", "\\n")) end
 
+local function mismatch(name, what, expected, value)
+  return ("%s: %s must be %s, got %s"):format(name, what, expected, core.describe(value))
+end
+
 ---@param ok any
 ---@param name string the public function
 ---@param what string such as "argument 'path'"
 ---@param expected string such as "a string"
 ---@param value any
 function check.value(ok, name, what, expected, value)
-  if not ok then error(("%s: %s must be %s, got %s"):format(name, what, expected, core.describe(value)), CALLER) end
+  if not ok then error(mismatch(name, what, expected, value), CALLER) end
+end
+
+---The path of a file to read. The system would end it at a zero byte.
+---@param name string
+---@param path any
+function check.path(name, path)
+  local expected = type(path) ~= "string" and "a string" or path:find("\0", 1, true) and "a path with no zero byte"
+  if expected then error(mismatch(name, "argument 'path'", expected, path), CALLER) end
 end
 
 ---A method's `self`, which is most often wrong because of a dot typed for a colon.

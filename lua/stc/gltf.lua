@@ -90,8 +90,7 @@ end
 ---@return stc.GltfMesh? model the scene in world space
 ---@return stc.GltfNode[]|string nodes or the message
 function gltf.load_gltf(path)
-  check.value(type(path) == "string", "load_gltf", "argument 'path'", "a string", path)
-  check.value(not path:find("\0", 1, true), "load_gltf", "argument 'path'", "a path with no zero byte", path)
+  check.path("load_gltf", path)
   local bytes, problem = files.read(path, MAX_MIB, refuse_other_formats)
   if not bytes then return nil, tostring(problem) end
   local folder = path:match("^.*[/\\]") or ""

@@ -39,8 +39,7 @@ end
 ---@return stc.ObjModel? model
 ---@return stc.ObjGroup[]|string groups or the message
 function obj.load_obj(path)
-  check.value(type(path) == "string", "load_obj", "argument 'path'", "a string", path)
-  check.value(not path:find("\0", 1, true), "load_obj", "argument 'path'", "a path with no zero byte", path)
+  check.path("load_obj", path)
   local text, problem = files.read(path, MAX_MIB, refuse_binary)
   if not text then return nil, tostring(problem) end
   return core.parse_obj(text, path)
