@@ -5,9 +5,10 @@
 #include "base/transform.h"
 
 enum {
-    STC_TRAIT_CONVEX = 1,  /* and bounded: it has a farthest point in every direction */
-    STC_TRAIT_SURFACE = 2, /* known by triangles; see solid.h for those that have an inside */
-    STC_TRAIT_GEOMETRY = 4 /* an StcInstance, which points to a block that must be kept alive */
+    STC_TRAIT_CONVEX = 1,   /* and bounded: it has a farthest point in every direction */
+    STC_TRAIT_SURFACE = 2,  /* known by triangles; see solid.h for those that have an inside */
+    STC_TRAIT_GEOMETRY = 4, /* an StcInstance, which points to a block that must be kept alive */
+    STC_TRAIT_EDITABLE = 8  /* that block may change under the bodies that share it */
 };
 
 /* The built-in types, as ROW(constant, name, traits). Scripts see their numbers, so a new one goes last. */
@@ -20,9 +21,9 @@ enum {
     ROW(STC_CYLINDER, cylinder, STC_TRAIT_CONVEX)                                                                      \
     ROW(STC_HULL, hull, STC_TRAIT_CONVEX | STC_TRAIT_GEOMETRY)                                                         \
     ROW(STC_MESH, mesh, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY)                                                        \
-    ROW(STC_HEIGHTFIELD, heightfield, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY)                                          \
+    ROW(STC_HEIGHTFIELD, heightfield, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY | STC_TRAIT_EDITABLE)                     \
     ROW(STC_CONE, cone, STC_TRAIT_CONVEX)                                                                              \
-    ROW(STC_GRID, grid, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY)
+    ROW(STC_GRID, grid, STC_TRAIT_SURFACE | STC_TRAIT_GEOMETRY | STC_TRAIT_EDITABLE)
 
 #define STC_ROW_CONSTANT(constant, name, traits) constant,
 enum {
@@ -102,6 +103,7 @@ static inline bool stc_has_trait(const StcShape *shape, uint32_t trait) {
 
 static inline bool stc_is_scripted(const StcShape *shape) { return shape->type >= STC_FIRST_SCRIPT_TYPE; }
 static inline bool stc_is_surface(const StcShape *shape) { return stc_has_trait(shape, STC_TRAIT_SURFACE); }
+static inline bool stc_is_editable(const StcShape *shape) { return stc_has_trait(shape, STC_TRAIT_EDITABLE); }
 static inline bool stc_is_bounded_convex(const StcShape *shape) { return stc_has_trait(shape, STC_TRAIT_CONVEX); }
 static inline bool stc_has_geometry(const StcShape *shape) { return stc_has_trait(shape, STC_TRAIT_GEOMETRY); }
 

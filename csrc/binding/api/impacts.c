@@ -98,8 +98,8 @@ int stc_push_impact_contact(lua_State *L) {
     stc_push_vec(L, impact->point);
     stc_push_vec(L, stc_add_scaled(stc_dvec(0, 0, 0), impact->normal, showing.turned ? -1 : 1));
     push_first_shapes(L, &showing);
-    stc_push_triangle(L, &(StcHit){.triangle = showing.turned ? impact->triangle_b : impact->triangle_a});
-    stc_push_triangle(L, &(StcHit){.triangle = showing.turned ? impact->triangle_a : impact->triangle_b});
+    stc_push_triangle(L, showing.turned ? impact->triangle_b : impact->triangle_a);
+    stc_push_triangle(L, showing.turned ? impact->triangle_a : impact->triangle_b);
     return 11;
 }
 

@@ -17,10 +17,6 @@ typedef struct {
     uint64_t edits;
 } TerrainBytes;
 
-static bool is_grid_or_field(const StcShape *shape) {
-    return shape->type == STC_GRID || shape->type == STC_HEIGHTFIELD;
-}
-
 static TerrainBytes bytes_of_terrain(const StcShape *shape) {
     if (shape->type == STC_GRID) {
         const StcGrid *grid = shape->instance.geometry;
@@ -46,14 +42,14 @@ static size_t copy_terrain_run(const TerrainBytes *bytes, size_t at, char run[TE
 static StcShape read_terrain_shape(lua_State *L) {
     const char *what = "argument 'shape'";
     StcShape shape = stc_read_shape(L, 1, what)->shape;
-    if (!is_grid_or_field(&shape)) stc_raise_expected(L, 1, what, "a grid or a heightfield");
+    if (!stc_is_editable(&shape)) stc_raise_expected(L, 1, what, "a grid or a heightfield");
     stc_get_value(L, 1, STC_SHAPE_PAYLOAD);
     return shape;
 }
 
 /* core.get_terrain(shape) -> what its copies share, and a number that changes with each edit; or nothing */
 int stc_l_get_terrain(lua_State *L) {
-    if (!is_grid_or_field(&stc_read_shape(L, 1, "argument 'shape'")->shape)) return 0;
+    if (!stc_is_editable(&stc_read_shape(L, 1, "argument 'shape'")->shape)) return 0;
     StcShape shape = read_terrain_shape(L);
     lua_pushnumber(L, (double)bytes_of_terrain(&shape).edits);
     return 2;

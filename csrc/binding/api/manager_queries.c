@@ -16,7 +16,7 @@ int stc_push_body_hit(lua_State *L, const StcBodyHit *hit) {
     stc_push_slot_body(L, 1, hit->slot);
     stc_push_hit(L, &hit->hit);
     stc_push_local_shape(L, -8, hit->part);
-    stc_push_triangle(L, &hit->hit);
+    stc_push_triangle(L, hit->hit.triangle);
     return STC_HIT_FIELDS;
 }
 

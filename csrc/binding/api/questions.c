@@ -92,8 +92,8 @@ static void push_contact(lua_State *L, const StcContact *contact) {
 }
 
 static int push_triangles(lua_State *L, StcTrianglePair triangles) {
-    stc_push_triangle(L, &(StcHit){.triangle = triangles.a});
-    return 1 + stc_push_triangle(L, &(StcHit){.triangle = triangles.b});
+    stc_push_triangle(L, triangles.a);
+    return 1 + stc_push_triangle(L, triangles.b);
 }
 
 static int l_get_contact(lua_State *L) {
@@ -197,9 +197,9 @@ int stc_push_hit(lua_State *L, const StcHit *hit) {
     return 7;
 }
 
-int stc_push_triangle(lua_State *L, const StcHit *hit) {
-    if (hit->triangle == 0) return push_nil(L);
-    lua_pushinteger(L, hit->triangle);
+int stc_push_triangle(lua_State *L, uint32_t triangle) {
+    if (triangle == 0) return push_nil(L);
+    lua_pushinteger(L, triangle);
     return 1;
 }
 
@@ -215,7 +215,7 @@ static int l_raycast(lua_State *L) {
     if (stc_is_zero(ray.delta) || !stc_body_raycast(body, &ray, 1, &hit, &part)) return push_nil(L);
     stc_push_hit(L, &hit);
     stc_call_push_shape(&call, body, part);
-    stc_push_triangle(L, &hit);
+    stc_push_triangle(L, hit.triangle);
     return 9;
 }
 

@@ -15,5 +15,5 @@ StcRay stc_take_ray(lua_State *L, int *index);
 /* Pushes the fraction, point and normal of a hit. */
 int stc_push_hit(lua_State *L, const StcHit *hit);
 
-/* Pushes its triangle, or nil. */
-int stc_push_triangle(lua_State *L, const StcHit *hit);
+/* Pushes nil for 0. */
+int stc_push_triangle(lua_State *L, uint32_t triangle);

@@ -157,7 +157,7 @@ void stc_add_part(lua_State *L, int index, const StcTransform *pose) {
     int shape = lua_gettop(L);
     const StcShape *local = &((StcShapeObject *)lua_touserdata(L, shape))->shape;
     stc_make_room_for_parts(L, index, 1, pose || stc_is_scripted(local));
-    if (local->type == STC_GRID || local->type == STC_HEIGHTFIELD) note_user(L, index, shape);
+    if (stc_is_editable(local)) note_user(L, index, shape);
     if (stc_has_block(body)) {
         stc_get_value(L, index, STC_BODY_VALUE_SHAPES);
         index_shape(L, shape + 1, shape, body->part_count + 1u, index);
