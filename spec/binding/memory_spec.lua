@@ -1,13 +1,8 @@
+local collect = require("spec.support.collect")
 local new_stage = require("spec.support.stage")
 local stc = require("stc")
 
 local function nothing() end
-
-local function collect()
-  for _ = 1, 4 do
-    collectgarbage()
-  end
-end
 
 -- The compiler's traces hold on to objects and count as heap.
 if jit and jit.status() then

@@ -1,4 +1,5 @@
 -- Features that bear on each other. Balls have a radius of 1 unless they say otherwise.
+local collect = require("spec.support.collect")
 local garbage_of = require("spec.support.garbage")
 local new_script_ball = require("spec.support.script_ball")
 local new_stage = require("spec.support.stage")
@@ -6,12 +7,6 @@ local stc = require("stc")
 
 local function ball(radius, name) return stc.sphere({ radius = radius, name = name }) end
 local function cube(name) return stc.aabb({ half_extents = { 0.5, 0.5, 0.5 }, name = name }) end
-
-local function collect()
-  for _ = 1, 4 do
-    collectgarbage()
-  end
-end
 
 describe("features together", function()
   local stage, manager
@@ -195,18 +190,17 @@ describe("features together", function()
 end)
 
 describe("a path", function()
-  local function sphere_of(type, x, continuous)
-    return stc.body({
-      type = type,
-      position = { x, 0, 0 },
-      continuous = continuous,
-      shapes = { stc.sphere({ radius = 1 }) },
-    })
-  end
+  local stage, manager
+
+  before_each(function()
+    stage = new_stage()
+    manager = stage.manager
+  end)
 
   it("loses its hits to an error in the exit of its body, which has been added anew", function()
-    local manager, shot, hits = stc.manager(), sphere_of("shot", 0, true), 0
-    manager:add(shot, sphere_of("gun", 0), sphere_of("wall", 10))
+    local shot, hits = stage:add("shot", "shot", 0, { continuous = true }), 0
+    stage:add("gun", "gun", 0)
+    stage:add("wall", "wall", 10)
     manager
       :on_exit("shot", "gun", function() error("a slip") end)
       :on_enter("shot", "wall", function() hits = hits + 1 end)
@@ -219,8 +213,8 @@ describe("a path", function()
   end)
 
   it("is none for a body that is attached after its parent has moved", function()
-    local manager, cart, lamp, met = stc.manager(), sphere_of("cart", 9), sphere_of("lamp", 0, true), {}
-    manager:add(cart, lamp, sphere_of("fog", 0))
+    local cart, lamp, met = stage:add("cart", "cart", 9), stage:add("lamp", "lamp", 0, { continuous = true }), {}
+    stage:add("fog", "fog", 0)
     manager:on_enter("lamp", "fog", function(a, b) met[#met + 1] = a:get_impact(b) or "at rest" end)
     lamp:attach(cart:translate(1, 2, 3))
     manager:check_collisions()

@@ -1,4 +1,5 @@
 -- save_state, restore_state, settle and shift, case by case. Balls have a radius of 1 unless they say otherwise.
+local collect = require("spec.support.collect")
 local expect = require("spec.support.expect")
 local garbage_of = require("spec.support.garbage")
 local new_stage = require("spec.support.stage")
@@ -6,12 +7,6 @@ local stc = require("stc")
 
 local function ball(radius, name) return stc.sphere({ radius = radius, name = name }) end
 local function box(x, y, z) return stc.aabb({ half_extents = { x, y, z } }) end
-
-local function collect()
-  for _ = 1, 4 do
-    collectgarbage()
-  end
-end
 
 describe("going back in time", function()
   local stage, manager, a, b
